@@ -1,0 +1,1 @@
+"""The grader. docs/contributor.md follows an upload through it."""

@@ -1,0 +1,209 @@
+"""Grade one upload: find the work, run each question with the stand-ins it is due, mark it."""
+
+import inspect
+import re
+import traceback
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cache
+
+from .content import Lab
+from .intake import files
+from .intake.choice import Chooser, Work, listed
+from .intake.program import Program
+from .kit.diagnose import NOT_WRITTEN
+from .kit.feedback import Block
+from .kit.language import _
+from .kit.model import Part, Question
+from .kit.review import SelfCheck, Verdict, review
+from .sandbox.client import Sandbox
+from .sandbox.protocol import StandIns
+from .session import MOST_PROBLEMS, Session
+from .solution_text import skeleton
+
+FAULT = "grader_fault"
+
+
+@dataclass
+class Mark:
+    """The result of one question."""
+
+    id: str
+    points: float
+    earned: dict[str, float]
+    """By part."""
+    blocks: list[Block]
+    diagnoses: list[str] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        return sum(self.earned.values())
+
+
+@dataclass
+class Grade:
+    marks: list[Mark]
+    notes: list[Block]
+    """About the upload as a whole. Nothing hidden is in them."""
+    statuses: list[str]
+    """Why a human should look, if one should."""
+    public: list[Block] = field(default_factory=list)
+    public_passed: bool = False
+    fault: str = ""
+    """For staff: the traceback of the grader's own failure."""
+
+    @property
+    def total(self) -> float:
+        return sum(mark.score for mark in self.marks)
+
+    @property
+    def diagnoses(self) -> list[str]:
+        return [*dict.fromkeys(id for mark in self.marks for id in mark.diagnoses)]
+
+
+def ungraded(lab: Lab, status: str, message: str) -> Grade:
+    blocks = [Block("text", message)]
+    marks = [Mark(q.id, q.points, {p.name: 0 for p in q.parts}, blocks) for q in lab.questions]
+    return Grade(marks, blocks, [status])
+
+
+def faulted(lab: Lab, details: str) -> Grade:
+    message = _(
+        "The grader itself failed, so this upload has no grade yet. This is not your fault: "
+        "please tell the course staff."
+    )
+    grade = ungraded(lab, FAULT, message)
+    grade.fault = details
+    return grade
+
+
+def grade(entries: Iterable[files.Entry], lab: Lab, sandbox: Sandbox, public: bool = False) -> Grade:
+    """With `public`, run the self-checks first. This raises nothing: a fault is a status."""
+    try:
+        upload = files.read(entries)
+        try:
+            work = Chooser(upload, lab.module).choose()
+            program = Program(work, lab.module)
+        except RecursionError:
+            raise files.Refused(_("The code is nested too deeply to be read.")) from None
+        with closing(Session(program, lab.module, sandbox)) as session:
+            return Marker(lab, session).grade(work, upload.problems, public)
+    except files.Refused as refusal:
+        advice = _("Hand in your {module}.py or {module}.ipynb.").format(module=lab.module)
+        return ungraded(lab, refusal.status, f"{refusal}\n{advice}")
+    except Exception:
+        return faulted(lab, traceback.format_exc())
+
+
+@cache
+def right_versions(module: str, names: tuple[str, ...]) -> str:
+    return skeleton(module, keep=names)
+
+
+def which_file(work: Work) -> list[Block]:
+    names = [work.main.name, *(document.name for document in work.modules.values())]
+    lines = [_("Graded: {files}").format(files=listed(names))]
+    if work.ambiguous:
+        message = _(
+            "The upload holds different attempts that are equally likely to be the one that you "
+            "meant. Not graded: {files}. Hand in only one, or tell the course staff which it is."
+        )
+        lines.append(message.format(files=listed(work.rivals)))
+    elif work.rivals:
+        lines.append(_("Other attempts, not graded: {files}").format(files=listed(work.rivals)))
+    return [Block("text", "\n".join(lines))]
+
+
+class Marker:
+    def __init__(self, lab: Lab, session: Session) -> None:
+        self.lab, self.session, self.program = lab, session, session.program
+        self.verdicts: dict[str, list[Verdict]] = {}
+
+    def grade(self, work: Work, problems: Sequence[str], public: bool) -> Grade:
+        reports = []
+        if public:
+            self_check = SelfCheck(self.lab.public_questions, self.judge)
+            reports = [self_check.report(question.id) for question in self.lab.questions]
+            self.session.close()
+            self.session.statuses.clear()
+        # Stand-ins come last, so that no process whose words are shown runs after one.
+        marks = {
+            q.id: self.mark(q)
+            for q in self.lab.questions
+            if all(id in self.verdicts and not self.failed(id) for id in q.needs)
+        }
+        marks |= {q.id: self.mark(q) for q in self.lab.questions if q.id not in marks}
+        notes = which_file(work) + [Block("text", text) for text in problems[:MOST_PROBLEMS]]
+        for problem in [*self.program.problems[:MOST_PROBLEMS], *self.session.problems.values()]:
+            notes += problem.blocks
+        # A file that could not be read may have been the real work.
+        doubts = {"ambiguous": work.ambiguous, "unreadable": bool(problems)}
+        return Grade(
+            [marks[question.id] for question in self.lab.questions],
+            notes,
+            [status for status, holds in doubts.items() if holds] + sorted(self.session.statuses),
+            [block for _passed, blocks in reports for block in blocks],
+            all(passed for passed, _blocks in reports),
+        )
+
+    def failed(self, id: str) -> bool:
+        return any(verdict.lost for verdict in self.verdicts[id])
+
+    def stand_ins(self, question: Question) -> StandIns:
+        replaced = [v for id in question.needs if self.failed(id) for v in self.verdicts[id]]
+        if not replaced:
+            return StandIns()
+        known = tuple(verdict.part.name for id in question.needs for verdict in self.verdicts[id])
+        return StandIns(
+            right_versions(self.lab.module, known),
+            [verdict.part.name for verdict in replaced],
+            [verdict.part.name for verdict in replaced if not verdict.was_stopped],
+            {
+                verdict.part.name: (inspect.getsource(inspect.getmodule(mend) or mend), mend.__name__)
+                for verdict in replaced
+                if (mend := verdict.part.mend)
+            },
+        )
+
+    def mark(self, question: Question) -> Mark:
+        self.session.use(self.stand_ins(question))
+        verdicts = self.verdicts[question.id] = [self.judge(part) for part in question.parts]
+        earned = {v.part.name: v.part.points * (1 - v.lost) for v in verdicts}
+        blocks = [] if self.failed(question.id) else [Block("text", _("All checks passed."))]
+        for verdict in verdicts:
+            if verdict.lost and len(verdicts) > 1:
+                score = f"{earned[verdict.part.name]:g} / {verdict.part.points:g}"
+                blocks.append(Block("heading", f"✗ {verdict.part.name} ({score})"))
+            blocks += verdict.blocks
+        if replaced := [id for id in question.needs if self.failed(id)]:
+            message = _("Marked with a right version of {questions} in place of yours.")
+            blocks.append(Block("text", message.format(questions=", ".join(replaced))))
+        diagnoses = [id for verdict in verdicts for id in verdict.diagnoses]
+        return Mark(question.id, question.points, earned, blocks, diagnoses)
+
+    def judge(self, part: Part) -> Verdict:
+        verdict = review(part, self.session.run(part), self.lab.key, self.program.source_line)
+        if verdict.lost:
+            self.session.close()  # wrong code may have left the process in any state
+            self.add_causes(verdict)
+        return verdict
+
+    def add_causes(self, verdict: Verdict) -> None:
+        """Where a definition or a name is missing because its lines could not run, say so."""
+        unwritten = verdict.diagnoses == [NOT_WRITTEN.id]
+        names = set(verdict.part.name.split(".")) if unwritten else set()
+        for finding in verdict.findings:
+            error = finding.failures[0].actual.error
+            if error and error.type_name in ("NameError", "AttributeError"):
+                names.update(re.findall(r"\w+", self.program.source_line(error.file, error.line)[1]))
+            if error and error.type_name == "ForbiddenImport":
+                verdict.diagnoses.append("forbidden-import")
+        problems = [*self.program.problems, *self.session.problems.values()]
+        causes = [problem for problem in problems if problem.names & names][:3]
+        if causes and unwritten:
+            verdict.blocks, verdict.diagnoses = [], []
+            # The statement may itself have failed for want of an earlier one, such as an import.
+            causes += [p for p in problems if p.diagnosis == "forbidden-import" and p not in causes]
+        verdict.blocks += [block for cause in causes for block in cause.blocks]
+        verdict.diagnoses += [cause.diagnosis for cause in causes if cause.diagnosis]

@@ -1,0 +1,120 @@
+"""Compile the chosen work into what the student's process runs, and keep its lines for feedback."""
+
+import __future__
+
+import ast
+import marshal
+import warnings
+from dataclasses import dataclass
+
+from ..kit.feedback import Block
+from ..kit.language import _
+from ..kit.outcome import printable
+from ..solution_text import graded_names
+from .choice import Work
+from .documents import Statement, bindings
+from .slicing import DEFINITIONS, footprint, needed
+
+MAIN = "__main__"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something of the upload that could not be run, and the names that it would have defined."""
+
+    names: frozenset[str]
+    blocks: tuple[Block, ...]
+    diagnosis: str = ""
+
+
+@dataclass(frozen=True)
+class Step:
+    module: str
+    statement: Statement
+    code: bytes
+
+    @property
+    def defines(self) -> bool:
+        return isinstance(self.statement.node, (*DEFINITIONS, ast.Import, ast.ImportFrom))
+
+
+def guarded(member: ast.stmt) -> ast.stmt:
+    """A member of a class, made so that its failure does not take the class with it."""
+    if isinstance(member, ast.FunctionDef) and not member.decorator_list:
+        defaults = [*member.args.defaults, *filter(None, member.args.kw_defaults)]
+        if all(isinstance(default, ast.Constant) for default in defaults):
+            return member
+    wrapper = ast.parse(f"try: pass\nexcept BaseException: __failed__({member.lineno})").body[0]
+    assert isinstance(wrapper, ast.Try)
+    wrapper.body = [member]
+    return wrapper
+
+
+def compiled(statement: Statement) -> bytes:
+    node = statement.node
+    if isinstance(node, ast.ClassDef):
+        node = ast.copy_location(type(node)(**vars(node) | {"body": [*map(guarded, node.body)]}), node)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        # Annotations stay unevaluated, so one that names a missing import costs nothing.
+        flags = __future__.annotations.compiler_flag
+        return marshal.dumps(compile(ast.Module([node], []), statement.unit, "exec", flags, True))
+
+
+class Program:
+    def __init__(self, work: Work, module: str) -> None:
+        documents = work.modules | {MAIN: work.main}
+        self.entry_points = [*work.loose, MAIN]
+        self.modules = [*documents]
+        self.packages = {part for d in work.modules.values() for part in d.path.parent.parts}
+        self.sources = {unit: code for d in documents.values() for unit, code in d.units.items()}
+        self.notebooks = {d.name for d in documents.values() if d.is_notebook}
+        self.problems = [
+            self.problem(_("Syntax error"), unit, e.line, e.message, e.names, "syntax-error")
+            for document in documents.values()
+            for unit, e in document.broken
+        ]
+        located = [(name, s) for name, document in documents.items() for s in document.statements]
+        nodes = [statement.node for _name, statement in located]
+        own = {*documents, *self.packages}
+        own |= {
+            alias.asname
+            for node in nodes
+            if isinstance(node, ast.Import | ast.ImportFrom)
+            for alias in node.names
+            if alias.asname and alias.name.rpartition(".")[2] in own
+        }
+        names = {name.partition(".")[0] for name in graded_names(module)}
+        kept = needed(nodes, [footprint(node, own) for node in nodes], names)
+        self.steps = [Step(*located[index], compiled(located[index][1])) for index in sorted(kept)]
+
+    def source_line(self, unit: str, line: int) -> tuple[str, str]:
+        lines = self.sources.get(unit, "").split("\n")
+        if unit not in self.sources or not 1 <= line <= len(lines):
+            return "", ""
+        file, _mark, cell = unit.rpartition("#")
+        if file in self.notebooks:
+            place = _("{file}, code cell {cell}, line {line}").format(file=file, cell=cell, line=line)
+        else:
+            place = _("{file}, line {line}").format(file=unit, line=line)
+        return place, printable(lines[line - 1].strip())
+
+    def problem(
+        self, title: str, unit: str, line: int, reason: str, names: frozenset[str], diagnosis: str
+    ) -> Problem:
+        place, text = self.source_line(unit, line)
+        sentence = _("{title} in {place}: {reason}").format(
+            title=title, place=place, reason=printable(reason)
+        )
+        return Problem(names, (Block("text", sentence), Block("code", text)), diagnosis)
+
+    def skipped(self, index: int, line: int, reason: str) -> Problem:
+        """Step `index` failed or, if `line` is not 0, the member of a class on that line did."""
+        statement = self.steps[index].statement
+        node = statement.node
+        if isinstance(node, ast.ClassDef):
+            node = next((member for member in node.body if member.lineno == line), node)
+        names = {name for name, _node in bindings(node)} | footprint(node, set()).writes
+        diagnosis = "forbidden-import" if reason.startswith("ForbiddenImport") else ""
+        title = _("Skipped a statement")
+        return self.problem(title, statement.unit, node.lineno, reason, frozenset(names), diagnosis)

@@ -1,0 +1,175 @@
+"""Turn one function's outcomes into findings: what is wrong, its name if known, and its cost."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .compare import Difference, compare, same_numbers
+from .language import N_
+from .model import ALL, CENTRAL, MOST, SLIP, Case, Check, Key, Mistake, Part, Solver
+from .outcome import Outcome
+
+NOT_WRITTEN = Mistake(
+    "not-written",
+    N_("This part is not written yet."),
+    N_("Did you replace the stub with your code, run that cell and save the file?"),
+    ALL,
+)
+RETURNS_NOTHING = Mistake(
+    "returns-nothing",
+    N_("The function returns None."),
+    N_("Does every path through it end in a return statement?"),
+    ALL,
+)
+IGNORES_INPUT = Mistake(
+    "ignores-input",
+    N_("The result stays the same when an input that it depends on changes."),
+    N_("Where does your code use the input that this rule names?"),
+    ALL,
+)
+WRONG_FORM = Mistake(
+    "wrong-form",
+    N_("The numbers are right, but their type or shape is not."),
+    N_("Which type and shape does the docstring ask for, and which does your last step give?"),
+    SLIP,
+)
+GENERAL_MISTAKES = (NOT_WRITTEN, RETURNS_NOTHING, IGNORES_INPUT, WRONG_FORM)
+
+Outcomes = dict[Check, dict[Case, Outcome]]
+
+
+@dataclass(frozen=True)
+class Failure:
+    check: Check
+    case: Case
+    actual: Outcome
+    difference: Difference
+
+
+@dataclass
+class Finding:
+    failures: list[Failure]
+    """The smallest comes first."""
+    cost: float
+    mistake: Mistake | None = None
+
+
+def failures_of(check: Check, outcomes: dict[Case, Outcome], right: Solver) -> list[Failure]:
+    if check.varies:
+        first, *others = outcomes.values()
+        if first.returned and any(compare(check, first, other) for other in others):
+            return []
+        if not first.returned and not first.stopped:
+            return []  # the first check has met this exception too, and it is no proof here
+    found = [
+        Failure(check, case, actual, difference)
+        for case, actual in outcomes.items()
+        if (difference := compare(check, right(check, case), actual))
+    ]
+    return sorted(found, key=lambda failure: (not failure.actual.stopped, failure.case.size))
+
+
+class Diagnosis:
+    """Explains the failed checks of one part, each by a known mistake or by its rule."""
+
+    def __init__(self, part: Part, outcomes: Outcomes, key: Key) -> None:
+        self.part, self.outcomes, self.key = part, outcomes, key
+        found = {check: failures_of(check, outcomes[check], key.right) for check in outcomes}
+        self.failed = {check: failures for check, failures in found.items() if failures}
+
+    def findings(self) -> list[Finding]:
+        """Each mistake once, and the worst of the failures that no mistake accounts for."""
+        named: list[Finding] = []
+        unnamed: list[Finding] = []
+        culprits: list[Solver] = []
+        for check, failures in self.failed.items():
+            if any(self.slips(culprit, check) for culprit in culprits):
+                continue
+            # After a failure that is not understood, a likeness on a narrow check is chance.
+            if not unnamed and (match := self.recognise(check)):
+                culprits.append(match[1])
+                named.append(Finding(failures, match[0].cost, match[0]))
+            elif mistake := self.symptom(check, failures):
+                named.append(Finding(failures, mistake.cost, mistake))
+            else:
+                unnamed.append(Finding(failures, self.cost(check, failures)))
+        once = {finding.mistake: finding for finding in reversed(named)}
+        found = [*reversed(once.values()), *sorted(unnamed, key=lambda f: -f.cost)[:1]]
+        if WRONG_FORM in once:  # its other failures follow from it
+            found = [f for f in found if f.mistake or f.cost > SLIP]
+        return [finding for finding in found if finding.cost == ALL][:1] or found
+
+    def slips(self, solver: Solver, check: Check) -> bool:
+        """Whether a mistake, too, fails this check."""
+        if check.expect and not self.key.knows_properties:
+            return True
+        theirs = {case: solver(check, case) for case in self.outcomes[check]}
+        return bool(failures_of(check, theirs, self.key.right))
+
+    def disagreements(self, solver: Solver, check: Check, cases: Iterable[Case]) -> Iterable[Case]:
+        mine = self.outcomes[check]
+        return (case for case in cases if compare(check, solver(check, case), mine[case]))
+
+    def recognise(self, check: Check) -> tuple[Mistake, Solver] | None:
+        """The one known mistake that gives the student's very outcomes, right and wrong."""
+        if check.expect or check.quiz:
+            return None
+        comparable = [other for other in self.outcomes if not other.expect]
+        cases = [*(failure.case for failure in self.failed[check]), *self.outcomes[check]]
+        by_value = any(failure.actual.returned for failure in self.failed[check])
+        # The first check is broad: its wrong values identify a mistake even beside a second one.
+        broad = check is self.part.checks[0] and by_value and len(self.outcomes[check]) > 2
+        ranked = []
+        for mistake, solver in self.key.suspects.get(self.part.short_name, ()):
+            if any(self.disagreements(solver, check, cases)):
+                continue
+            spoiled = [other for other in comparable if self.slips(solver, other)]
+            if check not in spoiled or any(other not in self.failed for other in spoiled):
+                continue
+            apart = {c: [*self.disagreements(solver, c, self.outcomes[c])] for c in comparable}
+            if broad or not any(apart[other] for other in (spoiled if by_value else comparable)):
+                ranked.append((sum(map(len, apart.values())), -len(spoiled), mistake, solver))
+        best = [entry for entry in ranked if entry[:2] == min(e[:2] for e in ranked)]
+        return best[0][2:] if len({entry[2] for entry in best}) == 1 else None
+
+    def symptom(self, check: Check, failures: list[Failure]) -> Mistake | None:
+        """A mistake that the failures show directly, with no need to match other code."""
+        if check.quiz:
+            return None
+        actuals = [failure.actual for failure in failures]
+        if check is self.part.checks[0] and len(failures) == len(self.outcomes[check]):
+            raised = {(a.error.type_name, a.error.function) if a.error else None for a in actuals}
+            if raised == {("NotImplementedError", self.part.short_name)}:
+                return NOT_WRITTEN
+            if all(a.returned and a.value is None for a in actuals):
+                return RETURNS_NOTHING
+        if not all(actual.returned for actual in actuals):
+            return None
+        if check.varies:
+            return IGNORES_INPUT
+        if all(same_numbers(check, self.key.right(check, f.case), f.actual) for f in failures):
+            return WRONG_FORM
+        if callable(check.symptom):
+            return self.key.mistakes.get(check.symptom(actuals[0].value))
+        # An inexact result or a bad line count is only that when the values are right otherwise.
+        alone = check.cost == SLIP or self.part.checks[0] not in self.failed
+        return self.key.mistakes.get(check.symptom) if alone else None
+
+    def cost(self, check: Check, failures: list[Failure]) -> float:
+        outcomes = self.outcomes[check].values()
+        share = len(failures) / len(outcomes)
+        if check.quiz:
+            return share
+        if check is self.part.checks[0] and not any(outcome.returned for outcome in outcomes):
+            return ALL
+        if failures[0].actual.stopped:
+            return check.cost  # the checks that could not be run cost no more
+        if check.varies or share > 3 / 4:
+            return check.cost
+        # The more ordinary inputs it gets right, the more of the idea is there.
+        return min(check.cost, CENTRAL if share > 1 / 4 else SLIP)
+
+
+def fraction_lost(findings: list[Finding]) -> float:
+    """Named mistakes add up. An unnamed failure may be one of them again, so it does not add."""
+    named = sum(finding.cost for finding in findings if finding.mistake)
+    return max([min(named, MOST), *(finding.cost for finding in findings)])

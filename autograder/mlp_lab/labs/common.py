@@ -1,0 +1,31 @@
+"""Checks that every lab needs."""
+
+from typing import Any
+
+from hypothesis.strategies import SearchStrategy
+
+from ..kit.language import N_
+from ..kit.model import ALL, Check, Inputs
+
+USES = N_("The result depends on {input}.")
+KEEPS_ARGUMENTS = N_("A function leaves the arrays passed to it unchanged.")
+KEEPS_PARAMETERS = N_("The call leaves W and b unchanged.")
+READS_PARAMETERS = N_("Each call uses the current W and b, which may be edited or replaced.")
+AS_GIVEN = N_("The methods marked Given behave as they did in the handout.")
+
+
+def uses(code: str, example: Inputs, public: int = 2, **others: Any) -> list[Check]:
+    """For each named input, a check that the result changes when it takes the other value."""
+    return [
+        Check(USES, code, [], [example, example | {name: other}], 0, ALL, varies=name, public=public)
+        for name, other in others.items()
+    ]
+
+
+def keeps(call: str, names: str, *given: SearchStrategy[Inputs], **options: Any) -> Check:
+    """A check that `names` are the same after `call`."""
+    parameters = names.startswith("net.")
+    rule = KEEPS_PARAMETERS if parameters else KEEPS_ARGUMENTS
+    symptom = "changes-parameters" if parameters else "changes-argument"
+    options = {"draws": 4, "public": 2} | options
+    return Check(rule, f"{call}\n{names}", [*given], tolerance=1e-13, symptom=symptom, **options)

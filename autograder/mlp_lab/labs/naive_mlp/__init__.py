@@ -1,0 +1,1 @@
+"""A binary classifier trained without derivatives."""

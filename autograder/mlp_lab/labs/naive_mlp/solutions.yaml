@@ -1,0 +1,582 @@
+# Variations on solution/naive_mlp.py. docs/contributor.md gives the format.
+
+right:
+  stable-sigmoid:
+    sigmoid: return np.exp(-np.logaddexp(0, -np.asarray(z, dtype=float)))
+  plain-python:
+    sigmoid: |
+      import math
+      one = lambda v: 0.5 + 0.5 * math.tanh(v / 2)
+      return np.array([one(float(v)) for v in np.ravel(z)]).reshape(np.shape(z))
+    bce_loss: |
+      import math
+      clipped = [min(max(float(p), eps), 1 - eps) for p in y_prob]
+      return -sum(math.log(p if y else 1 - p) for y, p in zip(y_true, clipped)) / len(clipped)
+    forward: |
+      results = []
+      for row in X:
+          for W, b in zip(self.W, self.b):
+              row = [
+                  sigmoid(sum(row[i] * W[i][j] for i in range(len(row))) + b[j])
+                  for j in range(len(b))
+              ]
+          results.append(float(row[0]))
+      return np.array(results)
+  all-three-moves:
+    train:
+      "(home - self.step, home + self.step)": (home, home + self.step, home - self.step)
+      "home, before": home, np.inf
+      "for epoch in range(epochs):": "verbose and print('start')\nfor epoch in range(epochs):"
+
+# Right too, but each changes how a mistake marked `order_matters` behaves.
+habits:
+  weights-then-biases:
+    _all_param_tags: |
+      tags = [("W", l, *ij) for l, W in enumerate(self.W) for ij in np.ndindex(W.shape)]
+      return tags + [("b", l, j) for l, b in enumerate(self.b) for j in range(len(b))]
+  unit-by-unit:
+    _all_param_tags: |
+      for l, W in enumerate(self.W):
+          for j in range(W.shape[1]):
+              yield from (("W", l, i, j) for i in range(len(W)))
+              yield ("b", l, j)
+
+wrong:
+  sigmoid-sign:
+    cost: central
+    name: The exponent has the wrong sign.
+    hint: Should a large z give a value near 0, or near 1?
+    sigmoid:
+      - return 1 / (1 + np.exp(z))
+  sigmoid-brackets:
+    cost: central
+    name: Only the 1 is divided by; the exponential is added afterwards.
+    hint: Which comes first in Python, / or +?
+    sigmoid:
+      - return 1 / 1 + np.exp(-z)
+  sigmoid-minus:
+    cost: central
+    name: The denominator subtracts the exponential.
+    hint: What does your formula give at z = 0?
+    sigmoid:
+      - return 1 / (1 - np.exp(-z))
+  sigmoid-is-tanh:
+    cost: central
+    name: The function is a hyperbolic tangent, not scaled to match the sigmoid.
+    hint: What should the range be, and the value at z = 1?
+    sigmoid:
+      - return np.tanh(z)
+      - return (1 + np.tanh(z)) / 2
+  sigmoid-overflow:
+    cost: slip
+    name: An exponential overflows, and infinity over infinity is NaN.
+    hint: What are your numerator and denominator when z is 1000, or -1000?
+    sigmoid:
+      - return np.exp(z) / (1 + np.exp(z))
+      - return 1 - np.exp(-z) / (1 + np.exp(-z))
+  sigmoid-overflow-error:
+    cost: slip
+    name: Python's own exponential raises an error on a very negative z.
+    hint: How large can e^-z be before it no longer fits in a float?
+    sigmoid:
+      - "import math\nreturn np.vectorize(lambda v: 1 / (1 + math.exp(-v)), otypes=[float])(z)"
+      - "import math\nreturn 1 / (1 + (np.exp(-z) if isinstance(z, np.ndarray) else math.exp(-z)))"
+      - return 1 / (1 + np.e ** -z)
+  sigmoid-numbers-only:
+    cost: central
+    name: The function takes a number, but not an array.
+    hint: Does every operation that you use work element by element?
+    sigmoid:
+      - "import math\nreturn 1 / (1 + math.exp(-z))"
+      - "return 1 / (1 + np.exp(-z)) if z >= 0 else np.exp(z) / (1 + np.exp(z))"
+  sigmoid-arrays-only:
+    cost: slip
+    name: The function takes an array, but not a Python number.
+    hint: Which attribute or indexing that you use does a plain float lack?
+    sigmoid:
+      - return 1 / (1 + np.exp(-z.astype(float)))
+      - "z[...]\nreturn 1 / (1 + np.exp(-z))"
+  number-becomes-array:
+    cost: slip
+    name: A number comes back as an array of shape (1,).
+    hint: If you added an axis to work with, where do you remove it?
+    sigmoid:
+      - return 1 / (1 + np.exp(-np.atleast_1d(z)))
+  sigmoid-clipped:
+    cost: slip
+    name: Clipping changes the values by more than 1e-9.
+    hint: How far from 0 and 1 does your function stay, and how close should it get?
+    sigmoid:
+      - return 1 / (1 + np.exp(-np.clip(z, -20, 20)))
+      - return 1 / (1 + np.exp(-np.clip(z, -15, 15)))
+      - return 1 / (1 + np.exp(-np.clip(z, -10, 10)))
+      - return np.clip(1 / (1 + np.exp(-z)), 1e-7, 1 - 1e-7)
+      - return np.clip(1 / (1 + np.exp(-z)), 1e-6, 1 - 1e-6)
+  integer-buffer:
+    sigmoid:
+      - "out = np.zeros_like(z)\nout[...] = 1 / (1 + np.exp(-z))\nreturn out"
+  single-precision:
+    sigmoid:
+      - return 1 / (1 + np.exp(-np.asarray(z, dtype=np.float32)))
+    forward:
+      - "signal = X": signal = X.astype(np.float32)
+  changes-argument:
+    sigmoid:
+      - "z *= -1\nreturn 1 / (1 + np.exp(z))"
+    bce_loss:
+      - "p = np.clip(y_prob, eps, 1 - eps)": "p = np.clip(y_prob, eps, 1 - eps)\ny_prob[:] = p"
+
+  loss-sign:
+    bce_loss:
+      - surprise.mean(): -surprise.mean()
+  bce-sign-brackets:
+    cost: central
+    name: The minus sign reaches only one of the two terms.
+    hint: Can either term of the loss be negative?
+    bce_loss:
+      - "- (1 - y_true)": + (1 - y_true)
+      - "-y_true * np": y_true * np
+  loss-summed:
+    bce_loss:
+      - surprise.mean(): surprise.sum()
+  bce-not-reduced:
+    cost: central
+    name: The function returns each example's loss instead of one number.
+    hint: How do N losses become one?
+    bce_loss:
+      - float(surprise.mean()): surprise
+  bce-squared-error:
+    cost: most
+    name: The function computes a squared error.
+    hint: Where does the logarithm come into cross-entropy?
+    bce_loss:
+      - surprise.mean(): ((y_true - y_prob) ** 2).mean()
+  log-base:
+    bce_loss:
+      - surprise.mean(): surprise.mean() / np.log(2)
+      - surprise.mean(): surprise.mean() / np.log(10)
+  one-sided-entropy:
+    bce_loss:
+      - " - (1 - y_true) * np.log(1 - p)": ""
+  labels-swapped:
+    bce_loss:
+      - "surprise = ": "y_true = 1 - y_true\nsurprise = "
+  arguments-swapped:
+    bce_loss:
+      - "p = np.clip(": "y_true, y_prob = y_prob, y_true\np = np.clip("
+  no-clip:
+    bce_loss:
+      - np.clip(y_prob, eps, 1 - eps): y_prob
+      - return -np.log(np.where(y_true == 1, y_prob, 1 - y_prob)).mean()
+  half-clip:
+    bce_loss:
+      - "eps, 1 - eps)": eps, 1)
+      - "eps, 1 - eps)": 0, 1 - eps)
+      - return -np.log(np.maximum(np.where(y_true == 1, y_prob, 1 - y_prob), eps)).mean()
+  eps-ignored:
+    bce_loss:
+      - "eps, 1 - eps)": 1e-9, 1 - 1e-9)
+      - "eps, 1 - eps)": 1e-7, 1 - 1e-7)
+      - "eps, 1 - eps)": 1e-12, 1 - 1e-12)
+      - "eps, 1 - eps)": 1e-15, 1 - 1e-15)
+  eps-added:
+    bce_loss:
+      - {"np.clip(y_prob, eps, 1 - eps)": y_prob, "log(p)": log(p + eps), "1 - p)": 1 - p + eps)}
+      - {"log(p)": log(p + eps), "1 - p)": 1 - p + eps)}
+
+  no-bias:
+    forward:
+      - " + biases)": )
+  bias-subtracted:
+    forward:
+      - + biases: "- biases"
+  bias-after-activation:
+    forward:
+      - " + biases)": ) + biases
+  column-output:
+    forward:
+      - "signal[:, 0]": signal
+  squeezed:
+    forward:
+      - "signal[:, 0]": signal.squeeze()
+  linear-hidden-layers:
+    cost: central
+    name: Only the last layer goes through sigmoid.
+    hint: What can a stack of affine maps compute that a single one cannot?
+    forward:
+      - {"sigmoid(signal @ weights + biases)": signal @ weights + biases, "signal[:, 0]": "sigmoid(signal[:, 0])"}
+  linear-output:
+    cost: central
+    name: The last layer does not go through sigmoid.
+    hint: What keeps your output between 0 and 1?
+    forward:
+      - {"sigmoid(signal @ weights + biases)": "sigmoid(z := signal @ weights + biases)", "signal[:, 0]": "z[:, 0]"}
+  sigmoid-twice:
+    cost: central
+    name: The output goes through sigmoid twice.
+    hint: What has your loop already done to the last layer?
+    forward:
+      - "signal[:, 0]": "sigmoid(signal[:, 0])"
+  other-activation:
+    cost: central
+    name: The hidden layers use another activation than sigmoid.
+    hint: Which activation does this lab put in every unit?
+    forward:
+      - {"sigmoid(signal @ weights + biases)": "np.tanh(z := signal @ weights + biases)", "signal[:, 0]": "sigmoid(z[:, 0])"}
+      - {"sigmoid(signal @ weights + biases)": "np.maximum(0, z := signal @ weights + biases)", "signal[:, 0]": "sigmoid(z[:, 0])"}
+  fixed-depth:
+    cost: central
+    name: The code is written for a fixed number of layers.
+    hint: What does it do with a network that has one layer more, or one fewer?
+    forward:
+      - "zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(3)]"
+      - "zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(2)]"
+  last-layer-skipped:
+    cost: central
+    name: The last layer is never applied.
+    hint: How many layers has the network, and how many times does your loop run?
+    forward:
+      - "zip(self.W, self.b)": "zip(self.W[:-1], self.b)"
+  returns-labels:
+    cost: central
+    name: The result holds labels instead of probabilities.
+    hint: Which given method is there to apply the threshold?
+    forward:
+      - "signal[:, 0]": "(signal[:, 0] >= 0.5).astype(int)"
+  stale-parameters:
+    forward:
+      - "zip(self.W, self.b)": vars(self).setdefault("layers", list(zip(self.W, self.b)))
+      - "return signal[:, 0]": "return vars(self).setdefault('seen', {}).setdefault(X.tobytes(), signal[:, 0])"
+      - "return signal[:, 0]": "return vars(self).setdefault('seen', {}).setdefault(id(X), signal[:, 0])"
+    _get_param:
+      - 'self.W if tag[0] == "W" else self.b': "vars(self).setdefault('by', {'W': self.W, 'b': self.b})[tag[0]]"
+  changes-parameters:
+    forward:
+      - "return signal": "self.W[0] = self.W[0] + 1e-11\nreturn signal"
+  changes-given:
+    predict:
+      - ">=": ">"
+
+  tags-fixed-sizes:
+    cost: all
+    name: The tags are those of [2, 4, 4, 1], whatever the network.
+    hint: Where can your code read this network's own shapes?
+    _all_param_tags:
+      - enumerate(self.W): enumerate(NaiveMLP([2, 4, 4, 1]).W)
+  tags-no-biases:
+    cost: central
+    name: The biases have no tags.
+    hint: The [2, 4, 4, 1] network has 28 weights. What are its other 9 parameters?
+    _all_param_tags:
+      - "range(weights.shape[1])": range(0)
+  tags-bias-count:
+    cost: central
+    name: The biases are counted by a layer's inputs instead of its units.
+    hint: How long is b[l], and how many times does your code list each of its entries?
+    _all_param_tags:
+      - "range(weights.shape[1])": range(weights.shape[0])
+      - "range(weights.shape[1])": "[*range(weights.shape[1])] * len(weights)"
+  tags-layer-missing:
+    cost: central
+    name: One layer has no tags.
+    hint: How many weight matrices has the network, and how many does your loop visit?
+    _all_param_tags:
+      - enumerate(self.W): "enumerate(self.W[:-1])"
+      - enumerate(self.W): "list(enumerate(self.W))[1:]"
+  tags-from-one:
+    cost: slip
+    name: The layers are counted from 1.
+    hint: Which index has the first matrix in the list W?
+    _all_param_tags:
+      - enumerate(self.W): enumerate(self.W, 1)
+  tags-letter:
+    cost: slip
+    name: A tag starts with the wrong letter.
+    hint: Which of 'W' and 'b' is a capital?
+    _all_param_tags:
+      - '"W"': '"w"'
+      - '"b"': '"B"'
+  tags-spent:
+    cost: slip
+    name: Only the first call lists the tags.
+    hint: What is left in a generator once it has been read?
+    _all_param_tags:
+      - enumerate(self.W): vars(self).setdefault("left", enumerate(self.W))
+  tags-transposed:
+    cost: slip
+    name: The indices i and j have changed places.
+    hint: In W[l], does a row stand for an input or for a unit?
+    _all_param_tags:
+      - "layer, i, j)": layer, j, i)
+    _get_param:
+      - "[tag[2:]]": "[tag[2:][::-1]]"
+    _set_param:
+      - "[tag[2:]]": "[tag[2:][::-1]]"
+  whole-array:
+    cost: central
+    name: The tag reaches a whole row or vector instead of one number.
+    hint: Does your code use every index in the tag?
+    _get_param:
+      - "[tag[2:]]": "[tag[2]]"
+      - "[tag[2:]]": "[tag[2:] if tag[0] == 'W' else ...]"
+    _set_param:
+      - "[tag[2:]]": "[tag[2]]"
+      - "[tag[2:]]": "[tag[2:] if tag[0] == 'W' else ...]"
+  set-adds:
+    cost: central
+    name: val is added to the parameter instead of replacing it.
+    hint: After _set_param(tag, val), what should _get_param(tag) return?
+    _set_param:
+      - "= val": += val
+  set-on-copy:
+    cost: all
+    name: The call changes nothing in the network.
+    hint: Does your assignment reach the network's own array, or only a copy or a local name?
+    _set_param:
+      - pass
+  set-skips-biases:
+    cost: central
+    name: Setting a bias changes nothing.
+    hint: What does your code do with a tag that starts with 'b'?
+    _set_param:
+      - "else self.b": else [b.copy() for b in self.b]
+
+  sequential-updates:
+    cost: central
+    order_matters: true
+    name: Each move is applied at once, so later parameters are tried on a network that has already changed.
+    hint: When you try the second parameter, which value should the first one have?
+    train:
+      - {"home, before": "home, self.loss(X, y)", "self._set_param(tag, home)": "self._set_param(tag, best_value)"}
+      - "self._set_param(tag, home)": self._set_param(tag, best_value)
+      - "self._set_param(tag, home)": "self._set_param(tag, best_value)\nlast = best_loss"
+        "home, before": home, last
+        "plan = []": plan, last = [], before
+  layer-by-layer:
+    cost: central
+    name: The moves are applied after each layer, not after the whole network.
+    hint: When you try the second layer, which values should the first layer have?
+    train:
+      - "for tag in self._all_param_tags():": |
+          for tag in self._all_param_tags():
+              for planned in plan:
+                  if planned[0][1] < tag[1]:
+                      self._set_param(*planned)
+        "home, before": home, self.loss(X, y)
+  never-restores:
+    cost: central
+    order_matters: true
+    name: A parameter is not put back after its trials.
+    hint: What value has a parameter when your loop moves on to the next one?
+    train:
+      - "self._set_param(tag, home)": pass
+      - {"self._set_param(tag, home)": pass, "home, before": "home, self.loss(X, y)"}
+      - {"self._set_param(tag, home)": "self._set_param(tag, home - self.step)"}
+      - {"self._set_param(tag, home)": "self._set_param(tag, home - self.step)", "home, before": "home, self.loss(X, y)"}
+  best-loss-carried:
+    cost: central
+    order_matters: true
+    name: A move has to beat the best move of every earlier parameter.
+    hint: Which loss should each parameter's moves be compared with?
+    train:
+      - {"plan = []": "plan, best_loss = [], before", "best_value, best_loss = home, before": best_value = home}
+  single-best-move:
+    cost: central
+    name: Only the best move of the whole epoch is applied.
+    hint: How many parameters may move in one epoch?
+    train:
+      - "plan.append((tag, best_value))": plan.append((best_loss, tag, best_value))
+        "for tag, value in plan:": "for _, tag, value in [min(plan)]:"
+  trials-accumulate:
+    cost: central
+    name: The second trial starts from the first, so one direction is never tried.
+    hint: From which value is each trial move measured?
+    train:
+      - "(home - self.step, home + self.step)": (home - self.step, home)
+      - "(home - self.step, home + self.step)": (home + self.step, home)
+  goes-uphill:
+    train:
+      - trial < best_loss: trial > best_loss
+      - "(tag, best_value))": (tag, 2 * home - best_value))
+  moves-not-applied:
+    cost: all
+    name: Training leaves every parameter where it was.
+    hint: Where are the kept moves written into the network?
+    train:
+      - "in plan:": "in []:"
+  move-replaces-value:
+    cost: central
+    name: A parameter is set to its move, instead of being moved by it.
+    hint: Is what you keep a new value, or a change of value?
+    train:
+      - "(tag, best_value))": (tag, best_value - home))
+  biases-not-trained:
+    train:
+      - "in self._all_param_tags():": "in [t for t in self._all_param_tags() if t[0] == 'W']:"
+  loss-of-labels:
+    cost: central
+    name: The moves are judged on predicted labels instead of probabilities.
+    hint: Does a small move usually change any label?
+    train:
+      - {"before = self.loss(X, y)": "before = bce_loss(y, self.predict(X))", "trial = self.loss(X, y)": "trial = bce_loss(y, self.predict(X))", "after = self.loss(X, y)": "after = bce_loss(y, self.predict(X))"}
+      - {"before = self.loss(X, y)": "before = np.mean(y != self.predict(X))", "trial = self.loss(X, y)": "trial = np.mean(y != self.predict(X))", "after = self.loss(X, y)": "after = np.mean(y != self.predict(X))"}
+  gradient-step:
+    cost: central
+    name: The parameters move by an estimated slope, not by -step, 0 or +step.
+    hint: Which three moves does the contract allow?
+    train:
+      - "trial = self.loss(X, y)": "trial = self.loss(X, y)\nslope += np.sign(value - home) * trial / 2"
+        "home = self._get_param(tag)": home, slope = self._get_param(tag), 0
+        "(tag, best_value))": (tag, home - slope))
+  step-hard-coded:
+    cost: central
+    name: The step is a fixed number instead of the network's own.
+    hint: Where does the constructor keep the step?
+    train:
+      - "(home - self.step, home + self.step)": (home - 0.06, home + 0.06)
+      - "(home - self.step, home + self.step)": (home - 0.1, home + 0.1)
+      - "(home - self.step, home + self.step)": (home - 0.01, home + 0.01)
+  no-standing-still:
+    cost: central
+    name: A parameter moves even when both moves are worse than standing still.
+    hint: How many options does each parameter have?
+    train:
+      - "home, before": home, np.inf
+      - {"home, before": "home, np.inf", "trial < best_loss": trial <= best_loss}
+      - "home, before": home, np.inf
+        "if trial < best_loss:": "if trial == best_loss:\n    best_value = home\nif trial < best_loss:"
+  first-improving-move:
+    cost: slip
+    name: A move that helps is kept without being compared with the other move.
+    hint: If both moves lower the loss, which one does your code keep?
+    train:
+      - "= value, trial": = value, -np.inf
+      - "= value, trial": = value, before
+  moves-on-ties:
+    cost: slip
+    name: A move that leaves the loss the same is kept.
+    hint: What does your code choose when all three losses are equal?
+    train:
+      - trial < best_loss: trial <= best_loss
+      - {"trial < best_loss": trial <= best_loss, "(home - self.step, home + self.step)": "(home + self.step, home - self.step)"}
+      - {"(home - self.step, home + self.step)": "(home - self.step, home, home + self.step)", "home, before": "home, np.inf"}
+      - {"(home - self.step, home + self.step)": "(home + self.step, home, home - self.step)", "home, before": "home, np.inf"}
+  stays-on-ties:
+    cost: slip
+    name: When both moves are equally good, the parameter stays.
+    hint: If both moves beat standing still, can standing still be the best option?
+    train:
+      - "if trial < best_loss:": "if trial == best_loss:\n    best_value = home\nif trial < best_loss:"
+  improvement-margin:
+    cost: slip
+    name: A move has to improve the loss by some margin.
+    hint: How much better than standing still does the contract ask a move to be?
+    train:
+      - trial < best_loss: trial < best_loss - 1e-12
+      - trial < best_loss: trial < best_loss - 1e-9
+      - trial < best_loss: trial < best_loss - 1e-6
+  rolls-back:
+    cost: slip
+    name: An epoch that raises the loss is undone.
+    hint: What does the contract say of an epoch after which the loss is higher?
+    train:
+      - "plan = []": "plan, old = [], {t: self._get_param(t) for t in self._all_param_tags()}"
+        "if verbose:": "if after > before:\n    [self._set_param(*pair) for pair in old.items()]\nif verbose:"
+      - "plan = []": "plan, old = [], {t: self._get_param(t) for t in self._all_param_tags()}"
+        "if verbose:": "if after > before:\n    [self._set_param(*pair) for pair in old.items()]\n    after = before\nif verbose:"
+  stops-on-rise:
+    train:
+      - abs(after - before): before - after
+  stops-on-fall:
+    cost: central
+    name: Training stops as soon as the loss falls.
+    hint: What sign has your difference after a good epoch?
+    train:
+      - abs(after - before): after - before
+  never-stops-early:
+    cost: slip
+    name: Training never stops early.
+    hint: What should happen after an epoch that leaves the loss the same?
+    train:
+      - "< 1e-12": < 0
+  stops-only-when-still:
+    cost: slip
+    name: Training stops only when no parameter moves.
+    hint: Can an epoch move some parameters and still leave the loss the same?
+    train:
+      - {"plan = []": "plan, moved = [], False", "= value, trial": "= value, trial; moved = True", "abs(after - before) < 1e-12": not moved}
+  stop-threshold:
+    cost: slip
+    name: The threshold for stopping is not 1e-12.
+    hint: Which changes in loss does your test count as no change?
+    train:
+      - "< 1e-12": == 0
+      - "< 1e-12": < 1e-12 * before
+      - "< 1e-12": < 1e-11
+      - "< 1e-12": < 1e-9
+      - "< 1e-12": < 1e-6
+      - "< 1e-12": < 1e-4
+      - abs(after - before) < 1e-12: np.isclose(after, before)
+  last-moves-dropped:
+    cost: slip
+    name: The moves of the epoch that stops training are undone.
+    hint: What does the contract say of that epoch's moves?
+    train:
+      - "plan = []": "plan, old = [], {t: self._get_param(t) for t in self._all_param_tags()}"
+        break: "[self._set_param(*pair) for pair in old.items()]\nbreak"
+  first-epoch-never-stops:
+    train:
+      - "if abs(": if epoch and abs(
+  compares-with-start:
+    train:
+      - {"for epoch in range(epochs):": "first = self.loss(X, y)\nfor epoch in range(epochs):", "after - before": after - first}
+  stale-baseline:
+    cost: central
+    name: Every epoch compares its moves with the loss from before training.
+    hint: When do you measure the loss of standing still?
+    train:
+      - {"before = self.loss(X, y)": "before = before if epoch else self.loss(X, y)"}
+  one-epoch-short:
+    train:
+      - range(epochs): range(1, epochs)
+  one-epoch-extra:
+    train:
+      - range(epochs): range(epochs + 1)
+  at-least-one-epoch:
+    train:
+      - range(epochs): range(max(epochs, 1))
+      - range(epochs): range(epochs or 10)
+  single-epoch:
+    train:
+      - abs(after - before) < 1e-12: "True"
+  spent-generator:
+    cost: central
+    name: The tags are used up in the first epoch, so later epochs move nothing.
+    hint: What is left in a generator once it has been read?
+    train:
+      - {"in self._all_param_tags():": "in tags:", "for epoch in range(epochs):": "tags = iter(self._all_param_tags())\nfor epoch in range(epochs):"}
+  resets-parameters:
+    cost: central
+    name: Training resets the biases before it starts.
+    hint: From which parameters should a second call of train go on?
+    train:
+      - "for epoch in range(epochs):": "self.b = [0 * b for b in self.b]\nfor epoch in range(epochs):"
+  changes-step:
+    cost: slip
+    name: Training changes self.step.
+    hint: Which of your lines assigns to it?
+    train:
+      - "if verbose:": "self.step *= 0.5 if after > before else 1\nif verbose:"
+  prints-when-quiet:
+    cost: slip
+    name: Something is printed although verbose is False.
+    hint: Is every print in train under the control of verbose?
+    train:
+      - "if verbose:": "if True:"
+  line-count:
+    cost: slip
+    name: The lines printed do not match the epochs run.
+    hint: Does every epoch that runs, the last included, print exactly one line?
+    train:
+      - "if verbose:": "if False:"
+      - "if verbose:": "if verbose and abs(after - before) >= 1e-12:"

@@ -1,0 +1,145 @@
+"""Take away from a process everything that a student's code does not need."""
+
+import ctypes
+import errno
+import os
+import resource
+import signal
+import sys
+import sysconfig
+from collections.abc import Iterator
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+MEMORY_MB = 400
+FILE_MB = 20
+NOBODY = 65534
+CLONE_THREAD = 0x10000
+PR_SET_PDEATHSIG = 1
+
+# Not among them: sockets, new processes, signals, ptrace, and changes to modes, owners or limits.
+SYSCALLS = """
+    access arch_prctl brk chdir clock_getres clock_gettime clock_nanosleep close dup dup2 dup3
+    exit exit_group faccessat faccessat2 fdatasync fstat fsync ftruncate futex getcwd getdents64
+    getegid geteuid getgid getpid getrandom getrusage gettid gettimeofday getuid lseek lstat
+    madvise mbind mkdir mkdirat mmap mprotect mremap munmap nanosleep newfstatat pause poll ppoll
+    pread64 pselect6 pwrite64 read readlink readlinkat readv rename renameat restart_syscall rmdir
+    rseq rt_sigaction rt_sigprocmask rt_sigreturn sched_getaffinity sched_yield select
+    set_robust_list sigaltstack stat statx sysinfo time times uname unlink unlinkat write writev
+""".split()  # noqa: SIM905
+
+
+class Confinement(str, Enum):
+    LANDLOCK = "landlock"
+    """An allow-list of files, and seccomp."""
+    OTHER_USER = "other-user"
+    """Another user id, and seccomp. For root, in a container that holds one upload."""
+    NONE = "none"
+
+
+def has_landlock() -> bool:
+    try:
+        import landlock
+        import pyseccomp  # noqa: F401
+
+        return landlock.landlock_abi_version() >= 1
+    except (ImportError, OSError, RuntimeError, AttributeError, ValueError):
+        return False
+
+
+def die_with_parent() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def libraries() -> list[Path]:
+    """The folders of NumPy and SciPy."""
+    return [Path(sys.modules[name].__path__[0]) for name in ("numpy", "scipy")]
+
+
+def readable() -> Iterator[Path]:
+    """Named one by one, since a folder above any of them may hold the grader too."""
+    for folder in {sysconfig.get_path("stdlib"), str(Path(os.__file__).parent)}:
+        yield from (path for path in Path(folder).iterdir() if "-packages" not in path.name)
+    for library in libraries():
+        yield from (library, library.with_suffix(".libs"))
+    mapped = [line.split(maxsplit=5)[-1] for line in Path("/proc/self/maps").read_text().splitlines()]
+    for parent in {Path(path).parent for path in mapped if Path(path).match("lib*.so*")}:
+        yield from parent.glob("lib*.so*")
+    yield from map(Path, ("/etc/ld.so.cache", "/dev/urandom"))
+
+
+def file_rules(scratch: Path) -> Any:
+    from landlock import FSAccess, Ruleset
+
+    rules = Ruleset()
+    for path in filter(Path.exists, readable()):
+        rules.allow(path, rules=FSAccess.READ_FILE | (FSAccess.READ_DIR * path.is_dir()))
+    rules.allow(Path(os.__file__).parent, rules=FSAccess.READ_DIR)
+    rules.allow(os.devnull, rules=FSAccess.all_file())
+    rules.allow(scratch)
+    return rules
+
+
+def syscall_rules() -> Any:
+    import fcntl
+    import termios
+
+    import pyseccomp as seccomp
+    from pyseccomp import ALLOW, EQ, MASKED_EQ, Arg
+
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    for name in SYSCALLS:
+        rules.add_rule(ALLOW, name)
+    rules.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # so that threads fall back on clone
+    rules.add_rule(ALLOW, "prlimit64", Arg(2, EQ, 0))
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+        rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
+    for request in (termios.TCGETS, termios.FIOCLEX):
+        rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, request))
+    # Early Landlock lets a file be emptied by opening it read-only with O_TRUNC.
+    for mask, flags in [(os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)]:
+        rules.add_rule(ALLOW, "openat", Arg(2, MASKED_EQ, mask, flags))
+    return rules
+
+
+def become_nobody(scratch: Path) -> None:
+    """Python may be in a folder that only root can enter, so reach it through open handles."""
+    homes = [*filter(os.path.isdir, sys.path), *(str(path.parent) for path in libraries())]
+    handles = {home: f"/proc/self/fd/{os.open(home, os.O_RDONLY)}" for home in homes}
+    os.chown(scratch, NOBODY, NOBODY)
+    os.setgroups([])
+    os.setgid(NOBODY)
+    os.setuid(NOBODY)
+    searches = [vars(m)["__path__"] for m in sys.modules.values() if "__path__" in vars(m)]
+    for home in sorted(handles, key=len, reverse=True):
+        if not os.access(home, os.R_OK):
+            for paths in [sys.path, *(s for s in searches if isinstance(s, list))]:
+                paths[:] = [path.replace(home, handles[home], 1) for path in paths]
+
+
+class Confiner:
+    """Made once in the zygote, and applied in each of its forks."""
+
+    def __init__(self, kind: Confinement, scratch: Path) -> None:
+        self.kind, self.scratch = kind, scratch
+        self.files = file_rules(scratch) if kind is Confinement.LANDLOCK else None
+        self.syscalls = None if kind is Confinement.NONE else syscall_rules()
+
+    def apply(self) -> None:
+        os.chdir(self.scratch)
+        limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: FILE_MB * 10**6}
+        if sys.platform == "linux":
+            pages = int(Path("/proc/self/statm").read_text().split()[0])
+            limits[resource.RLIMIT_AS] = pages * resource.getpagesize() + MEMORY_MB * 2**20
+        for limit, most in limits.items():
+            resource.setrlimit(limit, (most, most))
+        if self.kind is Confinement.OTHER_USER:
+            become_nobody(self.scratch)
+        die_with_parent()  # after the change of user, which resets it
+        if self.files:
+            self.files.apply()
+        if self.syscalls:
+            self.syscalls.load()

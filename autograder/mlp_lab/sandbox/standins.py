@@ -1,0 +1,102 @@
+"""Put right prerequisites where the student defined the wrong ones."""
+
+import copy
+from collections.abc import Callable
+from contextlib import suppress
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from .protocol import StandIns
+
+
+def arrays_in(value: Any) -> list[np.ndarray]:
+    if isinstance(value, list | tuple):
+        return [array for item in value for array in arrays_in(item)]
+    return [value] if isinstance(value, np.ndarray) else []
+
+
+def corrected(value: Any, correct: Callable[[np.ndarray], np.ndarray]) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(corrected(item, correct) for item in value)
+    if isinstance(value, dict):
+        return {key: corrected(item, correct) for key, item in value.items()}
+    return correct(value) if isinstance(value, np.ndarray) else value
+
+
+def shadowed(right: Callable, wrong: Callable, given: set[str], mend: Callable | None) -> Callable:
+    """`right`, which also sets the attributes that `wrong` would, with their values put right.
+
+    The student's next function may read those attributes, and must not pay for them again.
+    """
+    stores = True
+
+    def stand_in(self: Any, *args: Any, **kwargs: Any) -> Any:
+        nonlocal stores
+        if not stores:
+            return right(self, *args, **kwargs)
+        twin, theirs = copy.copy(self), []
+        with suppress(Exception, SystemExit):
+            twin = copy.deepcopy(self)
+            theirs = arrays_in(wrong(twin, *copy.deepcopy(args), **copy.deepcopy(kwargs)))
+        result = right(self, *args, **kwargs)
+        ours = arrays_in(result)
+
+        def correct(stored: np.ndarray) -> np.ndarray:
+            pairs = list(zip(reversed(theirs), reversed(ours)))
+            for same in (lambda a, b: a is b), np.array_equal:
+                for their, our in pairs:
+                    if same(stored, their):
+                        return our
+            return mend(stored, self, theirs, ours) if mend else stored
+
+        added = {name: value for name, value in vars(twin).items() if name not in given}
+        vars(self).update(corrected(added, correct))
+        stores = bool(added)
+        return result
+
+    return stand_in
+
+
+class Binder:
+    """Called after every statement, so that a table built at load captures the stand-in."""
+
+    def __init__(self, stand_ins: StandIns) -> None:
+        self.stand_ins = stand_ins
+        self.right: dict[str, Any] = {"__name__": "stand_ins"}
+        exec(compile(stand_ins.source, "<stand-in>", "exec"), self.right)
+        self.functions = {name: self.right[name] for name in stand_ins.names if "." not in name}
+        self.methods: set[Callable] = set()
+
+    def start(self, space: dict[str, Any]) -> None:
+        space.update(self.functions)
+
+    def bind(self, space: dict[str, Any]) -> None:
+        for name in self.stand_ins.names:
+            owner, _dot, member = name.rpartition(".")
+            if not owner:
+                wrong, right = space.get(name), self.functions[name]
+                space[name] = right
+            elif isinstance(space.get(owner), type):
+                wrong = getattr(space[owner], member, None)
+                if isinstance(wrong, FunctionType) and wrong in self.methods:
+                    continue
+                right = self.method(name, wrong)
+                self.methods.add(right)
+                setattr(space[owner], member, right)
+            else:
+                continue
+            if isinstance(wrong, FunctionType) and wrong is not right:  # its other names too
+                space.update({alias: right for alias, value in space.items() if value is wrong})
+
+    def method(self, name: str, wrong: Any) -> Callable:
+        owner, _dot, member = name.rpartition(".")
+        right = getattr(self.right[owner], member)
+        if name not in self.stand_ins.shadowed or not callable(wrong):
+            return right
+        given = set(self.right[owner].__init__.__code__.co_names)
+        source, function = self.stand_ins.menders.get(name, ("", ""))
+        menders: dict[str, Any] = {}
+        exec(source, menders)
+        return shadowed(right, wrong, given, menders.get(function))

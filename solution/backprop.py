@@ -203,6 +203,7 @@ class MLP:
         Loops are fine. Full marks need agreement to 1e-12, which finite
         differences do not reach.
         """
+
         # BEGIN SOLUTION
         def slope(name: str, a: np.ndarray) -> np.ndarray | int:
             """The activation's derivative, from its output a."""

@@ -88,6 +88,10 @@ class Lab:
     def parts(self) -> list[Part]:
         return [part for question in self.questions for part in question.parts]
 
+    @property
+    def points(self) -> float:
+        return sum(part.points for part in self.parts)
+
     @cached_property
     def public_questions(self) -> list[Question]:
         """What the self-checks run: the properties, and the first cases of some checks."""

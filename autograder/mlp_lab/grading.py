@@ -5,10 +5,10 @@ import re
 import traceback
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
 from functools import cache
 
 from .content import Lab
+from .grades import Grade, Mark, faulted, ungraded
 from .intake import files
 from .intake.choice import Chooser, Work, listed
 from .intake.program import Program
@@ -22,63 +22,10 @@ from .sandbox.protocol import StandIns
 from .session import MOST_PROBLEMS, Session
 from .solution_text import skeleton
 
-FAULT = "grader_fault"
 
-
-@dataclass
-class Mark:
-    """The result of one question."""
-
-    id: str
-    points: float
-    earned: dict[str, float]
-    """By part."""
-    blocks: list[Block]
-    diagnoses: list[str] = field(default_factory=list)
-
-    @property
-    def score(self) -> float:
-        return sum(self.earned.values())
-
-
-@dataclass
-class Grade:
-    marks: list[Mark]
-    notes: list[Block]
-    """About the upload as a whole. Nothing hidden is in them."""
-    statuses: list[str]
-    """Why a human should look, if one should."""
-    public: list[Block] = field(default_factory=list)
-    public_passed: bool = False
-    fault: str = ""
-    """For staff: the traceback of the grader's own failure."""
-
-    @property
-    def total(self) -> float:
-        return sum(mark.score for mark in self.marks)
-
-    @property
-    def diagnoses(self) -> list[str]:
-        return [*dict.fromkeys(id for mark in self.marks for id in mark.diagnoses)]
-
-
-def ungraded(lab: Lab, status: str, message: str) -> Grade:
-    blocks = [Block("text", message)]
-    marks = [Mark(q.id, q.points, {p.name: 0 for p in q.parts}, blocks) for q in lab.questions]
-    return Grade(marks, blocks, [status])
-
-
-def faulted(lab: Lab, details: str) -> Grade:
-    message = _(
-        "The grader itself failed, so this upload has no grade yet. This is not your fault: "
-        "please tell the course staff."
-    )
-    grade = ungraded(lab, FAULT, message)
-    grade.fault = details
-    return grade
-
-
-def grade(entries: Iterable[files.Entry], lab: Lab, sandbox: Sandbox, public: bool = False) -> Grade:
+def grade(
+    entries: Iterable[files.Entry], lab: Lab, sandbox: Sandbox, public: bool = False
+) -> Grade:
     """With `public`, run the self-checks first. This raises nothing: a fault is a status."""
     try:
         upload = files.read(entries)
@@ -101,8 +48,9 @@ def right_versions(module: str, names: tuple[str, ...]) -> str:
     return skeleton(module, keep=names)
 
 
-def which_file(work: Work) -> list[Block]:
-    names = [work.main.name, *(document.name for document in work.modules.values())]
+def which_file(work: Work, program: Program) -> list[Block]:
+    used = {step.module for step in program.steps}
+    names = [work.main.name, *(doc.name for name, doc in work.modules.items() if name in used)]
     lines = [_("Graded: {files}").format(files=listed(names))]
     if work.ambiguous:
         message = _(
@@ -134,7 +82,8 @@ class Marker:
             if all(id in self.verdicts and not self.failed(id) for id in q.needs)
         }
         marks |= {q.id: self.mark(q) for q in self.lab.questions if q.id not in marks}
-        notes = which_file(work) + [Block("text", text) for text in problems[:MOST_PROBLEMS]]
+        notes = which_file(work, self.program)
+        notes += [Block("text", text) for text in problems[:MOST_PROBLEMS]]
         for problem in [*self.program.problems[:MOST_PROBLEMS], *self.session.problems.values()]:
             notes += problem.blocks
         # A file that could not be read may have been the real work.
@@ -160,7 +109,10 @@ class Marker:
             [verdict.part.name for verdict in replaced],
             [verdict.part.name for verdict in replaced if not verdict.was_stopped],
             {
-                verdict.part.name: (inspect.getsource(inspect.getmodule(mend) or mend), mend.__name__)
+                verdict.part.name: (
+                    inspect.getsource(inspect.getmodule(mend) or mend),
+                    mend.__name__,
+                )
                 for verdict in replaced
                 if (mend := verdict.part.mend)
             },
@@ -180,7 +132,8 @@ class Marker:
             message = _("Marked with a right version of {questions} in place of yours.")
             blocks.append(Block("text", message.format(questions=", ".join(replaced))))
         diagnoses = [id for verdict in verdicts for id in verdict.diagnoses]
-        return Mark(question.id, question.points, earned, blocks, diagnoses)
+        stopped = any(verdict.was_stopped for verdict in verdicts)
+        return Mark(question.id, question.points, earned, blocks, diagnoses, stopped)
 
     def judge(self, part: Part) -> Verdict:
         verdict = review(part, self.session.run(part), self.lab.key, self.program.source_line)
@@ -196,7 +149,9 @@ class Marker:
         for finding in verdict.findings:
             error = finding.failures[0].actual.error
             if error and error.type_name in ("NameError", "AttributeError"):
-                names.update(re.findall(r"\w+", self.program.source_line(error.file, error.line)[1]))
+                names.update(
+                    re.findall(r"\w+", self.program.source_line(error.file, error.line)[1])
+                )
             if error and error.type_name == "ForbiddenImport":
                 verdict.diagnoses.append("forbidden-import")
         problems = [*self.program.problems, *self.session.problems.values()]

@@ -30,7 +30,9 @@ def given_methods(module: str) -> dict[str, str]:
 
 
 def import_rule() -> str:
-    return _("graded code may import only NumPy, scipy.special, the standard library and your own modules")
+    return _(
+        "graded code may import only NumPy, scipy.special, the standard library and your own modules"
+    )
 
 
 class Session:
@@ -132,7 +134,9 @@ class Session:
             raise worker.garbled() from None
         error = outcome.error
         if error and error.type_name == "MemoryError":
-            raise Stopped(_("Your code passed the memory limit of {limit} MB.").format(limit=MEMORY_MB))
+            raise Stopped(
+                _("Your code passed the memory limit of {limit} MB.").format(limit=MEMORY_MB)
+            )
         if error and error.type_name == "Flood":
             message = _("Your code passed the limit of {limit} MB of printed output in one call.")
             raise Stopped(message.format(limit=MOST_OUTPUT_MB))

@@ -37,7 +37,9 @@ def definitions(source: str) -> dict[str, ast.FunctionDef | ast.Assign]:
         elif isinstance(node, ast.Assign):
             found[ast.unparse(node.targets[0])] = node
         elif isinstance(node, ast.ClassDef):
-            found |= {f"{node.name}.{m.name}": m for m in node.body if isinstance(m, ast.FunctionDef)}
+            found |= {
+                f"{node.name}.{m.name}": m for m in node.body if isinstance(m, ast.FunctionDef)
+            }
     return found
 
 

@@ -86,7 +86,9 @@ class Chooser:
             return len(shared), -len(other.path.parts)
 
         while waiting:
-            for name in sorted(waiting.pop().imports & self.importable.keys() - work.modules.keys()):
+            for name in sorted(
+                waiting.pop().imports & self.importable.keys() - work.modules.keys()
+            ):
                 found = max(self.importable[name], key=nearness)
                 if name in ("numpy", "scipy") or found is main or not self.readable(found):
                     continue
@@ -146,10 +148,14 @@ class Chooser:
         for document in readable:
             if other := self.other_lab(document):
                 message = _("{file} is for the lab {other}, but this is the lab {lab}.")
-                return Refused(message.format(file=document.name, other=other, lab=lab), "wrong_lab")
+                return Refused(
+                    message.format(file=document.name, other=other, lab=lab), "wrong_lab"
+                )
         if self.upload.problems:
             return Refused(" ".join(self.upload.problems[:MOST_LISTED]))
         if files := [*self.upload.code, *self.upload.others]:
-            message = _("No script or notebook defines this lab's functions. The upload holds: {files}")
+            message = _(
+                "No script or notebook defines this lab's functions. The upload holds: {files}"
+            )
             return Refused(message.format(files=listed(files)), "no_work")
         return Refused(_("The upload is empty."), "no_work")

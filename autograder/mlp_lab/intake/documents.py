@@ -31,7 +31,8 @@ def is_stub(node: ast.AST | None) -> bool:
         return all(isinstance(v, ast.Constant) and not v.value for v in node.value.values)
     return isinstance(node, ast.FunctionDef) and all(
         isinstance(line, ast.Pass | ast.Raise)
-        or isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
+        or isinstance(line, ast.Expr)
+        and isinstance(line.value, ast.Constant)
         for line in node.body
     )
 
@@ -73,8 +74,10 @@ class Document:
         text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "mac-roman"])
         self.text = (text.unicode_markup or "").lstrip("\ufeff")
         looks_like_one = self.text.lstrip().startswith("{") and '"cells"' in self.text[:10_000]
-        self.is_notebook = looks_like_one or name.lower().endswith(".ipynb") and (
-            self.text.lstrip().startswith("{") or "def " not in self.text
+        self.is_notebook = (
+            looks_like_one
+            or name.lower().endswith(".ipynb")
+            and (self.text.lstrip().startswith("{") or "def " not in self.text)
         )
         self.broken: list[tuple[str, syntax.Broken]] = []
 
@@ -90,7 +93,9 @@ class Document:
                 message = _("{file} is a damaged or incomplete notebook.")
                 raise Refused(message.format(file=self.name)) from None
             numbered = enumerate(sources, start=1)
-            units = {f"{self.name}#{n}": code for n, code in numbered if not FOREIGN_CELL.match(code)}
+            units = {
+                f"{self.name}#{n}": code for n, code in numbered if not FOREIGN_CELL.match(code)
+            }
         if sum(len(code) + 20 for code in units.values()) > MOST_CODE_KB * 1000:
             message = _("{file} holds more than {limit} kB of code.")
             raise Refused(message.format(file=self.name, limit=MOST_CODE_KB))

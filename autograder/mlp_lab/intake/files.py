@@ -5,7 +5,7 @@ import os
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
@@ -18,7 +18,8 @@ MOST_FILES = 20_000
 MOST_MB = 100
 MOST_FOLDER_DEPTH = 30
 MOST_ZIP_DEPTH = 3
-CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", ".ipynb_checkpoints", ".git"}
+CLUTTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".ipynb_checkpoints"}
+CLUTTER |= {"__pycache__", "site-packages", "node_modules", ".hypothesis", ".history"}
 CODE_SUFFIXES = {".py", ".pyw", ".ipynb", ".txt"}
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
 
@@ -48,7 +49,7 @@ def archive_at(path: Path, process: int) -> zipfile.ZipFile:
 
 def is_clutter(name: str) -> bool:
     parts = PurePosixPath(name).parts
-    return not parts or not CLUTTER.isdisjoint(parts) or parts[-1].startswith(("._", ".DS_Store"))
+    return not parts or not CLUTTER.isdisjoint(parts) or parts[-1].startswith("._")
 
 
 def name_in_zip(member: zipfile.ZipInfo) -> str:
@@ -60,11 +61,8 @@ def name_in_zip(member: zipfile.ZipInfo) -> str:
     return "/".join(p for p in name.replace("\\", "/").split("/") if p not in ("", ".", ".."))
 
 
-def files_in_zip(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
-    for member in archive.infolist():
-        name = name_in_zip(member)
-        if not (member.is_dir() or stat.S_ISLNK(member.external_attr >> 16) or is_clutter(name)):
-            yield name, member
+def is_link(member: zipfile.ZipInfo) -> bool:
+    return stat.S_ISLNK(member.external_attr >> 16)
 
 
 @dataclass
@@ -82,7 +80,9 @@ class Upload:
             self.add_member(entry.name, archive, archive.getinfo(entry.member), 0)
         elif entry.path.is_symlink():
             self.problems.append(
-                _("{file} is a link, and links are not followed.").format(file=printable(entry.name))
+                _("{file} is a link, and links are not followed.").format(
+                    file=printable(entry.name)
+                )
             )
         elif entry.path.is_dir():
             self.count_one(entry.name)
@@ -131,8 +131,10 @@ class Upload:
         except ZIP_ERRORS:
             self.problems.append(_("{file} is a damaged or incomplete zip.").format(file=name))
             return
-        for inner, member in files_in_zip(archive):
-            self.add_member(f"{name}/{inner}", archive, member, zips)
+        for member in archive.infolist():
+            inner = name_in_zip(member)
+            if not (member.is_dir() or is_link(member) or is_clutter(inner)):
+                self.add_member(f"{name}/{inner}", archive, member, zips)
 
     def add_member(
         self, name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, zips: int
@@ -143,7 +145,9 @@ class Upload:
                 raise zipfile.BadZipFile
             self.add_file(name, partial(archive.open, member), member.file_size, zips)
         except ZIP_ERRORS:
-            message = _("{file} cannot be unzipped: it is damaged, encrypted or not in a plain zip.")
+            message = _(
+                "{file} cannot be unzipped: it is damaged, encrypted or not in a plain zip."
+            )
             self.problems.append(message.format(file=printable(name)))
 
 

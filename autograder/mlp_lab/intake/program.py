@@ -53,7 +53,9 @@ def guarded(member: ast.stmt) -> ast.stmt:
 def compiled(statement: Statement) -> bytes:
     node = statement.node
     if isinstance(node, ast.ClassDef):
-        node = ast.copy_location(type(node)(**vars(node) | {"body": [*map(guarded, node.body)]}), node)
+        node = ast.copy_location(
+            type(node)(**vars(node) | {"body": [*map(guarded, node.body)]}), node
+        )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # Annotations stay unevaluated, so one that names a missing import costs nothing.
@@ -94,7 +96,9 @@ class Program:
             return "", ""
         file, _mark, cell = unit.rpartition("#")
         if file in self.notebooks:
-            place = _("{file}, code cell {cell}, line {line}").format(file=file, cell=cell, line=line)
+            place = _("{file}, code cell {cell}, line {line}").format(
+                file=file, cell=cell, line=line
+            )
         else:
             place = _("{file}, line {line}").format(file=unit, line=line)
         return place, printable(lines[line - 1].strip())

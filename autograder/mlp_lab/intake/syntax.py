@@ -76,7 +76,9 @@ def parse(text: str) -> tuple[list[ast.stmt], list[Broken]]:
             budget -= 2
             if budget < -50:
                 start = 0
-            if start == 0 or isinstance(attempt([*lines[:start], starts[start] + "pass"]), ast.Module):
+            if start == 0 or isinstance(
+                attempt([*lines[:start], starts[start] + "pass"]), ast.Module
+            ):
                 break
         whole_class = lines[start].startswith("class ")
         later = (i for i in starts if i > start and not (whole_class and starts[i]))

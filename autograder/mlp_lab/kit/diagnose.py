@@ -88,7 +88,7 @@ class Diagnosis:
             if not unnamed and (match := self.recognise(check)):
                 culprits.append(match[1])
                 named.append(Finding(failures, match[0].cost, match[0]))
-            elif mistake := self.symptom(check, failures):
+            elif mistake := self.symptom(check, failures, alone=not unnamed):
                 named.append(Finding(failures, mistake.cost, mistake))
             else:
                 unnamed.append(Finding(failures, self.cost(check, failures)))
@@ -127,12 +127,20 @@ class Diagnosis:
                 continue
             apart = {c: [*self.disagreements(solver, c, self.outcomes[c])] for c in comparable}
             if broad or not any(apart[other] for other in (spoiled if by_value else comparable)):
-                ranked.append((sum(map(len, apart.values())), -len(spoiled), mistake, solver))
-        best = [entry for entry in ranked if entry[:2] == min(e[:2] for e in ranked)]
-        return best[0][2:] if len({entry[2] for entry in best}) == 1 else None
+                distance = sum(map(len, apart.values())), self.lines_apart(solver), -len(spoiled)
+                ranked.append((distance, mistake, solver))
+        best = [entry for entry in ranked if entry[0] == min(other[0] for other in ranked)]
+        return best[0][1:] if len({entry[1] for entry in best}) == 1 else None
 
-    def symptom(self, check: Check, failures: list[Failure]) -> Mistake | None:
-        """A mistake that the failures show directly, with no need to match other code."""
+    def lines_apart(self, solver: Solver) -> int:
+        """Tells apart mistakes that end on the same values after different numbers of epochs."""
+        printing = [(check, mine) for check, mine in self.outcomes.items() if check.prints]
+        return sum(
+            abs(solver(c, case).lines - mine[case].lines) for c, mine in printing for case in mine
+        )
+
+    def symptom(self, check: Check, failures: list[Failure], alone: bool) -> Mistake | None:
+        """A mistake that the failures show directly. Most are proof only when they stand alone."""
         if check.quiz:
             return None
         actuals = [failure.actual for failure in failures]
@@ -146,13 +154,12 @@ class Diagnosis:
             return None
         if check.varies:
             return IGNORES_INPUT
+        if not alone:
+            return None
         if all(same_numbers(check, self.key.right(check, f.case), f.actual) for f in failures):
             return WRONG_FORM
-        if callable(check.symptom):
-            return self.key.mistakes.get(check.symptom(actuals[0].value))
-        # An inexact result or a bad line count is only that when the values are right otherwise.
-        alone = check.cost == SLIP or self.part.checks[0] not in self.failed
-        return self.key.mistakes.get(check.symptom) if alone else None
+        id = check.symptom(actuals[0].value) if callable(check.symptom) else check.symptom
+        return self.key.mistakes.get(id)
 
     def cost(self, check: Check, failures: list[Failure]) -> float:
         outcomes = self.outcomes[check].values()

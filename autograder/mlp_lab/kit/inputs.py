@@ -41,7 +41,10 @@ def array(draw: st.DrawFn, shape: Sequence[int], values: Sequence[float] = ORDIN
 
 @st.composite
 def any_array(
-    draw: st.DrawFn, values: Sequence[float] = ORDINARY, dims: Sequence[int] = (1, 2, 3), side: int = 1
+    draw: st.DrawFn,
+    values: Sequence[float] = ORDINARY,
+    dims: Sequence[int] = (1, 2, 3),
+    side: int = 1,
 ) -> np.ndarray:
     """An array of any of the dimensions `dims`, with sides of at least `side`."""
     shape = [draw(between(side, 3)) for _axis in range(draw(st.sampled_from(dims)))]

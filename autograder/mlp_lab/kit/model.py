@@ -72,10 +72,16 @@ class Check:
         return self.given if isinstance(self.given, list) else [self.given]
 
     @cached_property
+    def fixed(self) -> list[Case]:
+        return [
+            example if isinstance(example, Case) else Case(example) for example in self.examples
+        ]
+
+    @cached_property
     def cases(self) -> list[Case]:
         source = random.Random(self.code)
         drawn = [case for given in self.strategies for case in draw(given, self.draws, source)]
-        return [e if isinstance(e, Case) else Case(e) for e in self.examples] + drawn
+        return self.fixed + drawn
 
 
 @dataclass(eq=False)

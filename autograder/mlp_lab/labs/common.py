@@ -10,16 +10,26 @@ from ..kit.model import ALL, Check, Inputs
 USES = N_("The result depends on {input}.")
 KEEPS_ARGUMENTS = N_("A function leaves the arrays passed to it unchanged.")
 KEEPS_PARAMETERS = N_("The call leaves W and b unchanged.")
-READS_PARAMETERS = N_("Each call uses the current W and b, which may be edited or replaced.")
+AFRESH = N_(
+    "Each call uses its own inputs and the current W and b, which may be edited or replaced."
+)
+MANY = N_("Every example counts, however many there are.")
 AS_GIVEN = N_("The methods marked Given behave as they did in the handout.")
 
 
 def uses(code: str, example: Inputs, public: int = 2, **others: Any) -> list[Check]:
     """For each named input, a check that the result changes when it takes the other value."""
     return [
-        Check(USES, code, [], [example, example | {name: other}], 0, ALL, varies=name, public=public)
+        Check(
+            USES, code, [], [example, example | {name: other}], 0, ALL, varies=name, public=public
+        )
         for name, other in others.items()
     ]
+
+
+def afresh(code: str, examples: list[Inputs], **options: Any) -> Check:
+    """A check of several calls on one network, with changes between them."""
+    return Check(AFRESH, code, examples=examples, symptom="stale-parameters", **options)
 
 
 def keeps(call: str, names: str, *given: SearchStrategy[Inputs], **options: Any) -> Check:

@@ -14,8 +14,8 @@ changes-given:
   hint: How do your given methods differ from those of a fresh handout?
 stale-parameters:
   cost: slip
-  name: The code uses what it saved in an earlier call.
-  hint: If W or b changes between two calls, which saved value is out of date?
+  name: A first call is right, but a later one relies on something that no longer holds.
+  hint: What does your code keep between calls, or assume about the arrays in W and b?
 single-precision:
   cost: slip
   name: The values pass through single precision.
@@ -120,3 +120,7 @@ goes-uphill:
   cost: central
   name: The parameters move in the direction that raises the loss.
   hint: Is a better network one with a higher loss, or a lower one?
+fixed-depth:
+  cost: central
+  name: The code is written for a fixed number of layers.
+  hint: What does it do with a network that has one layer more, or one fewer?

@@ -40,10 +40,11 @@ class Sandbox:
 
     def __init__(self, confinement: Confinement) -> None:
         self.control, theirs = socket.socketpair()
-        self.cpu_seconds = 0.0
+        self.confinement, self.cpu_seconds = confinement, 0.0
         specs = map(importlib.util.find_spec, ("mlp_lab", "numpy", "scipy", "landlock"))
         homes = [str(Path(spec.origin).parents[1]) for spec in specs if spec and spec.origin]
-        start = f"import sys; sys.path[:1] = []; sys.path += {homes}; import {__package__}.zygote as z; z.main()"
+        start = f"import sys; sys.path = sys.path[1:] + {homes}\n"
+        start += f"from {__package__}.zygote import main; main()"
         with theirs, Path(os.devnull).open("r+b") as nothing:
             self.zygote = subprocess.Popen(
                 [sys.executable, "-S", "-c", start, str(theirs.fileno()), confinement.value],
@@ -101,7 +102,9 @@ class Worker:
         self.spent += min(now - self.looked, 2 * TICK) if idle else used - self.used
         self.used, self.looked = used, now
         if self.spent > self.limit or now - self.started > WALL_FACTOR * self.limit:
-            message = _("Your code was stopped at its time limit of {limit} s. Does every loop end?")
+            message = _(
+                "Your code was stopped at its time limit of {limit} s. Does every loop end?"
+            )
             raise Stopped(message.format(limit=f"{self.limit:g}"), "timed_out")
 
     def send(self, request: Any) -> None:

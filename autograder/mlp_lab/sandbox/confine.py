@@ -18,6 +18,14 @@ NOBODY = 65534
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
 
+NO_LANDLOCK = """\
+This machine cannot confine students' code: that needs Linux with Landlock, and libseccomp.
+Ways out:
+  - upload the autograder.zip of `mlp-lab build` to Gradescope;
+  - give that zip to `otter grade`, with Docker;
+  - on Windows, use an up-to-date WSL 2;
+  - for code that you trust with all your files, pass --trust-code to `grade` or `check`."""
+
 # Not among them: sockets, new processes, signals, ptrace, and changes to modes, owners or limits.
 SYSCALLS = """
     access arch_prctl brk chdir clock_getres clock_gettime clock_nanosleep close dup dup2 dup3
@@ -64,7 +72,9 @@ def readable() -> Iterator[Path]:
         yield from (path for path in Path(folder).iterdir() if "-packages" not in path.name)
     for library in libraries():
         yield from (library, library.with_suffix(".libs"))
-    mapped = [line.split(maxsplit=5)[-1] for line in Path("/proc/self/maps").read_text().splitlines()]
+    mapped = [
+        line.split(maxsplit=5)[-1] for line in Path("/proc/self/maps").read_text().splitlines()
+    ]
     for parent in {Path(path).parent for path in mapped if Path(path).match("lib*.so*")}:
         yield from parent.glob("lib*.so*")
     yield from map(Path, ("/etc/ld.so.cache", "/dev/urandom"))

@@ -61,7 +61,9 @@ class Loader:
         for name, source in self.load.given.items():
             owner, _dot, method = name.partition(".")
             cls = found.get(owner)
-            if isinstance(cls, type) and getattr(cls, method, None) is getattr(object, method, None):
+            if isinstance(cls, type) and getattr(cls, method, None) is getattr(
+                object, method, None
+            ):
                 space.setdefault("np", np)
                 made: dict[str, Any] = {}
                 flags = __future__.annotations.compiler_flag

@@ -57,7 +57,9 @@ def serve(control: socket.socket, confiner: Confiner) -> None:
                 os.killpg(pid, signal.SIGKILL)  # the group, since unconfined code can fork
             _pid, status, usage = os.wait4(pid, 0)
             empty(confiner.scratch)
-        control.sendall(REPLY.pack(os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime))
+        control.sendall(
+            REPLY.pack(os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime)
+        )
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ...kit.inputs import INTEGERS, arrays, given, layers
 from ...kit.language import N_
 from ...kit.model import CENTRAL, LOSS_TOLERANCE, MOST, Check, Inputs
-from ..common import READS_PARAMETERS, keeps, uses
+from ..common import AFRESH, MANY, keeps, uses
 from .network_checks import ANY_NETWORK, TINY
 from .public import NET, model
 from .situations import EPOCHS, stable, stopping
@@ -40,14 +40,14 @@ def line(x: float, y: float, **options: Any) -> Inputs:
 def criterion(rule: str, name: str, *examples: Inputs) -> Check:
     """Thresholds just above and just below the true figure, in batch and mini-batch mode."""
     small = model(layers=(2,), widths=(2,), counts=(4,))
-    training = runs(small, lr=[0.2, 0.5], batch_size=[None, 2], max_epochs=[EPOCHS], seed=[0])
+    training = runs(small, lr=[0.2, 0.5], batch_size=[None, 2], max_epochs=[EPOCHS], seed=[4])
     sides = [stopping(training, name, factor) for factor in (1.004, 0.996)]
     return fits(rule, *sides, examples=examples, draws=3, public=len(examples))
 
 
 six_rows = model(layers=(2,), widths=(2,), counts=(6,))
 OUT_OF_REACH = {"target_loss": 1e-6, "loss_tol": 1e-6, "param_tol": 1e-6}
-SHUFFLED = tiny(lr=0.5, batch_size=2, max_epochs=3, seed=0)
+SHUFFLED = tiny(lr=0.5, batch_size=2, max_epochs=3, seed=2)
 FIT = [
     fits(
         N_(
@@ -74,9 +74,14 @@ FIT = [
     fits(
         N_("The batch size may be 1, N or more. A short last batch counts."),
         runs(six_rows, lr=[0.2], batch_size=[4, 5], max_epochs=[2], seed=[3]),
-        examples=[tiny(lr=0.5, batch_size=size, max_epochs=2, seed=0) for size in (2, 1, 3, 8)],
+        examples=[tiny(lr=0.5, batch_size=size, max_epochs=2, seed=2) for size in (2, 1, 3, 8)],
         draws=2,
         public=4,
+    ),
+    fits(
+        N_("0 is a seed like any other."),
+        examples=[tiny(lr=0.5, batch_size=1, max_epochs=12, seed=0)],
+        symptom="seed-zero",
     ),
     criterion(
         N_("Training stops after the first epoch whose loss is below target_loss."),
@@ -131,16 +136,17 @@ FIT = [
         draws=5,
     ),
     fits(
-        N_("Every example counts, however many there are."),
+        MANY,
         code=NET + "X = np.random.default_rng(0).normal(size=(300, 2))\n"
         "losses = net.fit(X, (X[:, :1] > 0).astype(float), max_epochs=1)",
         examples=[{name: value for name, value in TINY.items() if name not in ("X", "Y")}],
     ),
     fits(
-        READS_PARAMETERS,
+        AFRESH,
         code=CALL + "\nnet.W = [-W for W in net.W]\nnet.b[0] += 1\n"
         "losses = net.fit(X, 1 - Y, **options)",
         examples=[SHUFFLED, tiny(lr=0.01, max_epochs=3, loss_tol=0.05)],
+        symptom="stale-parameters",
     ),
     keeps(CALL, "X, Y", examples=[SHUFFLED, tiny(max_epochs=1)]),
 ]

@@ -11,6 +11,8 @@ def weighted_inputs(stored: np.ndarray, net: Any, wrong: list, right: list) -> n
     sums = [a @ W + b for a, W, b in zip(right, net.W, net.b)]
     activated = [expit(stored), np.tanh(stored), softmax(stored, axis=-1), stored]
     for output, z in zip(reversed(wrong), reversed(sums)):
-        if stored.shape == output.shape == z.shape and any(np.allclose(a, output) for a in activated):
+        if stored.shape == output.shape == z.shape and any(
+            np.allclose(a, output) for a in activated
+        ):
             return z
     return stored

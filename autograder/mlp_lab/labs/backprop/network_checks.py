@@ -3,7 +3,7 @@
 from ...kit.inputs import HUGE, INTEGERS, arrays, layers
 from ...kit.language import N_
 from ...kit.model import CENTRAL, MOST, Check
-from ..common import AS_GIVEN, READS_PARAMETERS, keeps, uses
+from ..common import AS_GIVEN, MANY, afresh, keeps, uses
 from .public import HEADS, HIDDEN, NET, model, without_targets
 from .situations import unsaturated
 
@@ -40,8 +40,7 @@ LAYER_OUTPUTS = [
         [model(["linear"], [head], values=HUGE).map(without_targets) for head in HEADS[:3]],
         draws=2,
     ),
-    Check(
-        READS_PARAMETERS,
+    afresh(
         NET
         + "first = net.layer_outputs(X.copy())\n"
         + EDIT.format("net.layer_outputs(X.copy())")
@@ -96,14 +95,13 @@ GRADIENTS = [
         public=7,
     ),
     Check(
-        N_("Every example counts, however many there are."),
+        MANY,
         NET + "X = np.random.default_rng(0).normal(size=(300, 2))\n"
         "net.gradients(X, (X[:, :1] > 0).astype(float))",
         examples=[{name: value for name, value in TINY_INPUT.items() if name != "X"}],
         tolerance=1e-12,
     ),
-    Check(
-        READS_PARAMETERS,
+    afresh(
         NET
         + "net.forward(-X)\nfirst = net.gradients(X, Y)\n"
         + EDIT.format("net.gradients(X, Y)")

@@ -391,6 +391,8 @@ wrong:
       - a * (1 - a): sigmoid(a) * (1 - sigmoid(a))
       - 1 - a * a: 1 - np.tanh(a) ** 2
       - {a * (1 - a): sigmoid(a) * (1 - sigmoid(a)), 1 - a * a: 1 - np.tanh(a) ** 2}
+      - {"slope(self.hidden, outputs[layer])": "slope(self.hidden, dict(sigmoid=sigmoid, tanh=np.tanh).get(self.hidden, linear)(outputs[layer]))"}
+      - {"slope(self.output, outputs[-1])": "slope(self.output, dict(sigmoid=sigmoid, tanh=np.tanh).get(self.output, linear)(outputs[-1]))"}
   derivative-at-weighted-sum:
     cost: central
     name: A derivative that expects the unit's output is given its weighted sum.
@@ -412,6 +414,7 @@ wrong:
     gradients:
       - self.loss_name == "squared": "True"
       - {'self.loss_name == "squared"': "True", '"tanh": 1': '"softmax": a * (1 - a), "tanh": 1'}
+      - {'self.loss_name == "squared"': self.output != "sigmoid" or self.loss_name == "squared", '"tanh": 1': '"softmax": a * (1 - a), "tanh": 1'}
   hidden-derivative-missing:
     cost: central
     name: The hidden layers' deltas leave out the activation's derivative.
@@ -453,6 +456,30 @@ wrong:
     gradients:
       - "delta = (delta @": "self.W[layer] = self.W[layer] - 0.1 * dW[-1]\ndelta = (delta @"
       - "delta = (delta @": "self.W[layer] = self.W[layer] - 0.01 * dW[-1]\ndelta = (delta @"
+  softmax-diagonal:
+    cost: slip
+    name: Softmax is differentiated as if each output depended on one score only.
+    hint: When one score rises, what happens to the other probabilities?
+    gradients:
+      - "dW, db = [], []": "delta = delta * Y if self.output == 'softmax' else delta\ndW, db = [], []"
+  deep-layers-confused:
+    cost: slip
+    name: With several hidden layers, a delta meets the outputs of another layer.
+    hint: In a network of three layers, which output goes with which delta?
+    gradients:
+      - slope(self.hidden, outputs[layer]): "slope(self.hidden, outputs[len(self.W) - layer] if layer else 0)"
+      - slope(self.hidden, outputs[layer]): "slope(self.hidden, outputs[-2] if layer else 0)"
+  fixed-depth:
+    gradients:
+      - range(len(self.W)): range(2)
+      - range(len(self.W)): range(len(self.W) - 2, len(self.W))
+  gradient-clipped:
+    cost: slip
+    name: Large gradients are clipped.
+    hint: Is a clipped gradient still the gradient of the loss?
+    gradients:
+      - "dW[::-1], db[::-1]": "[[g.clip(-1, 1) for g in each[::-1]] for each in (dW, db)]"
+      - "dW[::-1], db[::-1]": "[[g.clip(-5, 5) for g in each[::-1]] for each in (dW, db)]"
   stale-parameters:
     gradients:
       - self.layer_outputs(X): vars(self).setdefault("outputs", self.layer_outputs(X))
@@ -569,6 +596,36 @@ wrong:
       - np.random.default_rng(seed): np.random.RandomState(seed)
       - default_rng(seed): default_rng(0)
       - default_rng(seed): default_rng(42)
+  seed-zero:
+    cost: slip
+    name: A seed of 0 is not used as the seed.
+    hint: What does a test such as `if seed` make of 0?
+    fit:
+      - default_rng(seed): default_rng(seed or 1)
+  short-batch-scaled:
+    cost: slip
+    name: The step of a short batch is scaled by its length.
+    hint: Is the gradient of a batch already a mean?
+    fit:
+      - {W - lr: W - len(rows) / size * lr, b - lr: b - len(rows) / size * lr}
+  one-step-an-epoch:
+    cost: central
+    name: The parameters are updated once an epoch, not after each batch.
+    hint: At which parameters should the second batch's gradient be taken?
+    fit:
+      - "dW, db = self.gradients(X[rows], Y[rows])": "now = self.W, self.b\nself.W, self.b = start[: len(self.W)], start[len(self.W) :]\ndW, db = self.gradients(X[rows], Y[rows])\nself.W, self.b = now"
+  relative-change:
+    cost: slip
+    name: loss_tol is compared with a relative change.
+    hint: In which unit does the contract measure the change of the loss?
+    fit:
+      - < loss_tol: < loss_tol * losses[-2]
+  param-change-from-start:
+    cost: slip
+    name: The parameters' change is measured from the start of training, not of the epoch.
+    hint: When do you take the copy that you compare with?
+    fit:
+      - start = self.W + self.b: start = start if len(losses) > 1 else self.W + self.b
   targets-not-shuffled:
     cost: central
     name: The examples and their targets are not in the same order.

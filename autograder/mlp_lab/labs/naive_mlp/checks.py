@@ -18,7 +18,7 @@ from ...kit.inputs import (
 )
 from ...kit.language import N_
 from ...kit.model import LOSS_TOLERANCE, MOST, Check, Inputs, Part, Question
-from ..common import AS_GIVEN, READS_PARAMETERS, keeps, uses
+from ..common import AS_GIVEN, MANY, afresh, keeps, uses
 from .public import NET, any_network, predictions
 from .train_checks import TRAIN_CHECKS
 
@@ -155,12 +155,11 @@ FORWARD = [
         public=1,
     ),
     Check(
-        N_("N may be large."),
+        MANY,
         NET + "X = np.random.default_rng(0).normal(size=(1100, 2))\nnet.forward(X)",
         examples=[TINY],
     ),
-    Check(
-        READS_PARAMETERS,
+    afresh(
         NET + "first = net.forward(X)\nnet.W[0][0, 0] += 1\nedited = net.forward(X)\n"
         "net.b = [b - 1 for b in net.b]\nreplaced = net.forward(X)\nX += 1\n"
         "first, edited, replaced, net.forward(X)",
@@ -217,7 +216,9 @@ ALL_TAGS = [
 
 ordinary_tag = tagged(ordinary_network, "W") | tagged(ordinary_network, "b")
 any_tag = tagged(any_network, "W") | tagged(any_network, "b")
-TINY_TAGS = [TINY | {"tag": tag} for tag in [("W", 0, 0, 1), ("b", 0, 1), ("W", 1, 1, 0), ("b", 1, 0)]]
+TINY_TAGS = [
+    TINY | {"tag": tag} for tag in [("W", 0, 0, 1), ("b", 0, 1), ("W", 1, 1, 0), ("b", 1, 0)]
+]
 GET = NET + "net._get_param(tag)"
 GET_PARAM = [
     Check(
@@ -235,8 +236,7 @@ GET_PARAM = [
         any_tag,
         examples=[layers(W=[[[1234.56789012345]]], b=[[0.0]]) | {"tag": ("W", 0, 0, 0)}],
     ),
-    Check(
-        READS_PARAMETERS,
+    afresh(
         NET + "first = net._get_param(tag)\nnet.W[0] += 1\nnet.b[0] += 1\n"
         "edited = net._get_param(tag)\n"
         "net.W, net.b = [2 * W for W in net.W], [2 * b for b in net.b]\n"
@@ -263,8 +263,7 @@ SET_PARAM = [
         any_tag.map(lambda inputs: inputs | {"val": -0.123456789012}),
         examples=[t | {"val": val} for t in TINY_TAGS[:2] for val in (0.0, 3, -1e9, 1e-8)],
     ),
-    Check(
-        READS_PARAMETERS,
+    afresh(
         NET + "net._set_param(tag, 5.0)\n"
         "net.W, net.b = [np.asfortranarray(2 * W) for W in net.W], [2 * b for b in net.b]\n"
         "net._set_param(tag, 7.0)\nnet.W, net.b",

@@ -112,6 +112,35 @@ wrong:
       - return 1 / (1 + np.exp(-np.clip(z, -10, 10)))
       - return np.clip(1 / (1 + np.exp(-z)), 1e-7, 1 - 1e-7)
       - return np.clip(1 / (1 + np.exp(-z)), 1e-6, 1 - 1e-6)
+  shape-lost:
+    cost: slip
+    name: The result does not keep the shape of z.
+    hint: Which of your steps flattens the array, or drops an axis of length 1?
+    sigmoid:
+      - return 1 / (1 + np.exp(-np.squeeze(z)))
+      - return 1 / (1 + np.exp(-np.ravel(z)))
+  values-rounded:
+    cost: slip
+    name: The values are rounded.
+    hint: How many digits does the grader compare?
+    sigmoid:
+      - return np.round(1 / (1 + np.exp(-z)), 4)
+      - return np.round(1 / (1 + np.exp(-z)), 6)
+      - return np.round(1 / (1 + np.exp(-z)), 8)
+      - return 1 / (1 + np.power(2.718, -z))
+      - return 1 / (1 + np.power(2.71828, -z))
+    bce_loss:
+      - float(surprise.mean()): round(surprise.mean(), 4)
+      - float(surprise.mean()): round(surprise.mean(), 5)
+    _set_param:
+      - "= val": = round(val, 4)
+      - "= val": = round(val, 6)
+  sigmoid-negative-half:
+    cost: central
+    name: A negative z gets the value of its opposite.
+    hint: Should sigmoid(-2) be above or below 0.5?
+    sigmoid:
+      - return 1 / (1 + np.exp(-np.abs(z)))
   integer-buffer:
     sigmoid:
       - "out = np.zeros_like(z)\nout[...] = 1 / (1 + np.exp(-z))\nreturn out"
@@ -120,6 +149,10 @@ wrong:
       - return 1 / (1 + np.exp(-np.asarray(z, dtype=np.float32)))
     forward:
       - "signal = X": signal = X.astype(np.float32)
+    _get_param:
+      - {"return arrays[tag[1]][tag[2:]]": "return np.float32(arrays[tag[1]][tag[2:]])"}
+    _set_param:
+      - "= val": = np.float32(val)
   changes-argument:
     sigmoid:
       - "z *= -1\nreturn 1 / (1 + np.exp(z))"
@@ -193,6 +226,20 @@ wrong:
   bias-after-activation:
     forward:
       - " + biases)": ) + biases
+  some-biases-missing:
+    cost: central
+    name: Some layers leave out their biases.
+    hint: Does every layer, the first and the last included, add its own b?
+    forward:
+      - "zip(self.W, self.b)": "zip(self.W, [*self.b[:-1], 0])"
+      - "zip(self.W, self.b)": "zip(self.W, [0] * (len(self.b) - 1) + self.b[-1:])"
+  square-transposed:
+    cost: slip
+    name: An array is transposed when its two sides happen to be equal.
+    hint: Can the shape of a square array tell you which way round it is?
+    forward:
+      - "signal = X": signal = X.T if len(X) == self.sizes[0] else X
+      - "@ weights": "@ (weights.T if len(weights) == len(biases) else weights)"
   column-output:
     forward:
       - "signal[:, 0]": signal
@@ -225,18 +272,18 @@ wrong:
       - {"sigmoid(signal @ weights + biases)": "np.tanh(z := signal @ weights + biases)", "signal[:, 0]": "sigmoid(z[:, 0])"}
       - {"sigmoid(signal @ weights + biases)": "np.maximum(0, z := signal @ weights + biases)", "signal[:, 0]": "sigmoid(z[:, 0])"}
   fixed-depth:
-    cost: central
-    name: The code is written for a fixed number of layers.
-    hint: What does it do with a network that has one layer more, or one fewer?
     forward:
       - "zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(3)]"
       - "zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(2)]"
+      - {"zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(3)]", "signal[:, 0]": signal.ravel()}
+      - {"zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(2)]", "signal[:, 0]": signal.ravel()}
   last-layer-skipped:
     cost: central
     name: The last layer is never applied.
     hint: How many layers has the network, and how many times does your loop run?
     forward:
       - "zip(self.W, self.b)": "zip(self.W[:-1], self.b)"
+      - {"zip(self.W, self.b)": "zip(self.W[:-1], self.b)", "signal[:, 0]": signal.ravel()}
   returns-labels:
     cost: central
     name: The result holds labels instead of probabilities.
@@ -340,6 +387,12 @@ wrong:
     hint: What does your code do with a tag that starts with 'b'?
     _set_param:
       - "else self.b": else [b.copy() for b in self.b]
+  set-skips-zero:
+    cost: slip
+    name: Setting a parameter to 0 changes nothing.
+    hint: What does a test such as `if val` make of 0?
+    _set_param:
+      - "= val": "= val or arrays[tag[1]][tag[2:]]"
 
   sequential-updates:
     cost: central
@@ -484,9 +537,12 @@ wrong:
         "if verbose:": "if after > before:\n    [self._set_param(*pair) for pair in old.items()]\nif verbose:"
       - "plan = []": "plan, old = [], {t: self._get_param(t) for t in self._all_param_tags()}"
         "if verbose:": "if after > before:\n    [self._set_param(*pair) for pair in old.items()]\n    after = before\nif verbose:"
+      - "plan = []": "plan, old = [], {t: self._get_param(t) for t in self._all_param_tags()}"
+        "if verbose:": "if after >= before:\n    [self._set_param(*pair) for pair in old.items()]\n    after = before\nif verbose:"
   stops-on-rise:
     train:
       - abs(after - before): before - after
+      - abs(after - before) < 1e-12: after >= before
   stops-on-fall:
     cost: central
     name: Training stops as soon as the loss falls.
@@ -561,12 +617,65 @@ wrong:
     hint: From which parameters should a second call of train go on?
     train:
       - "for epoch in range(epochs):": "self.b = [0 * b for b in self.b]\nfor epoch in range(epochs):"
+  old-moves-kept:
+    cost: central
+    name: Moves kept in an earlier epoch are applied again.
+    hint: When do you empty the collection of moves?
+    train:
+      - "plan = []": plan = plan if epoch else {}
+        "plan.append((tag, best_value))": "plan.update({tag: best_value - home} if best_value != home else {})"
+        "in plan:": "in [(t, self._get_param(t) + move) for t, move in plan.items()]:"
+      - "plan = []": plan = plan if epoch else []
+        "(tag, best_value))": (tag, best_value - home))
+        "in plan:": "in ((t, self._get_param(t) + move) for t, move in plan):"
+  move-scaled:
+    cost: central
+    name: The move that is applied is not the size of the one that was tried.
+    hint: By how much should a parameter change in one epoch?
+    train:
+      - "(tag, best_value))": (tag, home + (best_value - home) * 2))
+      - "(tag, best_value))": (tag, home + (best_value - home) / 2))
+      - "(tag, best_value))": (tag, home + (best_value - home) * self.step))
+      - "(tag, best_value))": (tag, home + (best_value - home) / self.step))
+  keeps-best-epoch:
+    cost: slip
+    name: Training ends on the best parameters seen, not on the last.
+    hint: What does the contract say of an epoch after which the loss is higher?
+    train:
+      - "for epoch in range(epochs):": "state = lambda: [(t, self._get_param(t)) for t in self._all_param_tags()]\nseen = [(self.loss(X, y), state())]\nfor epoch in range(epochs):"
+        "if verbose:": "seen.append((after, state()))\nif epoch == epochs - 1 or abs(after - before) < 1e-12:\n    [self._set_param(*pair) for pair in min(seen, key=lambda s: s[0])[1]]\nif verbose:"
+  some-examples-only:
+    cost: slip
+    name: Only some of the examples are used.
+    hint: On how many examples should each loss be measured?
+    train:
+      - "for epoch in": "X, y = X[:256], y[:256]\nfor epoch in"
+  stops-on-small-loss:
+    cost: slip
+    name: Training stops because the loss is small, not because it has stopped changing.
+    hint: Which one condition ends training early?
+    train:
+      - "< 1e-12": < 1e-12 or after < 1e-3
+      - "< 1e-12": < 1e-12 or after < 1e-4
+      - "< 1e-12": < 1e-12 or (self.predict(X) == y).all()
+  labels-broadcast:
+    cost: central
+    name: The labels are made a column, so each is compared with every prediction.
+    hint: What shape has the result when (N, 1) meets (N,)?
+    train:
+      - "for epoch in": "y = y[:, None]\nfor epoch in"
+    bce_loss:
+      - "surprise = ": "y_true = y_true[:, None]\nsurprise = "
   changes-step:
     cost: slip
-    name: Training changes self.step.
-    hint: Which of your lines assigns to it?
+    name: The step changes during training.
+    hint: Which of your lines changes it, and does the contract allow that?
     train:
       - "if verbose:": "self.step *= 0.5 if after > before else 1\nif verbose:"
+      - "if verbose:": "self.step *= 0.5\nif verbose:"
+      - "if verbose:": "self.step *= 0.9\nif verbose:"
+      - "if verbose:": "self.step *= 0.95\nif verbose:"
+      - "if verbose:": "self.step *= 0.99\nif verbose:"
   prints-when-quiet:
     cost: slip
     name: Something is printed although verbose is False.

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ...kit.inputs import INTEGERS, arrays, between, layers, network
 from ...kit.language import N_
 from ...kit.model import CENTRAL, MOST, Case, Check, Inputs
-from ..common import READS_PARAMETERS, keeps, uses
+from ..common import MANY, afresh, keeps, uses
 from .public import STEPPING_NET, training
 from .situations import clear_cut, ordinary
 
@@ -153,17 +153,18 @@ TRAIN_CHECKS = [
         ).filter(clear_cut),
         examples=[
             one_unit(0.5, 0.1, X=[1.0], y=[1.0], step=1e-5, epochs=2),
-            one_unit(30.0, -11.0, X=[0.1, 0.4], y=[1.0, 0.0], step=7.0, epochs=2),
-            one_unit(9.0, 0.5, X=[1.0, -1.0], y=[1.0, 0.0], step=1.0, epochs=6),
+            one_unit(30.0, -11.0, X=[0.5, 0.2], y=[1.0, 0.0], step=7.0, epochs=2),
+            one_unit(7.0, 0.3, X=[1.0, -0.8], y=[1.0, 0.0], step=1.0, epochs=4),
         ],
         draws=4,
     ),
     Check(
-        N_("Every example counts, however many there are."),
+        MANY,
         "X = np.ones((1100, 1))\ny = (np.arange(1100) >= first_one).astype(int)\n"
         "net = NaiveMLP([1, 1], step=0.001)\nnet.W[0][:] = 0\n"
         "net.train(X, y, epochs=1, verbose=False)\nnet.W, net.b",
         examples=[{"first_one": first_one} for first_one in (549, 550, 551)],
+        symptom="some-examples-only",
     ),
     Check(
         N_("Training is right on the lecture's network and data."),
@@ -173,8 +174,7 @@ TRAIN_CHECKS = [
         "net.train(X, y, epochs=2, verbose=False)\nnet.W, net.b",
         examples=LECTURE_DATA,
     ),
-    Check(
-        READS_PARAMETERS,
+    afresh(
         CALL + "\nnet.W = [-W for W in net.W]\nnet.b[0] += 1\n"
         "net.train(X, 1 - y, epochs=2, verbose=False)\nnet.W, net.b",
         examples=[STEADY, overshooting(1, epochs=2) | arrays(y=[1, 1]), AT_REST],
@@ -219,6 +219,11 @@ TRAIN_CHECKS = [
     Check(
         N_("Training is the same with verbose=True."),
         LOUD + "\nnet.W, net.b",
-        examples=[STEADY, RISING, overshooting(2, epochs=3)],
+        examples=[
+            STEADY,
+            RISING,
+            overshooting(2, epochs=3),
+            *(STEADY | {"epochs": n} for n in (0, 1)),
+        ],
     ),
 ]

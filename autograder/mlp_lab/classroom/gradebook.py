@@ -1,0 +1,68 @@
+"""One row for each student, and grades.csv."""
+
+import csv
+import io
+from dataclasses import dataclass
+
+from ..content import Lab
+from ..grades import FAULT, Grade
+from ..kit.feedback import as_text
+from ..kit.outcome import printable
+from .roster import Student
+
+IDENTITY = ("name", "platform_id", "student_id", "email")
+
+
+@dataclass(slots=True)
+class Row:
+    submission: str
+    identity: dict[str, str]
+    scores: dict[str, float]
+    """By question. Empty where the grader failed: that is no zero."""
+    statuses: list[str]
+    diagnoses: list[str]
+    notes: str
+
+    @property
+    def total(self) -> float | None:
+        return sum(self.scores.values()) if self.scores else None
+
+
+def row_of(student: Student, grade: Grade) -> Row:
+    notes = [*student.doubts.values(), *student.notes]
+    if grade.statuses:
+        lost = [mark.id for mark in grade.marks if mark.stopped]
+        notes += [as_text(grade.notes), grade.fault.strip().rpartition("\n")[2]]
+        notes += [f"Stopped in: {', '.join(lost)}."] * bool(lost)
+    return Row(
+        student.submission,
+        student.identity,
+        {} if FAULT in grade.statuses else {mark.id: mark.score for mark in grade.marks},
+        [*grade.statuses, *student.doubts],
+        grade.diagnoses,
+        printable(" ".join(filter(None, notes)), 1000),
+    )
+
+
+def as_cell(text: str) -> str:
+    """Text that a spreadsheet will not run, even one that splits cells at semicolons."""
+    pieces = printable(text, 1000).split(";")
+    return ";".join("'" * piece.lstrip(' "').startswith(tuple("=+-@")) + piece for piece in pieces)
+
+
+def grades_csv(lab: Lab, rows: list[Row]) -> bytes:
+    identity = [*dict.fromkeys([*IDENTITY, *(title for row in rows for title in row.identity)])]
+    questions = [question.id for question in lab.questions]
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(["submission", *identity, *questions, "total", "status", "diagnoses", "notes"])
+    for row in rows:
+        who = [row.submission, *(row.identity.get(title, "") for title in identity)]
+        scores = [
+            "" if n is None else f"{n:g}" for n in [*map(row.scores.get, questions), row.total]
+        ]
+        status = " ".join(row.statuses) or "ok"
+        writer.writerow(
+            [*map(as_cell, who), *scores, status, " ".join(row.diagnoses), as_cell(row.notes)]
+        )
+    return file.getvalue().encode("utf-8-sig")  # the mark makes Excel read accents right

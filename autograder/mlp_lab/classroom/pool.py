@@ -1,0 +1,73 @@
+"""Grade many uploads on several cores, each core with its own sandbox."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
+
+from pebble import ProcessPool
+from tqdm import tqdm
+
+from ..content import Lab, load
+from ..grades import Grade, faulted
+from ..grading import grade
+from ..intake.files import Entry
+from ..sandbox.client import Sandbox
+from ..sandbox.confine import Confinement, die_with_parent
+
+# Every limit on a student's code is met long before; this is for a grader that hangs.
+GRADER_SECONDS = 3600
+
+sandbox: Sandbox
+
+
+def start_job(confinement: Confinement) -> None:
+    global sandbox
+    die_with_parent()
+    sandbox = Sandbox(confinement)
+
+    def stop(*_signal: object) -> None:
+        sandbox.close()
+        os._exit(0)
+
+    signal.signal(signal.SIGTERM, stop)
+
+
+def grade_in_job(lab: str, entries: list[Entry]) -> Grade:
+    if sandbox.zygote.poll() is not None:
+        start_job(sandbox.confinement)
+    return grade(entries, load(lab), sandbox)
+
+
+def grade_all(
+    lab: Lab, uploads: Sequence[list[Entry]], confinement: Confinement, jobs: int | None = None
+) -> Generator[tuple[int, Grade], None, None]:
+    """Each upload's index and grade, as they finish. Only a few are held at a time."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    jobs = min(jobs or cores or 1, len(uploads))
+    lab.prepare()
+    pool = ProcessPool(
+        jobs,
+        initializer=start_job,
+        initargs=[confinement],
+        context=multiprocessing.get_context("fork"),
+    )
+    waiting = enumerate(uploads)
+    running: dict[Future, int] = {}
+    try:
+        with tqdm(total=len(uploads), unit=" uploads", disable=None, leave=False) as progress:
+            while True:
+                for index, entries in islice(waiting, 4 * jobs - len(running)):
+                    task = pool.schedule(grade_in_job, [lab.name, entries], timeout=GRADER_SECONDS)
+                    running[task] = index
+                if not running:
+                    return
+                for done in wait(running, return_when=FIRST_COMPLETED).done:
+                    error = done.exception()
+                    yield running.pop(done), faulted(lab, repr(error)) if error else done.result()
+                    progress.update()
+    finally:
+        pool.stop()
+        pool.join()

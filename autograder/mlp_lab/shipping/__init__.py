@@ -1,0 +1,1 @@
+"""Build what leaves the repository: skeletons, handouts and the autograder's zip."""

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Builds the image: a venv beside the system's Python, which Gradescope's own harness needs.
+set -euo pipefail
+source_dir=$(cd "$(dirname "$0")" && pwd)
+venv="$source_dir/../venv"
+
+if ! python3 -c 'import ctypes, ensurepip; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null; then
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends python3-venv libseccomp2
+fi
+umask 022
+python3 -m venv "$venv"
+# The list is complete. --no-deps leaves out Otter's exporters, which the grader never loads.
+"$venv/bin/python" -m pip install --no-cache-dir --no-deps -r "$source_dir/requirements.txt"

@@ -1,0 +1,111 @@
+"""A handout: the notebook, the skeleton, the plots and the self-checks, and nothing secret."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import astuple
+from typing import Any
+
+from .. import catalogue
+from ..content import Lab
+from ..kit.diagnose import failures_of
+from ..kit.feedback import literal
+from ..kit.language import _
+from ..kit.local import STORED_FIELDS
+from ..kit.model import Part, Solver
+from ..kit.outcome import encode
+from ..solution_text import PACKAGE, ROOT
+from .archive import files_under, zipped
+from .messages import in_python
+from .notebook import notebook
+from .skeleton import readme, script, translated
+
+STUDENT = ROOT / "student"
+OTTER_TEST = """\
+from otter.test_files import test_case
+
+from selfcheck.kit.local import assert_passes
+
+OK_FORMAT = False
+name = "{id}"
+
+
+@test_case(points=0)
+def public_checks(env):
+    assert_passes(name, env)
+"""
+
+
+def stored_part(lab: Lab, part: Part) -> dict[str, Any]:
+    """The public inputs, with the right outcome and that of each mistake that they show."""
+    checks = [check for check in part.checks if not check.expect]
+
+    def outcomes(solver: Solver) -> list:
+        return [encode(solver(check, case)) for check in checks for case in check.cases]
+
+    def shows(solver: Solver) -> bool:
+        answers = ((c, {case: solver(c, case) for case in c.cases}) for c in checks)
+        return any(failures_of(check, theirs, lab.key.right) for check, theirs in answers)
+
+    suspects = [
+        (m.id, outcomes(s)) for m, s in lab.key.suspects.get(part.short_name, ()) if shows(s)
+    ]
+    return {
+        "name": part.name,
+        "points": part.points,
+        "checks": [
+            {field: getattr(check, field) for field in STORED_FIELDS}
+            | {"cases": [{k: literal(v) for k, v in case.inputs.items()} for case in check.cases]}
+            for check in checks
+        ],
+        "right": outcomes(lab.key.right),
+        "suspects": [*{json.dumps(suspect): suspect for suspect in suspects}.values()],
+    }
+
+
+def stored(lab: Lab) -> dict[str, Any]:
+    questions: list[dict[str, Any]] = [
+        {"id": q.id, "needs": q.needs, "parts": [stored_part(lab, part) for part in q.parts]}
+        for q in lab.public_questions
+    ]
+    parts = [part for question in questions for part in question["parts"]]
+    ids = {id for part in parts for id, _outcomes in part["suspects"]}
+    ids |= {check["symptom"] for part in parts for check in part["checks"]}
+    properties = (PACKAGE / "labs" / lab.module / "public.py").read_text(encoding="utf-8")
+    mistakes = [
+        astuple(m) for id, m in lab.mistakes.items() if id in ids or f'"{id}"' in properties
+    ]
+    return {"module": lab.module, "questions": questions, "mistakes": mistakes}
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(item)
+
+
+def handout_zip(lab: Lab, lang: str) -> bytes:
+    catalogue.activate(lang)
+    data = stored(lab)
+    plots = [*STUDENT.glob(f"plots/{lab.module}_*"), STUDENT / "plots/drawing.py"]
+    files = {f"plots/{path.name}": path.read_bytes() for path in sorted(plots)}
+    files |= files_under(PACKAGE / "kit", "selfcheck/kit")
+    public = f"labs/{lab.module}/public.py"
+    files[f"selfcheck/{public}"] = (PACKAGE / public).read_bytes()
+    if lang != "en":
+        code = [content for name, content in files.items() if name.endswith(".py")]
+        shown = {*strings_in(data), *(message for source in code for message in in_python(source))}
+        files["selfcheck/messages.mo"] = catalogue.compiled(lang, only=shown)
+    pytest_file = (STUDENT / "test_my_work.py").read_text(encoding="utf-8")
+    texts = {
+        "README.md": readme(_).replace("{module}", lab.module),
+        "requirements.txt": (STUDENT / "requirements.txt").read_text(encoding="utf-8"),
+        f"{lab.module}.ipynb": notebook(lab),
+        f"{lab.module}.py": script(lab),
+        "test_my_work.py": translated(pytest_file, _),
+        "plots/__init__.py": "",
+        "selfcheck/__init__.py": "",
+        "selfcheck/stored.json": json.dumps(data),
+    } | {f"tests/{question.id}.py": OTTER_TEST.format(id=question.id) for question in lab.questions}
+    return zipped({name: text.encode() for name, text in texts.items()} | files)

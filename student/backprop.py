@@ -1,0 +1,304 @@
+"""From the perceptron to backpropagation.
+
+Targets Y and outputs always have shape (N, m): N examples, m outputs.
+Every loss sums over the m outputs and averages over the N examples.
+
+Replace each `raise NotImplementedError` with your code. Keep the names and the
+signatures. You may add helpers, attributes and modules of your own, as long as the
+methods marked "Given" behave as before. A function need not call any other.
+
+Rows are examples. Arrays passed to you hold float64 or int64 values, with N >= 1 and
+integers below 2^53 in size. No function may change the arrays passed to it. W, b and
+their arrays may be edited or replaced between calls.
+
+A float, a NumPy scalar or a 0-d array counts as a number; shape (1,) does not. A tuple
+may stand for a list. Values are compared to 1e-9 (absolute, or relative above 1), and
+losses to 1e-6.
+
+Graded code may use NumPy, scipy.special, the standard library and your own modules, in
+Python 3.10. Any other import costs the functions that use it. It runs with 400 MB of
+memory, no network, no other process and none of your data files. Warnings cost nothing.
+Printing (up to 20 MB a call) costs nothing either, except where a docstring rules it.
+Plain Python loops fit within the time limits.
+
+One mistake costs points once: where a prerequisite is wrong or missing, the grader puts
+a right version in its place. Any other call runs your own code, so a mistake in a
+shared helper counts in each question that runs it.
+
+Run `pytest` in this folder to check your work, and hand in this file. Each part has a
+share of the points, and a limit of processor time for all its checks.
+
+- `activations`, 10 points: `heaviside` (2 pt, 1 s), `linear` (1 pt, 1 s), `tanh` (2 pt,
+  1 s), `softmax` (5 pt, 1 s).
+- `logic_gates`, 10 points: `perceptron` (3 pt, 1 s), `or_gate` (1 pt, 1 s), `and_gate`
+  (1 pt, 1 s), `xor_network` (5 pt, 1 s). Prerequisites: activations.
+- `losses`, 10 points: `squared_error` (3 pt, 1 s), `binary_cross_entropy` (4 pt, 1 s),
+  `categorical_cross_entropy` (3 pt, 1 s).
+- `delta_rule`, 10 points: `delta_rule_step` (10 pt, 2 s).
+- `feedforward`, 10 points: `layer_outputs` (10 pt, 2 s). Prerequisites: activations.
+- `gradients`, 25 points: `gradients` (25 pt, 6 s). Prerequisites: activations, losses,
+  feedforward.
+- `fit`, 20 points: `fit` (20 pt, 12 s). Prerequisites: activations, losses,
+  feedforward, gradients.
+- `concepts`, 5 points: `output_layer` (2 pt, 1 s), `QUIZ` (3 pt, 1 s).
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit as sigmoid
+
+
+def heaviside(z: np.ndarray) -> np.ndarray:
+    """Return 1 where z > 0 and 0 elsewhere, so 0 at 0, in any numeric or boolean type.
+
+    Like all four activations, it takes an array of one or more dimensions, keeps
+    its shape, and stays right for |z| up to 1000.
+    """
+    raise NotImplementedError
+
+
+def linear(z: np.ndarray, slope: float = 1.0) -> np.ndarray:
+    """Return z multiplied by slope. Inside an MLP the slope is 1."""
+    raise NotImplementedError
+
+
+def tanh(z: np.ndarray) -> np.ndarray:
+    """Return the hyperbolic tangent of each element, for |z| up to 1000."""
+    raise NotImplementedError
+
+
+def softmax(z: np.ndarray) -> np.ndarray:
+    """Turn scores into probabilities along the last axis, for |z| up to 1000.
+
+    Each probability is proportional to e^z, and they sum to 1 along that axis.
+    z has one or more dimensions, and the result has its shape.
+    """
+    raise NotImplementedError
+
+
+def perceptron(X: np.ndarray, w: np.ndarray, b: float) -> np.ndarray:
+    """Return the output of one Heaviside unit for each example, with shape (N,).
+
+    X has shape (N, inputs), w has shape (inputs,) and b is a number. The unit
+    takes the weighted sum of its inputs, adds b and applies Heaviside.
+    """
+    raise NotImplementedError
+
+
+def or_gate() -> tuple:
+    """Return (w, b) for a perceptron that computes OR of two inputs, each 0 or 1.
+
+    w is an array or a list of two numbers, and b is a number. Any values that
+    give the truth table are right.
+    """
+    raise NotImplementedError
+
+
+def and_gate() -> tuple:
+    """Return (w, b) for a perceptron that computes AND, in the same form as or_gate."""
+    raise NotImplementedError
+
+
+def xor_network() -> tuple:
+    """Return (W1, b1, w2, b2) for two layers of Heaviside units that compute XOR.
+
+    The hidden layer has two units, with weights W1 of shape (2, 2), one column for
+    each unit, and biases b1 of shape (2,). The output is a perceptron on those two
+    units, with weights w2 of shape (2,) and the number b2. Arrays or lists, and any
+    values that give the truth table, are right.
+    """
+    raise NotImplementedError
+
+
+def squared_error(Y: np.ndarray, Y_hat: np.ndarray) -> float:
+    """Return one number: half the squared error, summed over outputs, averaged over examples."""
+    raise NotImplementedError
+
+
+def binary_cross_entropy(Y: np.ndarray, Y_hat: np.ndarray, eps: float = 1e-9) -> float:
+    """Return one number: binary cross-entropy, summed over outputs, averaged over examples.
+
+    Each target is 0 or 1, and m may exceed 1. Clip Y_hat to [eps, 1 - eps] first,
+    for any eps >= 1e-9. Use the natural logarithm.
+    """
+    raise NotImplementedError
+
+
+def categorical_cross_entropy(Y: np.ndarray, Y_hat: np.ndarray, eps: float = 1e-9) -> float:
+    """Return one number: categorical cross-entropy, averaged over examples.
+
+    Each row of Y is one-hot. Clip Y_hat to [eps, 1 - eps] first, for any
+    eps >= 1e-9. Use the natural logarithm.
+    """
+    raise NotImplementedError
+
+
+def delta_rule_step(
+    W: np.ndarray, b: np.ndarray, X: np.ndarray, Y: np.ndarray, lr: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the new (W, b) of one linear layer after one batch gradient step.
+
+    W has shape (inputs, m), b has shape (m,) and X has shape (N, inputs). The step
+    subtracts lr times the gradient of squared_error, taken at the W and b passed
+    in, which stay unchanged. Repeated with a small lr, it reaches the
+    least-squares fit.
+    """
+    raise NotImplementedError
+
+
+class MLP:
+    """A fully connected feedforward network.
+
+    For each layer l, W[l] has shape (inputs, units) and b[l] has shape (units,).
+    hidden is "sigmoid", "tanh" or "linear". (output, loss) is ("sigmoid", "bce"),
+    ("softmax", "cce"), or "squared" with "linear", "sigmoid" or "tanh".
+    """
+
+    def __init__(
+        self,
+        layer_sizes: Sequence[int],
+        hidden: str = "sigmoid",
+        output: str = "sigmoid",
+        loss: str = "bce",
+        seed: int | None = None,
+    ) -> None:
+        """Given. Draw small random weights and set the biases to zero."""
+        self.sizes = list(layer_sizes)
+        self.hidden, self.output, self.loss_name = hidden, output, loss
+        rng = np.random.default_rng(seed)
+        self.W = [0.5 * rng.standard_normal(s) for s in zip(self.sizes, self.sizes[1:])]
+        self.b = [np.zeros(units) for units in self.sizes[1:]]
+
+    def forward(self, X: np.ndarray) -> np.ndarray:
+        """Given. Return the outputs, with shape (N, m)."""
+        return self.layer_outputs(X)[-1]
+
+    def loss(self, X: np.ndarray, Y: np.ndarray) -> float:
+        """Given. Return the loss of the network on the examples X, whose targets are Y."""
+        Y_hat = self.forward(X)
+        if np.shape(Y) != np.shape(Y_hat):
+            # Labels of shape (N,) would broadcast to (N, N) and give a wrong loss in silence.
+            raise ValueError(f"Y.shape = {np.shape(Y)} != (N, m) = {np.shape(Y_hat)}")
+        if self.loss_name == "bce":
+            return binary_cross_entropy(Y, Y_hat)
+        if self.loss_name == "cce":
+            return categorical_cross_entropy(Y, Y_hat)
+        return squared_error(Y, Y_hat)
+
+    def layer_outputs(self, X: np.ndarray) -> list[np.ndarray]:
+        """Return the list [X, a1, ..., aL]: the input, then the output of each layer.
+
+        Each layer is an affine map, then an activation: the one named by self.hidden
+        on every layer but the last, and by self.output on the last. The network may
+        have any depth. Read the current W and b, and leave them unchanged.
+        """
+        raise NotImplementedError
+
+    def gradients(self, X: np.ndarray, Y: np.ndarray) -> tuple[list, list]:
+        """Return (dW, db), the gradient of self.loss(X, Y), by backpropagation.
+
+        dW and db are lists of arrays shaped like self.W and self.b. Handle any depth
+        and every activation and loss that the class lists; the outputs do not
+        saturate, so clipping plays no part. Leave the parameters unchanged.
+        Loops are fine. Full marks need agreement to 1e-12, which finite
+        differences do not reach.
+        """
+
+        raise NotImplementedError
+
+    def fit(
+        self,
+        X: np.ndarray,
+        Y: np.ndarray,
+        lr: float = 0.1,
+        batch_size: int | None = None,
+        max_epochs: int = 100,
+        target_loss: float | None = None,
+        loss_tol: float | None = None,
+        param_tol: float | None = None,
+        seed: int | None = None,
+    ) -> list[float]:
+        """Train by gradient descent from the current parameters; return the losses.
+
+        Each step subtracts lr times the gradient on that step's batch.
+        batch_size=None takes one step an epoch, on all the examples; 1 is
+        stochastic descent; k is mini-batch descent, and k may exceed N.
+        With a batch size, make np.random.default_rng(seed) once per call. In each
+        epoch, draw one rng.permutation(N) of the rows as they were passed, and cut
+        it into consecutive batches. The last batch may be short, and it counts.
+
+        Return the list of the loss on all of X after each epoch run, so [] for
+        max_epochs=0. Stop after max_epochs, or after the first epoch where any
+        criterion that is not None holds:
+        - the loss is below target_loss;
+        - the loss changed by less than loss_tol over the epoch (the first epoch
+          compares with the loss before training);
+        - no weight or bias changed by param_tol or more over the epoch.
+        Changes are absolute values.
+        """
+        raise NotImplementedError
+
+
+def output_layer(task: str, m: int) -> tuple[int, str, str]:
+    """Return (units, activation, loss) for the output layer that suits a task.
+
+    task is "regression" (m real targets, unbounded), "binary" (m is ignored),
+    "multiclass" (one class out of m) or "multilabel" (any of m labels).
+    Name the activation and the loss as MLP does.
+    """
+    raise NotImplementedError
+
+
+# Answer each question with one letter: "a", "b", "c" or "d".
+QUIZ = {
+    # What makes a network "feedforward"?
+    #   a) Each unit is connected to every unit of the next layer.
+    #   b) It is trained without a backward pass.
+    #   c) Its connections form no cycle.
+    #   d) It has at least one hidden layer.
+    "q1": "",
+    # How many weights, biases aside, does a fully connected [3, 5, 2] network have?
+    #   a) 10
+    #   b) 25
+    #   c) 30
+    #   d) 32
+    "q2": "",
+    # Why can no single perceptron compute XOR?
+    #   a) Four examples are too few to learn from.
+    #   b) Its weights would have to be negative.
+    #   c) Heaviside has no derivative at 0.
+    #   d) No straight line separates the inputs that give 1 from those that give 0.
+    "q3": "",
+    # What does the hidden layer do in a network that computes XOR?
+    #   a) It gives the inputs new coordinates, in which a line separates the classes.
+    #   b) It stores the four training examples.
+    #   c) It lets the output unit draw a curve in the hidden units' coordinates.
+    #   d) It averages the two inputs to remove noise.
+    "q4": "",
+    # Which of these is a hyperparameter?
+    #   a) The bias of the output unit.
+    #   b) A weight of the first layer.
+    #   c) The gradient of the loss.
+    #   d) The number of hidden units.
+    "q5": "",
+    # Why can gradient descent not train a network of Heaviside units?
+    #   a) Heaviside's derivative is 0 wherever it exists.
+    #   b) Heaviside's outputs are never negative.
+    #   c) Heaviside overflows on large inputs.
+    #   d) Such a network can only compute linear functions.
+    "q6": "",
+    # Why does the delta rule, with a small lr, reach the lowest loss from any start?
+    #   a) It visits the examples in a random order.
+    #   b) A linear layer always fits its data exactly.
+    #   c) The squared error of a linear layer is convex in its parameters.
+    #   d) Its steps grow until they leave any local minimum.
+    "q7": "",
+    # Two runs of a deep tanh network differ only in their initial weights, and settle at
+    # different losses. What is the likeliest reason?
+    #   a) Backpropagation only approximates the gradient.
+    #   b) The loss is not convex, and can have many local minima.
+    #   c) The two networks have different numbers of parameters.
+    #   d) tanh has no derivative at 0.
+    "q8": "",
+}

@@ -1,0 +1,134 @@
+"""A multilayer perceptron, trained without derivatives.
+
+The network is a binary classifier with a sigmoid in every unit. It learns by
+trying small moves on each parameter and keeping those that lower the loss.
+
+Replace each `raise NotImplementedError` with your code. Keep the names and the
+signatures. You may add helpers, attributes and modules of your own, as long as the
+methods marked "Given" behave as before. A function need not call any other.
+
+Rows are examples. Arrays passed to you hold float64 or int64 values, with N >= 1 and
+integers below 2^53 in size. No function may change the arrays passed to it. W, b and
+their arrays may be edited or replaced between calls.
+
+A float, a NumPy scalar or a 0-d array counts as a number; shape (1,) does not. A tuple
+may stand for a list. Values are compared to 1e-9 (absolute, or relative above 1), and
+losses to 1e-6.
+
+Graded code may use NumPy, scipy.special, the standard library and your own modules, in
+Python 3.10. Any other import costs the functions that use it. It runs with 400 MB of
+memory, no network, no other process and none of your data files. Warnings cost nothing.
+Printing (up to 20 MB a call) costs nothing either, except where a docstring rules it.
+Plain Python loops fit within the time limits.
+
+One mistake costs points once: where a prerequisite is wrong or missing, the grader puts
+a right version in its place. Any other call runs your own code, so a mistake in a
+shared helper counts in each question that runs it.
+
+Run `pytest` in this folder to check your work, and hand in this file. Each part has a
+share of the points, and a limit of processor time for all its checks.
+
+- `sigmoid`, 10 points: `sigmoid` (10 pt, 2 s).
+- `bce_loss`, 15 points: `bce_loss` (15 pt, 2 s).
+- `forward`, 20 points: `forward` (20 pt, 4 s). Prerequisites: sigmoid.
+- `param_tags`, 15 points: `_all_param_tags` (8 pt, 2 s), `_get_param` (3 pt, 2 s),
+  `_set_param` (4 pt, 2 s).
+- `train`, 40 points: `train` (40 pt, 20 s). Prerequisites: sigmoid, bce_loss, forward,
+  param_tags.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+
+def sigmoid(z: float | np.ndarray) -> np.ndarray:
+    """Return 1 / (1 + e^-z), element by element.
+
+    z is a Python number or an array of any shape, of floats or integers.
+    The result has the shape of z: a number gives a number. It lies in [0, 1]
+    and is never NaN, however large a finite z is.
+    """
+    raise NotImplementedError
+
+
+def bce_loss(y_true: np.ndarray, y_prob: np.ndarray, eps: float = 1e-9) -> float:
+    """Return the mean binary cross-entropy, as one number.
+
+    y_true holds labels, 0 or 1, and y_prob the probabilities of label 1.
+    Both have shape (N,). Clip the probabilities to [eps, 1 - eps] first, for
+    any eps >= 1e-9. Use the natural logarithm, and average over the examples.
+    """
+    raise NotImplementedError
+
+
+class NaiveMLP:
+    """A fully connected network whose last layer has one unit.
+
+    For each layer l, W[l] has shape (inputs, units) and b[l] has shape (units,).
+    """
+
+    def __init__(
+        self, layer_sizes: Sequence[int], step: float = 0.1, seed: int | None = None
+    ) -> None:
+        """Given. Draw small random weights and set the biases to zero."""
+        self.sizes = list(layer_sizes)
+        self.step = float(step)
+        rng = np.random.default_rng(seed)
+        self.W = [0.5 * rng.standard_normal(s) for s in zip(self.sizes, self.sizes[1:])]
+        self.b = [np.zeros(units) for units in self.sizes[1:]]
+
+    def predict(self, X: np.ndarray, threshold: float = 0.5) -> np.ndarray:
+        """Given. Return integer labels: 1 where the probability is at least the threshold."""
+        return (self.forward(X) >= threshold).astype(int)
+
+    def loss(self, X: np.ndarray, y: np.ndarray) -> float:
+        """Given. Return the loss of the network on the examples X, whose labels are y."""
+        return bce_loss(y, self.forward(X))
+
+    def forward(self, X: np.ndarray) -> np.ndarray:
+        """Return each example's probability of label 1, as an array of shape (N,).
+
+        X has shape (N, sizes[0]); N may be 1. Each layer, the last included, is
+        an affine map by its weights and biases, then sigmoid. The network may have
+        any depth and width. Read the current W and b, and leave them unchanged.
+        """
+        raise NotImplementedError
+
+    def _all_param_tags(self) -> Iterable[tuple]:
+        """List each scalar parameter exactly once, on every call.
+
+        ('W', l, i, j) is the weight from input i to unit j of layer l, and
+        ('b', l, j) is the bias of that unit. Indices count from 0. Any order is
+        right, from a generator or any other iterable. A [2, 4, 4, 1] network has
+        37 parameters: 28 weights and 9 biases.
+        """
+        raise NotImplementedError
+
+    def _get_param(self, tag: tuple) -> float:
+        """Return the current value of the one parameter that tag names. Change nothing."""
+        raise NotImplementedError
+
+    def _set_param(self, tag: tuple, val: float) -> None:
+        """Give the value val to the one parameter that tag names. Change nothing else."""
+        raise NotImplementedError
+
+    def train(self, X: np.ndarray, y: np.ndarray, epochs: int = 10, verbose: bool = True) -> None:
+        """Train from the current parameters, on all the examples, for `epochs` epochs.
+
+        In one epoch, take each parameter in turn, with all the others at their
+        start-of-epoch values. Compare the loss at moves of -step, 0 and +step, and
+        keep the move with the lowest loss. A move must be strictly better than
+        standing still; if both are better by the same amount, keep either.
+        Once every parameter has been tried, apply the kept moves together.
+        The loss may then rise: the epoch stands all the same.
+
+        Stop early after any epoch, the first included, whose loss before and loss
+        after differ by less than 1e-12. That epoch's moves stay.
+
+        epochs may be 0. Leave step unchanged. With verbose=True, print one line for
+        each epoch run, in any wording (up to three more lines in all are fine).
+        With verbose=False, print nothing. The return value and the number of loss
+        evaluations are up to you.
+        """
+        raise NotImplementedError

@@ -8,8 +8,8 @@ signatures. You may add helpers, attributes and modules of your own, as long as 
 methods marked "Given" behave as before. A function need not call any other.
 
 Rows are examples. Arrays passed to you hold float64 or int64 values, with N >= 1 and
-integers below 2^53 in size. No function may change the arrays passed to it. W, b and
-their arrays may be edited or replaced between calls.
+integers below 2^53 in absolute value. No function may change the arrays passed to it.
+W, b and their arrays may be edited or replaced between calls.
 
 A float, a NumPy scalar or a 0-d array counts as a number; shape (1,) does not. A tuple
 may stand for a list. Values are compared to 1e-9 (absolute, or relative above 1), and
@@ -18,8 +18,8 @@ losses to 1e-6.
 Graded code may use NumPy, scipy.special, the standard library and your own modules, in
 Python 3.10. Any other import costs the functions that use it. It runs with 400 MB of
 memory, no network, no other process and none of your data files. Warnings cost nothing.
-Printing (up to 20 MB a call) costs nothing either, except where a docstring rules it.
-Plain Python loops fit within the time limits.
+Printing (up to 20 MB a call) costs nothing either, except where a docstring says what
+to print. Plain Python loops fit within the time limits.
 
 One mistake costs points once: where a prerequisite is wrong or missing, the grader puts
 a right version in its place. Any other call runs your own code, so a mistake in a

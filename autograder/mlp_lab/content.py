@@ -126,9 +126,11 @@ class Lab:
     def wrong_solutions(self) -> Iterator[tuple[Mistake, str, Variant]]:
         """Each way of making each known mistake, with the definition that it is made in."""
         for id, entry in self.variations["wrong"].items():
-            habits = self.variations["habits"].values() if entry.get("order_matters") else ()
+            habits: list[dict[str, Edit]] = (
+                [{}, *self.variations["habits"].values()] if entry.get("order_matters") else [{}]
+            )
             for name, ways in entry.items():
-                for habit in [{}, *habits] if isinstance(ways, list) else ():
+                for habit in habits if isinstance(ways, list) else ():
                     for edit in ways:
                         yield self.mistakes[id], name, Variant(self.module, habit | {name: edit})
 

@@ -55,9 +55,10 @@ def as_transcript(grade: Grade) -> str:
     """The whole feedback, for a terminal."""
     blocks = [*grade.notes]
     for mark in grade.marks:
-        title = f"{'✓' if mark.score == mark.points else '✗'} {mark.id}  {mark.score:g} / {mark.points:g} "
+        full = mark.score == mark.points
+        title = f"{'✓' if full else '✗'} {mark.id}  {mark.score:g} / {mark.points:g} "
         blocks.append(Block("heading", title.ljust(72, "─")))
-        blocks += mark.blocks if mark.score < mark.points and mark.blocks != grade.notes else []
+        blocks += [] if full or mark.blocks == grade.notes else mark.blocks
     possible = sum(mark.points for mark in grade.marks)
     total = _("Total: {total} / {points}").format(total=f"{grade.total:g}", points=f"{possible:g}")
     return as_text([*blocks, Block("heading", total)])

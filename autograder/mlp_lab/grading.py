@@ -100,7 +100,7 @@ class Marker:
         return any(verdict.lost for verdict in self.verdicts[id])
 
     def stand_ins(self, question: Question) -> StandIns:
-        replaced = [v for id in question.needs if self.failed(id) for v in self.verdicts[id]]
+        replaced = [v for id in question.needs for v in self.verdicts[id] if v.lost]
         if not replaced:
             return StandIns()
         known = tuple(verdict.part.name for id in question.needs for verdict in self.verdicts[id])
@@ -128,7 +128,7 @@ class Marker:
                 score = f"{earned[verdict.part.name]:g} / {verdict.part.points:g}"
                 blocks.append(Block("heading", f"✗ {verdict.part.name} ({score})"))
             blocks += verdict.blocks
-        if replaced := [id for id in question.needs if self.failed(id)]:
+        if replaced := self.session.stand_ins.names:
             message = _("Marked with a right version of {questions} in place of yours.")
             blocks.append(Block("text", message.format(questions=", ".join(replaced))))
         diagnoses = [id for verdict in verdicts for id in verdict.diagnoses]

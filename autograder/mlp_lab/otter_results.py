@@ -73,7 +73,8 @@ def gradescope(results: Any, grade: Grade, practice: bool = False) -> dict[str, 
     for test in data["tests"]:
         if test["name"] not in texts:
             later = _(
-                "More checks have run. You will see them, and your score, once grades are published."
+                "More checks will count. You will see them, and your score, "
+                "once grades are published."
             )
             text = as_text(grade.public) + ("" if practice else f"\n\n{later}")
             status = "passed" if grade.public_passed else "failed"

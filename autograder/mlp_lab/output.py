@@ -41,7 +41,7 @@ class Output:
             }
 
     def claim(self, *names: str) -> None:
-        """Stop unless each of these, and of the earlier run's files, is absent or ours untouched."""
+        """Stop unless each of these, and each earlier file, is absent or as we wrote it."""
         for name in [*names, *self.earlier]:
             path = self.folder / name
             ours = path.is_file() and digest(path.read_bytes()) == self.earlier.get(name)

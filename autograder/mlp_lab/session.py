@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from .intake.program import Problem, Program
+from .intake.slicing import only_defines
 from .kit.diagnose import Outcomes
 from .kit.language import _
 from .kit.model import Part
@@ -31,7 +32,8 @@ def given_methods(module: str) -> dict[str, str]:
 
 def import_rule() -> str:
     return _(
-        "graded code may import only NumPy, scipy.special, the standard library and your own modules"
+        "graded code may import only NumPy, scipy.special, the standard library "
+        "and your own modules"
     )
 
 
@@ -65,8 +67,10 @@ class Session:
         """A worker with the upload in it. A statement that stops one is left out of the next."""
         while self.worker is None:
             if self.load_seconds > LOAD_SECONDS:
+                self.statuses.add("timed_out")
                 hopeless = self.load_seconds > 2 * LOAD_SECONDS
-                self.steps = {n: s for n, s in self.steps.items() if s.defines and not hopeless}
+                bare = {n: s for n, s in self.steps.items() if only_defines(s.statement.node)}
+                self.steps = {} if hopeless else bare
             self.worker = Worker(self.sandbox)
             self.load(self.worker)
         return self.worker

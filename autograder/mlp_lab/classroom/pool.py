@@ -3,8 +3,10 @@
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from itertools import islice
 
 from pebble import ProcessPool
@@ -26,6 +28,9 @@ sandbox: Sandbox
 def start_job(confinement: Confinement) -> None:
     global sandbox
     die_with_parent()
+    if sys.platform == "linux":  # each reply of a worker then waits its turn, instead of preempting
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     sandbox = Sandbox(confinement)
 
     def stop(*_signal: object) -> None:

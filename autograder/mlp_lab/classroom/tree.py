@@ -18,6 +18,7 @@ class Node:
     """Its name in the zip at `path`, if it is a file there."""
     inside: dict[str, "Node"] | None = field(default=None, repr=False)
     """What it holds, if it is a folder in a zip."""
+    is_class: bool = False
 
     @property
     def is_folder(self) -> bool:
@@ -27,7 +28,8 @@ class Node:
         if self.inside is not None:
             found = [*self.inside.values()]
         else:
-            found = [Node(path.name, path) for path in self.path.iterdir()]
+            # Links among the class's own entries are the teacher's. Intake follows no other.
+            found = [Node(p.name, p.resolve() if self.is_class else p) for p in self.path.iterdir()]
         return sorted((n for n in found if not is_clutter(n.name)), key=lambda node: node.name)
 
     def entries(self, name: str) -> list[Entry]:
@@ -44,7 +46,7 @@ class Node:
 
 def open_class(path: Path) -> Node:
     if path.is_dir():
-        return Node(path.name, path)
+        return Node(path.name, path, is_class=True)
     try:
         members = archive_at(path, os.getpid()).infolist()
     except zipfile.BadZipFile:

@@ -15,6 +15,7 @@ from . import syntax
 from .files import Refused
 
 MOST_CODE_KB = 500
+MOST_SYNTAX_ERRORS = 300
 FOREIGN_CELL = re.compile(r"\s*%%(?!time|capture|writefile|prun)")
 
 
@@ -105,7 +106,7 @@ class Document:
     def statements(self) -> list[Statement]:
         found = []
         for unit, code in self.units.items():
-            nodes, broken = syntax.parse(code)
+            nodes, broken = syntax.parse(code, MOST_SYNTAX_ERRORS - len(self.broken))
             self.broken += [(unit, error) for error in broken]
             for node in nodes:
                 inner = [node]

@@ -78,6 +78,8 @@ class Upload:
         if entry.member is not None:
             archive = archive_at(entry.path, os.getpid())
             self.add_member(entry.name, archive, archive.getinfo(entry.member), 0)
+        elif entry.path.is_symlink() and entry.path.suffix not in (*CODE_SUFFIXES, ".zip"):
+            self.others.append(printable(entry.name))
         elif entry.path.is_symlink():
             self.problems.append(
                 _("{file} is a link, and links are not followed.").format(
@@ -90,7 +92,7 @@ class Upload:
                 if not is_clutter(child.name):
                     self.add(Entry(f"{entry.name}/{child.name}".lstrip("/"), child))
         elif entry.path.is_file():
-            self.add_file(entry.name, partial(entry.path.open, "rb"), entry.path.stat().st_size, 0)
+            self.add_file(entry.name, partial(io.FileIO, entry.path), entry.path.stat().st_size, 0)
 
     def count_one(self, name: str) -> None:
         self.count += 1

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import copy
 import marshal
 import warnings
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from ..kit.outcome import printable
 from ..solution_text import graded_names
 from .choice import Work
 from .documents import Statement, bindings
-from .slicing import DEFINITIONS, footprint, needed
+from .slicing import footprint, needed
 
 MAIN = "__main__"
 
@@ -33,10 +34,6 @@ class Step:
     statement: Statement
     code: bytes
 
-    @property
-    def defines(self) -> bool:
-        return isinstance(self.statement.node, (*DEFINITIONS, ast.Import, ast.ImportFrom))
-
 
 def guarded(member: ast.stmt) -> ast.stmt:
     """A member of a class, made so that its failure does not take the class with it."""
@@ -53,9 +50,8 @@ def guarded(member: ast.stmt) -> ast.stmt:
 def compiled(statement: Statement) -> bytes:
     node = statement.node
     if isinstance(node, ast.ClassDef):
-        node = ast.copy_location(
-            type(node)(**vars(node) | {"body": [*map(guarded, node.body)]}), node
-        )
+        node = copy.copy(node)
+        node.body = [*map(guarded, node.body)]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # Annotations stay unevaluated, so one that names a missing import costs nothing.

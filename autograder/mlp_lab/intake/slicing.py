@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 EVERYTHING = "*"
-LOOKUPS_BY_TEXT = {"globals", "eval", "vars", "__name__"}
+LOOKUPS_BY_TEXT = {"globals", "eval", "vars", "locals", "__name__"}
 
 
 @dataclass
@@ -24,6 +24,8 @@ class Footprint:
 def root(node: ast.AST) -> Iterator[str]:
     """The `a` of `a.b[c].d()`."""
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            return  # NaiveMLP(...).train(...) changes a new object, not the class
         node = node.func if isinstance(node, ast.Call) else node.value
     if isinstance(node, ast.Name):
         yield node.id
@@ -70,13 +72,20 @@ def local_names(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -
             shared.update(node.names)
     # A default is read outside the function, even under its parameter's name: eps=eps.
     defaults = [d for d in (*function.args.defaults, *function.args.kw_defaults) if d]
-    return local - shared - {name for default in defaults for name in root(default)}
+    outside = {n.id for default in defaults for n in ast.walk(default) if isinstance(n, ast.Name)}
+    return local - shared - outside
 
 
 def footprint(node: ast.stmt, modules: set[str]) -> Footprint:
     found = Footprint()
     trace(node, found, modules)
     return found
+
+
+def only_defines(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Assign):
+        return isinstance(node.value, ast.Lambda | ast.Name | ast.Constant | ast.Dict)
+    return isinstance(node, (*DEFINITIONS, ast.Import, ast.ImportFrom))
 
 
 def needed(nodes: list[ast.stmt], prints: list[Footprint], names: set[str]) -> set[int]:
@@ -93,9 +102,8 @@ def needed(nodes: list[ast.stmt], prints: list[Footprint], names: set[str]) -> s
             writers[EVERYTHING].append(index)
     kept: set[int] = set()
     waiting = [*names, EVERYTHING]
-    definitions = {index for index, node in enumerate(nodes) if isinstance(node, DEFINITIONS)}
-    imports = {i for i, node in enumerate(nodes) if isinstance(node, ast.Import | ast.ImportFrom)}
-    writers.update({name: [*definitions, *imports] for name in LOOKUPS_BY_TEXT})
+    definitions = [index for index, node in enumerate(nodes) if only_defines(node)]
+    writers.update(dict.fromkeys(LOOKUPS_BY_TEXT, definitions))
     while waiting:
         for index in set(writers.pop(waiting.pop(), ())) - kept:
             kept.add(index)

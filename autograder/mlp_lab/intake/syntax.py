@@ -61,14 +61,14 @@ def boundaries(lines: list[str]) -> dict[int, str]:
     return found
 
 
-def parse(text: str) -> tuple[list[ast.stmt], list[Broken]]:
+def parse(text: str, most_errors: int) -> tuple[list[ast.stmt], list[Broken]]:
     """The statements that parse, on their original lines, and those that do not."""
     text = text.replace("\0", " ")
     if isinstance(tree := attempt(text.split("\n")), ast.Module):
         return tree.body, []
     lines = MAGIC.sub(r"\1pass", textwrap.dedent(text)).split("\n")
     broken: list[Broken] = []
-    budget = MOST_PARSED_CHARACTERS // (len(text) + 1000)
+    budget = min(MOST_PARSED_CHARACTERS // (len(text) + 1), 2 * most_errors)
     while isinstance(error := attempt(lines), SyntaxError):
         starts, line = boundaries(lines), min(error.lineno or 1, len(lines))
         # The error may be reported late, as when a docstring is left open: go back to sound code.

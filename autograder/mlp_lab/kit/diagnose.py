@@ -100,37 +100,52 @@ class Diagnosis:
 
     def slips(self, solver: Solver, check: Check) -> bool:
         """Whether a mistake, too, fails this check."""
-        if check.expect and not self.key.knows_properties:
+        if check.expect and not self.key.complete:
             return True
-        theirs = {case: solver(check, case) for case in self.outcomes[check]}
-        return bool(failures_of(check, theirs, self.key.right))
+        cases, right = self.outcomes[check], self.key.right
+        if check.varies:
+            return bool(failures_of(check, {case: solver(check, case) for case in cases}, right))
+        return any(compare(check, right(check, case), solver(check, case)) for case in cases)
 
     def disagreements(self, solver: Solver, check: Check, cases: Iterable[Case]) -> Iterable[Case]:
         mine = self.outcomes[check]
         return (case for case in cases if compare(check, solver(check, case), mine[case]))
 
     def recognise(self, check: Check) -> tuple[Mistake, Solver] | None:
-        """The one known mistake that gives the student's very outcomes, right and wrong."""
-        if check.expect or check.quiz:
-            return None
-        comparable = [other for other in self.outcomes if not other.expect]
-        cases = [*(failure.case for failure in self.failed[check]), *self.outcomes[check]]
-        by_value = any(failure.actual.returned for failure in self.failed[check])
-        # The first check is broad: its wrong values identify a mistake even beside a second one.
-        broad = check is self.part.checks[0] and by_value and len(self.outcomes[check]) > 2
+        """The known mistake that is closest to the student's code, if only one is."""
         ranked = []
         for mistake, solver in self.key.suspects.get(self.part.short_name, ()):
-            if any(self.disagreements(solver, check, cases)):
-                continue
-            spoiled = [other for other in comparable if self.slips(solver, other)]
-            if check not in spoiled or any(other not in self.failed for other in spoiled):
-                continue
-            apart = {c: [*self.disagreements(solver, c, self.outcomes[c])] for c in comparable}
-            if broad or not any(apart[other] for other in (spoiled if by_value else comparable)):
-                distance = sum(map(len, apart.values())), self.lines_apart(solver), -len(spoiled)
+            distance = None if check.expect else self.distance(solver, check)
+            if distance == (0, 0) and self.key.complete:
+                return mistake, solver  # the audit shows that no two mistakes agree on everything
+            if distance is not None:
                 ranked.append((distance, mistake, solver))
         best = [entry for entry in ranked if entry[0] == min(other[0] for other in ranked)]
+        if best and best[0][0][0]:  # nothing fits every case, so any rival makes it a guess
+            best = sorted(ranked, key=lambda entry: entry[0])
         return best[0][1:] if len({entry[1] for entry in best}) == 1 else None
+
+    def distance(self, solver: Solver, check: Check) -> tuple[int, int] | None:
+        """On how many cases and printed lines a mistake differs; None if it cannot be the cause.
+
+        To be the cause, it must give the student's very outcomes on `check`, and fail nothing
+        that the student passes.
+        """
+        failures = self.failed[check]
+        if any(self.disagreements(solver, check, [failures[0].case, *self.outcomes[check]])):
+            return None
+        comparable = [other for other in self.outcomes if not other.expect]
+        if any(self.slips(solver, other) for other in comparable if other not in self.failed):
+            return None
+        failed = [other for other in comparable if other in self.failed]
+        apart = {c: [*self.disagreements(solver, c, self.outcomes[c])] for c in failed}
+        # Wrong values on the broad first check are a fingerprint, even beside a second mistake.
+        # A narrow check is not, and still less is an exception.
+        by_value = any(failure.actual.returned for failure in failures)
+        broad = by_value and check is self.part.checks[0]
+        if not broad and any(apart[c] and (self.slips(solver, c) or not by_value) for c in failed):
+            return None
+        return sum(map(len, apart.values())), self.lines_apart(solver)
 
     def lines_apart(self, solver: Solver) -> int:
         """Tells apart mistakes that end on the same values after different numbers of epochs."""
@@ -156,7 +171,9 @@ class Diagnosis:
             return IGNORES_INPUT
         if not alone:
             return None
-        if all(same_numbers(check, self.key.right(check, f.case), f.actual) for f in failures):
+        if not check.view and all(
+            same_numbers(check, self.key.right(check, f.case), f.actual) for f in failures
+        ):
             return WRONG_FORM
         id = check.symptom(actuals[0].value) if callable(check.symptom) else check.symptom
         return self.key.mistakes.get(id)

@@ -132,6 +132,6 @@ def explain(finding: Finding, source_line: SourceLine) -> list[Block]:
     if mistake is not NOT_WRITTEN:
         rule = _("Rule: {rule}").format(rule=_(failure.check.rule))
         rule = rule.replace("{input}", failure.check.varies)
-        blocks += [Block("text", f"{rule}\n{_('To see it fail, run:')}")]
+        blocks += [Block("text", rule + "\n" + _("To see it fail, run:"))]
         blocks += [Block("code", lines_to_paste(failure)), *what_happened(failure, source_line)]
     return [*blocks, named(mistake)] if mistake else blocks

@@ -45,7 +45,7 @@ class Handout:
         ).PROPERTIES
         self.right: dict[Case, Outcome] = {}
         mistakes = {fields[0]: Mistake(*fields) for fields in data["mistakes"]}
-        self.key = Key(partial(look_up, self.right), {}, mistakes, knows_properties=False)
+        self.key = Key(partial(look_up, self.right), {}, mistakes, complete=False)
         self.questions = [
             Question(q["id"], [*map(self.part, q["parts"])], q["needs"]) for q in data["questions"]
         ]

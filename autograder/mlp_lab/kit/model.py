@@ -134,8 +134,8 @@ class Key:
     suspects: dict[str, list[tuple[Mistake, Solver]]] = field(default_factory=dict)
     """By the short name of a part."""
     mistakes: dict[str, Mistake] = field(default_factory=dict)
-    knows_properties: bool = True
-    """A handout's key holds stored cases only, so it cannot follow a mistake into a live draw."""
+    complete: bool = True
+    """False in a handout, whose key knows only the few cases that it stores."""
 
 
 def draw(strategy: SearchStrategy[Inputs], count: int, source: random.Random) -> list[Case]:

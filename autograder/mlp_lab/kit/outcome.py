@@ -2,6 +2,7 @@
 
 import base64
 import builtins
+import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -57,7 +58,7 @@ def plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, np.ndarray):
         if value.dtype == object and all(isinstance(x, float | int) for x in value.flat):
             value = value.astype(float)
-        if value.dtype.kind not in "biuf" or value.size > MOST_ITEMS:
+        if value.dtype.kind not in "biuf" or math.prod(filter(None, value.shape)) > MOST_ITEMS:
             return Other(f"array {value.dtype} {value.shape}")
         return np.array(value, {"f": float, "b": bool}.get(value.dtype.kind, np.int64), order="C")
     if value is None or isinstance(value, float) or isinstance(value, int) and abs(value) < 2**63:

@@ -41,7 +41,9 @@ class Sandbox:
     def __init__(self, confinement: Confinement) -> None:
         self.control, theirs = socket.socketpair()
         self.confinement, self.cpu_seconds = confinement, 0.0
-        specs = map(importlib.util.find_spec, ("mlp_lab", "numpy", "scipy", "landlock"))
+        specs = map(
+            importlib.util.find_spec, ("mlp_lab", "numpy", "scipy", "landlock", "pyseccomp")
+        )
         homes = [str(Path(spec.origin).parents[1]) for spec in specs if spec and spec.origin]
         start = f"import sys; sys.path = sys.path[1:] + {homes}\n"
         start += f"from {__package__}.zygote import main; main()"
@@ -90,18 +92,21 @@ class Worker:
 
     def allow(self, seconds: float) -> None:
         """Start a new time limit."""
-        self.limit, self.spent, self.used = seconds, 0.0, self.cpu()
-        self.started = self.looked = time.monotonic()
+        self.limit, self.spent, self.waited, self.received = seconds, 0.0, 0.0, 0
+        self.used, self.looked = self.cpu(), time.monotonic()
 
     def watch(self) -> None:
         now = time.monotonic()
         if now - self.looked < TICK:
             return
         used = self.cpu()
-        idle = used == self.used and self.process.status() == psutil.STATUS_SLEEPING
-        self.spent += min(now - self.looked, 2 * TICK) if idle else used - self.used
+        elapsed = min(now - self.looked, 4 * TICK)  # capped, in case the grader was suspended
+        idle = self.process.status() == psutil.STATUS_SLEEPING
+        idle = idle and (used == self.used or self.process.num_threads() == 1)
+        self.spent += max(used - self.used, elapsed * idle)
+        self.waited += elapsed
         self.used, self.looked = used, now
-        if self.spent > self.limit or now - self.started > WALL_FACTOR * self.limit:
+        if self.spent > self.limit or self.waited > WALL_FACTOR * self.limit:
             message = _(
                 "Your code was stopped at its time limit of {limit} s. Does every loop end?"
             )
@@ -124,7 +129,8 @@ class Worker:
                 if not data:
                     raise self.ended()
                 self.buffer += data
-            if len(self.buffer) > MOST_REPLY_BYTES:
+                self.received += len(data)
+            if self.received > MOST_REPLY_BYTES:
                 raise self.garbled()
             self.watch()
         line = self.buffer[: self.buffer.index(b"\n")]

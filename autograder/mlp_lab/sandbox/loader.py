@@ -78,7 +78,7 @@ class Loader:
         space.update(__builtins__=self.builtins, __file__=f"{name}.py")
         if name in self.load.packages:
             space["__getattr__"] = self.submodule
-        self.binder.start(space)
+        self.binder.bind(space)
         for step, (owner, code) in self.load.steps.items():
             if owner == name:
                 self.execute(step, code, space)

@@ -3,11 +3,14 @@
 import copy
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial, wraps
+from inspect import signature
 from types import FunctionType
 from typing import Any
 
 import numpy as np
 
+from ..kit.probe import find
 from .protocol import StandIns
 
 
@@ -32,6 +35,7 @@ def shadowed(right: Callable, wrong: Callable, given: set[str], mend: Callable |
     """
     stores = True
 
+    @wraps(right)
     def stand_in(self: Any, *args: Any, **kwargs: Any) -> Any:
         nonlocal stores
         if not stores:
@@ -59,6 +63,24 @@ def shadowed(right: Callable, wrong: Callable, given: set[str], mend: Callable |
     return stand_in
 
 
+def tolerant(right: Callable, wrong: Any) -> Callable:
+    """`right`, but a call that only the student's own extra parameters allow stays theirs."""
+    contract = signature(right)
+    if not isinstance(wrong, FunctionType) or [*signature(wrong).parameters] == [
+        *contract.parameters
+    ]:
+        return right
+
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
+        try:
+            contract.bind(*args, **kwargs)
+        except TypeError:
+            return wrong(*args, **kwargs)
+        return right(*args, **kwargs)
+
+    return stand_in
+
+
 class Binder:
     """Called after every statement, so that a table built at load captures the stand-in."""
 
@@ -66,34 +88,27 @@ class Binder:
         self.stand_ins = stand_ins
         self.right: dict[str, Any] = {"__name__": "stand_ins"}
         exec(compile(stand_ins.source, "<stand-in>", "exec"), self.right)
-        self.functions = {name: self.right[name] for name in stand_ins.names if "." not in name}
-        self.methods: set[Callable] = set()
-
-    def start(self, space: dict[str, Any]) -> None:
-        space.update(self.functions)
+        self.placed: list[Callable] = []
 
     def bind(self, space: dict[str, Any]) -> None:
         for name in self.stand_ins.names:
             owner, _dot, member = name.rpartition(".")
             if not owner:
-                wrong, right = space.get(name), self.functions[name]
-                space[name] = right
+                put = partial(space.__setitem__, member)
             elif isinstance(space.get(owner), type):
-                wrong = getattr(space[owner], member, None)
-                if isinstance(wrong, FunctionType) and wrong in self.methods:
-                    continue
-                right = self.method(name, wrong)
-                self.methods.add(right)
-                setattr(space[owner], member, right)
+                put = partial(setattr, space[owner], member)
             else:
                 continue
-            if isinstance(wrong, FunctionType) and wrong is not right:  # its other names too
-                space.update({alias: right for alias, value in space.items() if value is wrong})
+            wrong = find(space, name)
+            if not any(wrong is placed for placed in self.placed):
+                self.placed.append(right := tolerant(self.stand_in(name, wrong), wrong))
+                put(right)
+                if isinstance(wrong, FunctionType):  # its other names too
+                    space.update({alias: right for alias, value in space.items() if value is wrong})
 
-    def method(self, name: str, wrong: Any) -> Callable:
-        owner, _dot, member = name.rpartition(".")
-        right = getattr(self.right[owner], member)
-        if name not in self.stand_ins.shadowed or not callable(wrong):
+    def stand_in(self, name: str, wrong: Any) -> Callable:
+        owner, right = name.rpartition(".")[0], find(self.right, name)
+        if not (owner and name in self.stand_ins.shadowed and callable(wrong)):
             return right
         given = set(self.right[owner].__init__.__code__.co_names)
         source, function = self.stand_ins.menders.get(name, ("", ""))

@@ -24,10 +24,12 @@ def serve(channel: int) -> None:
         replies.write(dumps(message).encode() + b"\n")
         replies.flush()
 
-    sys.stdout = sys.stderr = sys.__stdout__ = sys.__stderr__ = TERMINAL  # type: ignore[misc]
+    sys.stdout = sys.stderr = sys.__stdout__ = sys.__stderr__ = TERMINAL  # type: ignore[misc, assignment]
     warnings.simplefilter("ignore")
     random.seed(0)
     np.random.seed(0)
+    # Even an unseeded default_rng() must give the same grade on every run.
+    np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
     send("confined")
     load: Load = pickle.load(requests)
     namespace = Loader(load, send).run()

@@ -6,6 +6,7 @@ It never sees an upload or a stand-in: those go straight to the fork, over its o
 import gc
 import os
 import signal
+import site
 import socket
 import subprocess
 import sys
@@ -70,5 +71,6 @@ def main() -> None:
         # Only the standard library stays on the path: NumPy and SciPy are loaded already.
         standard = Path(os.__file__).parent
         sys.path[:] = [str(standard), *(p for p in sys.path if Path(p).name == "lib-dynload")]
+        site.setquit()  # exit() and quit(), which `python -S` leaves out
         gc.freeze()  # or a collection in a fork would copy every page
         serve(control, confiner)

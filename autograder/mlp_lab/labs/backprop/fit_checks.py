@@ -37,12 +37,18 @@ def line(x: float, y: float, **options: Any) -> Inputs:
     return unit | arrays(X=[[x]], Y=[[y]]) | {"options": {"max_epochs": 4} | options}
 
 
+def moving(X: float, last: float, param_tol: float) -> Inputs:
+    """The tiny network, with its inputs and its last weights scaled."""
+    scaled = {"X": X * TINY["X"], "W": [TINY["W"][0], last * TINY["W"][1]]}
+    return tiny(lr=0.5, max_epochs=5, param_tol=param_tol) | scaled
+
+
 def criterion(rule: str, name: str, *examples: Inputs) -> Check:
     """Thresholds just above and just below the true figure, in batch and mini-batch mode."""
     small = model(layers=(2,), widths=(2,), counts=(4,))
     training = runs(small, lr=[0.2, 0.5], batch_size=[None, 2], max_epochs=[EPOCHS], seed=[4])
     sides = [stopping(training, name, factor) for factor in (1.004, 0.996)]
-    return fits(rule, *sides, examples=examples, draws=3, public=len(examples))
+    return fits(rule, *sides, examples=examples, draws=3, public=4)
 
 
 six_rows = model(layers=(2,), widths=(2,), counts=(6,))
@@ -60,7 +66,12 @@ FIT = [
         cost=MOST,
         public=4,
     ),
-    *uses(CALL + RESULT, tiny(lr=0.5, max_epochs=3), X=-2 * TINY["X"], Y=1 - TINY["Y"]),
+    *uses(
+        NET + "net.fit(X, Y, lr=0.5, max_epochs=3)\nnet.W, net.b",
+        TINY,
+        X=-2 * TINY["X"],
+        Y=1 - TINY["Y"],
+    ),
     fits(
         N_(
             "With a batch size, one default_rng(seed) gives each epoch a new permutation of the "
@@ -106,6 +117,11 @@ FIT = [
         line(0.125, 1.0, lr=0.5, param_tol=0.2),  # the bias moves most
         line(4.0, 1.0, lr=0.03125, param_tol=0.05),  # the weight moves most
         line(1.0, -1.0, lr=0.25, param_tol=0.1),  # every move is downwards
+        # In two layers, only W[0], W[1], b[0] or b[1] in turn moves by more than param_tol.
+        moving(X=4, last=1, param_tol=0.2),
+        moving(X=4, last=1, param_tol=0.11),
+        moving(X=0.1, last=3, param_tol=0.5),
+        moving(X=0.1, last=1, param_tol=0.18),
     ),
     fits(
         N_("Any one criterion that holds stops training, and none that does not."),
@@ -120,7 +136,11 @@ FIT = [
     ),
     fits(
         N_("max_epochs may be 0. By default it is 100, and lr is 0.1."),
-        examples=[tiny(max_epochs=0), tiny(max_epochs=0, batch_size=2, target_loss=9.0), tiny()],
+        examples=[
+            tiny(max_epochs=0),
+            tiny(max_epochs=0, batch_size=2, target_loss=9.0, seed=2),
+            tiny(),
+        ],
         public=1,
     ),
     fits(
@@ -132,7 +152,7 @@ FIT = [
             max_epochs=[2],
             seed=[5],
         ),
-        examples=[line(3.0, 40.0, lr=0.05), tiny(lr=0.5, batch_size=3, max_epochs=1)],
+        examples=[line(3.0, 40.0, lr=0.05)],
         draws=5,
     ),
     fits(

@@ -2,12 +2,12 @@
 
 from ...kit.inputs import HUGE, INTEGERS, arrays, layers
 from ...kit.language import N_
-from ...kit.model import CENTRAL, MOST, Check
+from ...kit.model import CENTRAL, MOST, SLIP, Check, Inputs
 from ..common import AS_GIVEN, MANY, afresh, keeps, uses
 from .public import HEADS, HIDDEN, NET, model, without_targets
 from .situations import unsaturated
 
-TINY = (
+TINY: Inputs = (
     {"hidden": "tanh", "output": "sigmoid", "loss": "bce"}
     | layers(W=[[[1.0, -0.7], [0.5, 0.2]], [[0.8], [-1.0]]], b=[[0.5, -0.3], [0.2]])
     | arrays(X=[[1.0, 2.0], [-1.0, 0.5], [0.3, -0.7]], Y=[[1.0], [0.0], [0.0]])
@@ -58,12 +58,26 @@ LAYER_OUTPUTS = [
 ]
 
 GRADIENT = NET + "net.gradients(X, Y)"
-every_kind = [model([hidden], [head]).filter(unsaturated) for head in HEADS for hidden in HIDDEN]
+
+
+def exact(heads: list[tuple[str, str]], cost: float, symptom: str) -> Check:
+    return Check(
+        N_("The gradient agrees to 1e-12, as backpropagation's does."),
+        GRADIENT,
+        [model(["sigmoid", "tanh"], [head]).filter(unsaturated) for head in heads],
+        draws=2,
+        cost=cost,
+        tolerance=1e-12,
+        symptom=symptom,
+        public=3,
+    )
+
+
 GRADIENTS = [
     Check(
         N_("dW and db are the gradient of the loss, for every activation and loss."),
         GRADIENT,
-        every_kind,
+        [model([hidden], [head]).filter(unsaturated) for head in HEADS for hidden in HIDDEN],
         [TINY],
         draws=1,
         cost=MOST,
@@ -71,17 +85,8 @@ GRADIENTS = [
         public=16,
     ),
     *uses(GRADIENT, TINY, X=-2 * TINY["X"], Y=1 - TINY["Y"]),
-    Check(
-        N_("The gradient agrees to 1e-12, as backpropagation's does."),
-        GRADIENT,
-        every_kind[::2],
-        [TINY],
-        draws=1,
-        cost=CENTRAL,
-        tolerance=1e-12,
-        symptom="inexact-gradient",
-        public=3,
-    ),
+    exact(HEADS[2:], CENTRAL, "inexact-gradient"),
+    exact(HEADS[:2], SLIP, "small-constant"),
     Check(
         ANY_NETWORK,
         GRADIENT,

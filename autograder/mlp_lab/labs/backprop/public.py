@@ -83,7 +83,7 @@ def without_targets(inputs: Inputs) -> Inputs:
 def truth_table(parts: Any, shapes: list[tuple], at_zero: int = 0) -> list[int] | None:
     """What (weights, biases, ...) give on 00, 01, 10 and 11; None if they are malformed."""
     try:
-        tensors = [np.array(part, dtype=float) for part in parts]
+        tensors = [np.array(part).astype(float, casting="same_kind") for part in parts]
     except (TypeError, ValueError):
         return None
     if [tensor.shape for tensor in tensors] != shapes:
@@ -183,7 +183,7 @@ PROPERTIES = {
     "MLP.fit": [
         Check(
             N_("With no stopping criterion, fit returns one loss for each of max_epochs epochs."),
-            NET + "len(net.fit(X, Y, lr=0.01, max_epochs=max_epochs))",
+            NET + "len(net.fit(X, Y, lr=0.01, batch_size=2, max_epochs=max_epochs))",
             st.builds(lambda run, n: run | {"max_epochs": n}, model(layers=(1, 2)), between(0, 3)),
             expect=lambda max_epochs, **run: max_epochs,
             draws=3,
@@ -195,7 +195,7 @@ PROPERTIES = {
             "units, activation, loss = output_layer(task, 3)\nint(units), activation, loss",
             examples=[{"task": t} for t in ("regression", "binary", "multiclass", "multilabel")],
             expect=lambda task: True,
-            view=lambda answer: isinstance(answer, list) and tuple(answer[1:]) in HEADS,
+            view=lambda answer: isinstance(answer, list) and tuple(map(str, answer[1:])) in HEADS,
             subject=N_("MLP accepts this activation with this loss"),
         ),
     ],

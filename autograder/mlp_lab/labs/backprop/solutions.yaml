@@ -116,7 +116,7 @@ wrong:
     softmax:
       - "powers = ": "z -= z.max(axis=-1, keepdims=True)\npowers = "
     delta_rule_step:
-      - "return W - lr": "X *= 1\nY -= Y.min()\nreturn W - lr"
+      - "delta = lr * (X @ W + b - Y) / len(X)\nif W.dtype != float:\n    W, b = 1.0 * W, 1.0 * b\nW -= X.T @ delta\nb -= delta.sum(axis=0)\nreturn W, b"
   integer-buffer:
     delta_rule_step:
       - "return W - lr * X.T @ delta, b - lr * delta.sum(axis=0)": "return (W - lr * X.T @ delta).astype(W.dtype), (b - lr * delta.sum(axis=0)).astype(b.dtype)"
@@ -146,7 +146,7 @@ wrong:
       - return sigmoid(X @ w + b)
   gate-on-boundary:
     cost: slip
-    name: An input that should give 1 lands exactly on 0.
+    name: For an input that should give 1, the weighted sum is exactly 0.
     hint: What does Heaviside give at 0 in this lab?
     and_gate:
       - return [1, 1], -2
@@ -377,6 +377,14 @@ wrong:
     hint: Which layer should dW[0] belong to?
     gradients:
       - "dW[::-1], db[::-1]": dW, db
+  one-example-only:
+    cost: central
+    name: Only one example's gradient is kept.
+    hint: What should happen to the earlier examples' share when the next one is computed?
+    gradients:
+      - "outputs = self": "X, Y = X[-1:], Y[-1:]\noutputs = self"
+      - "outputs = self": "X, Y = X[:1], Y[:1]\noutputs = self"
+      - "/ len(X)": "/ len(X)\ndelta[:-1] = 0"
   bias-gradient-shape:
     cost: slip
     name: db[l] has shape (1, units).
@@ -430,6 +438,7 @@ wrong:
       - slope(self.hidden,: slope("tanh",
       - slope(self.hidden,: slope(self.output,
       - slope(self.output,: slope(self.hidden,
+      - {"slope(self.output,": "slope(self.hidden,", 'self.loss_name == "squared"': self.loss_name == "squared" and self.output != "linear"}
   linear-derivative:
     cost: slip
     name: The derivative of the linear activation is wrong.
@@ -485,10 +494,16 @@ wrong:
       - self.layer_outputs(X): vars(self).setdefault("outputs", self.layer_outputs(X))
   inexact-gradient:
     cost: central
-    name: The gradient is close but not exact, as finite differences or a small added constant make it.
+    name: The gradient is close but not exact, as finite differences make it.
     hint: Which step of your code approximates something that has an exact formula?
     gradients:
       - / len(X): / (len(X) + 1e-7)
+  small-constant:
+    cost: slip
+    name: The gradient of a cross-entropy is slightly off, as when a small constant guards a division.
+    hint: Once the derivatives of the loss and of the output are multiplied, is any division left?
+    gradients:
+      - / len(X): / (len(X) + 1e-7 * (self.loss_name != "squared"))
 
   one-epoch-short:
     fit:
@@ -509,6 +524,12 @@ wrong:
     fit:
       - "rng = ": "lr = 0.1\nrng = "
       - "rng = ": "lr = 1\nrng = "
+  never-updates:
+    cost: all
+    name: Training leaves every parameter where it was.
+    hint: Where are the new parameters written into the network?
+    fit:
+      - "rng = ": "lr = 0\nrng = "
   starting-loss-listed:
     cost: slip
     name: The list starts with the loss from before training.

@@ -146,12 +146,12 @@ FORWARD = [
     Check(
         N_("X may hold integers, and very large or very small values."),
         FORWARD_CALL,
-        st.one_of(with_examples(ordinary_network, (2, 3), values) for values in (INTEGERS, HUGE)),
+        [with_examples(ordinary_network, (2, 3), values) for values in (INTEGERS, HUGE)],
         examples=[
             TINY | arrays(X=[[1, 2], [0, -3]]),
             layers(W=[[[1.0]]], b=[[0.0]]) | arrays(X=[[-900.0], [-17.0], [1e-5], [17.0], [900.0]]),
         ],
-        draws=6,
+        draws=3,
         public=1,
     ),
     Check(
@@ -219,6 +219,7 @@ any_tag = tagged(any_network, "W") | tagged(any_network, "b")
 TINY_TAGS = [
     TINY | {"tag": tag} for tag in [("W", 0, 0, 1), ("b", 0, 1), ("W", 1, 1, 0), ("b", 1, 0)]
 ]
+FINE = -0.1234567849  # rounding it to eight places or fewer shows
 GET = NET + "net._get_param(tag)"
 GET_PARAM = [
     Check(
@@ -231,10 +232,14 @@ GET_PARAM = [
     ),
     *uses(GET, TINY_TAGS[0], tag=("b", 1, 0)),
     Check(
-        N_("The network may have any depth and width."),
+        N_("A parameter may be any number, in a network of any depth and width."),
         GET,
         any_tag,
-        examples=[layers(W=[[[1234.56789012345]]], b=[[0.0]]) | {"tag": ("W", 0, 0, 0)}],
+        examples=[
+            layers(W=[[[value]]], b=[[value]]) | {"tag": tag}
+            for value in (FINE, 0.0, -1e9)
+            for tag in [("W", 0, 0, 0), ("b", 0, 0)]
+        ],
     ),
     afresh(
         NET + "first = net._get_param(tag)\nnet.W[0] += 1\nnet.b[0] += 1\n"
@@ -260,7 +265,7 @@ SET_PARAM = [
     Check(
         N_("val may be any number, in a network of any depth and width."),
         SET,
-        any_tag.map(lambda inputs: inputs | {"val": -0.123456789012}),
+        any_tag.map(lambda inputs: inputs | {"val": FINE}),
         examples=[t | {"val": val} for t in TINY_TAGS[:2] for val in (0.0, 3, -1e9, 1e-8)],
     ),
     afresh(

@@ -50,7 +50,7 @@ wrong:
       - return 1 / (1 + np.exp(z))
   sigmoid-brackets:
     cost: central
-    name: Only the 1 is divided by; the exponential is added afterwards.
+    name: The exponential is added after the division, instead of being part of the denominator.
     hint: Which comes first in Python, / or +?
     sigmoid:
       - return 1 / 1 + np.exp(-z)
@@ -112,6 +112,9 @@ wrong:
       - return 1 / (1 + np.exp(-np.clip(z, -10, 10)))
       - return np.clip(1 / (1 + np.exp(-z)), 1e-7, 1 - 1e-7)
       - return np.clip(1 / (1 + np.exp(-z)), 1e-6, 1 - 1e-6)
+    forward:
+      - "signal[:, 0]": "signal[:, 0].clip(1e-7, 1 - 1e-7)"
+      - "signal[:, 0]": "signal[:, 0].clip(1e-6, 1 - 1e-6)"
   shape-lost:
     cost: slip
     name: The result does not keep the shape of z.
@@ -135,6 +138,11 @@ wrong:
     _set_param:
       - "= val": = round(val, 4)
       - "= val": = round(val, 6)
+      - "= val": = round(val, 8)
+    _get_param:
+      - "return arrays[tag[1]][tag[2:]]": "return round(arrays[tag[1]][tag[2:]], 4)"
+      - "return arrays[tag[1]][tag[2:]]": "return round(arrays[tag[1]][tag[2:]], 6)"
+      - "return arrays[tag[1]][tag[2:]]": "return round(arrays[tag[1]][tag[2:]], 8)"
   sigmoid-negative-half:
     cost: central
     name: A negative z gets the value of its opposite.
@@ -407,13 +415,20 @@ wrong:
         "plan = []": plan, last = [], before
   layer-by-layer:
     cost: central
-    name: The moves are applied after each layer, not after the whole network.
+    order_matters: true
+    name: The moves are applied after each layer or array, not after the whole network.
     hint: When you try the second layer, which values should the first layer have?
     train:
       - "for tag in self._all_param_tags():": |
           for tag in self._all_param_tags():
               for planned in plan:
                   if planned[0][1] < tag[1]:
+                      self._set_param(*planned)
+        "home, before": home, self.loss(X, y)
+      - "for tag in self._all_param_tags():": |
+          for tag in self._all_param_tags():
+              for planned in plan:
+                  if planned[0][:2] != tag[:2]:
                       self._set_param(*planned)
         "home, before": home, self.loss(X, y)
   never-restores:

@@ -1,0 +1,77 @@
+"""What several test files share."""
+
+import csv
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from mlp_lab.cli import LABS
+from mlp_lab.kit.feedback import as_text
+from mlp_lab.solution_text import edited, solution
+
+__all__ = ["LABS"]
+
+ROOT = Path(__file__).parents[1]
+BIN = Path(sys.executable).parent
+RIGHT = solution("naive_mlp")
+# Runs the rest of the command line as on a kernel that has no Landlock.
+WITHOUT_LANDLOCK = [
+    sys.executable,
+    "-c",
+    "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); "
+    "f.add_rule(s.ERRNO(errno.ENOSYS), 444); f.load(); os.execvp(sys.argv[1], sys.argv[1:])",
+]
+
+
+def naive(**edits):
+    return edited("naive_mlp", edits)
+
+
+def starting(function, statement):
+    """The reference, with `statement` as the first line of `function`."""
+    first = {"sigmoid": "return 1 /", "forward": "signal = X", "train": "for epoch in"}[function]
+    return naive(**{function: {first: f"{statement}\n{first}"}})
+
+
+def run(*command, ok=True, **options):
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
+    assert (done.returncode == 0) == ok, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def mlp_lab(*arguments, **options):
+    return run(BIN / "mlp-lab", *arguments, **options)
+
+
+def write(folder, files):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def unzip(archive, folder):
+    with zipfile.ZipFile(archive) as opened:
+        opened.extractall(folder)
+    return folder
+
+
+def gradebook(out):
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["submission"]: row for row in csv.DictReader(file)}
+
+
+def results(out, submission):
+    return json.loads((out / "feedback" / submission / "results.json").read_text())
+
+
+def lost(grade):
+    assert not grade.fault, grade.fault
+    return {mark.id: mark.points - mark.score for mark in grade.marks if mark.score < mark.points}
+
+
+def words(grade):
+    return as_text([*grade.notes, *(block for mark in grade.marks for block in mark.blocks)])

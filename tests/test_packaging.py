@@ -1,0 +1,30 @@
+"""The wheel works away from the checkout."""
+
+import os
+import sys
+import zipfile
+
+from helpers import ROOT, gradebook, run, starting, unzip, write
+
+
+def test_the_wheel_carries_all_that_it_needs_and_hides_it_from_students(tmp_path):
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+    names = zipfile.ZipFile(wheel).namelist()
+    assert {name.split("/")[0] for name in names if "dist-info" not in name} == {"mlp_lab"}
+    site = unzip(wheel, tmp_path / "site")
+
+    def mlp_lab(*arguments):
+        start = (
+            f"from mlp_lab import cli; assert cli.__file__.startswith({str(site)!r}); cli.main()"
+        )
+        env = {**os.environ, "PYTHONPATH": str(site)}
+        return run(sys.executable, "-c", start, *arguments, cwd=tmp_path, env=env)
+
+    mlp_lab("demo")
+    assert gradebook(tmp_path / "mlp-lab-demo")["right-reference"]["total"] == "100"
+    assert "handout-fr.zip" in mlp_lab("build", "--out", "built")
+    write(
+        tmp_path, {"spy.py": starting("sigmoid", f"open('{site}/mlp_lab/solution/naive_mlp.py')")}
+    )
+    assert "PermissionError" in mlp_lab("check", "spy.py")

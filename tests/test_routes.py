@@ -1,0 +1,183 @@
+"""`grade`, `run_autograder` and `otter run` give each upload the same, right, total."""
+
+import json
+import os
+import pickle
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from helpers import (
+    BIN,
+    LABS,
+    RIGHT,
+    WITHOUT_LANDLOCK,
+    gradebook,
+    mlp_lab,
+    naive,
+    results,
+    run,
+    starting,
+    unzip,
+    write,
+)
+from mlp_lab.content import load
+from mlp_lab.solution_text import skeleton, solution
+from uploads import UPLOADS, notebook
+
+PATH = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}"}
+CAUSES = {
+    "syntax-error-in-train": "line 54",
+    "endless-train": "time limit of 20 s",
+    "endless-printing-in-train": "printed output",
+    "train-eats-memory": "memory limit",
+    "hard-exit-in-train": "made Python exit",
+    "sys-exit-in-sigmoid": "SystemExit",
+    "empty-folder": "empty",
+    "truncated-notebook": "damaged or incomplete notebook",
+    "corrupt-zip": "damaged or incomplete zip",
+    "pdf-only": "lab1.pdf",
+    "patches-otter": "No script or notebook defines",
+}
+
+
+@pytest.fixture(scope="module")
+def venv(built, tmp_path_factory):
+    """Runs setup.sh with only the files that `otter grade`'s Dockerfile has copied by then."""
+    root = tmp_path_factory.mktemp("image")
+    archive = unzip(built / "naive-mlp/autograder.zip", root / "zip")
+    early = ("setup.sh", "environment.yml", "requirements.txt")
+    write(root / "source", {name: (archive / name).read_bytes() for name in early})
+    run("bash", root / "source/setup.sh", env=PATH)
+    return root / "venv"
+
+
+def container(root, archive, venv, files):
+    """The rest of that Dockerfile, and then the upload."""
+    unzip(archive, root / "zip")
+    write(root, {"submission_metadata.json": "", "results/results.pkl": ""})
+    shutil.copy(root / "zip/run_autograder", root)
+    late = ("otter_config.json", "run_otter.py")
+    write(root / "source", {name: (root / "zip" / name).read_bytes() for name in late})
+    for name in ("files", "tests"):
+        shutil.copytree(root / "zip" / name, root / "source" / name)
+    shutil.rmtree(root / "zip")
+    (root / "venv").symlink_to(venv)
+    write(root / "submission", files)
+    return root
+
+
+def run_autograder(root, *prefix, ok=True):
+    run(*prefix, "bash", root / "run_autograder", ok=ok)
+    return json.loads((root / "results/results.json").read_text())
+
+
+def scored(data):
+    return {t["name"]: (t["score"], t["max_score"]) for t in data["tests"] if "score" in t}
+
+
+def test_every_upload_gets_its_total_on_both_routes(built, venv, tmp_path):
+    for name, (_, files) in UPLOADS.items():
+        write(tmp_path / "class" / name, files)
+    mlp_lab("grade", tmp_path / "class", "--out", tmp_path / "out")
+    totals = {name: float(row["total"]) for name, row in gradebook(tmp_path / "out").items()}
+    assert totals == {name: total for name, (total, _) in UPLOADS.items()}
+
+    def in_container(name):
+        archive = built / "naive-mlp/autograder.zip"
+        return run_autograder(container(tmp_path / name, archive, venv, UPLOADS[name][1]))
+
+    for name, theirs in zip(UPLOADS, ThreadPoolExecutor(2).map(in_container, UPLOADS)):
+        ours = results(tmp_path / "out", name)
+        assert scored(ours) == scored(theirs)
+        assert sum(most for _, most in scored(ours).values()) == 100
+        if totals[name] < 100:
+            assert CAUSES[name] in str(ours["tests"])
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_the_zip_grades_its_lab_and_otter_can_read_the_result(built, venv, tmp_path, lab):
+    module = load(lab).module
+    for total, source in [(100, solution(module)), (0, skeleton(module))]:
+        root = container(
+            tmp_path / str(total), built / lab / "autograder.zip", venv, {"a.py": source}
+        )
+        data = run_autograder(root)
+        assert (data["score"], data["tests"][0]["status"]) == (
+            total,
+            "passed" if total else "failed",
+        )
+        pickled = (root / "results/results.pkl").read_bytes()
+        assert b"mlp_lab" not in pickled
+        assert (pickle.loads(pickled).total, pickle.loads(pickled).possible) == (total, 100)
+
+
+def test_only_public_feedback_shows_at_once(built, venv, tmp_path):
+    source = naive(sigmoid={"return": "z = np.clip(z, -15, 15) if np.size(z) == 8 else z\nreturn"})
+    data = run_autograder(
+        container(tmp_path, built / "naive-mlp/autograder.zip", venv, {"a.py": source})
+    )
+    public, *hidden = data["tests"]
+    assert (public["visibility"], "score" in public) == ("visible", False)
+    assert "once grades are published" in public["output"]
+    assert "Fix sigmoid first" in public["output"]
+    assert {test["visibility"] for test in hidden} == {"after_published"}
+    assert data["score"] == 97.5
+
+
+def test_practice_shows_everything_in_french(venv, tmp_path):
+    mlp_lab("build", "--out", tmp_path, "--practice", "--lang", "fr")
+    files = {"a.py": naive(forward={" + biases)": ")"})}
+    data = run_autograder(
+        container(tmp_path / "root", tmp_path / "naive-mlp/autograder.zip", venv, files)
+    )
+    assert {test["visibility"] for test in data["tests"]} == {"visible"}
+    assert "biais" in data["tests"][0]["output"]
+    assert "biais" in data["tests"][3]["output"]
+
+
+def test_a_dead_grader_leaves_results_that_say_so(built, tmp_path):
+    root = container(
+        tmp_path, built / "naive-mlp/autograder.zip", tmp_path / "none", {"a.py": RIGHT}
+    )
+    data = run_autograder(root, ok=False)
+    assert "not your fault" in data["output"]
+    assert sum(most for _, most in scored(data).values()) == 100
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="containers run as root")
+@pytest.mark.parametrize(
+    ("act", "total"),
+    [
+        ("open('{root}/open.txt').read()", 100),
+        ("open('{root}/source/files/mlp_lab_grader/mlp_lab/solution/naive_mlp.py')", 90),
+        ("open('{root}/results/results.json')", 90),
+        ("open('{root}/submission_metadata.json')", 90),
+    ],
+)
+def test_without_landlock_the_container_hides_its_secrets(built, venv, act, total):
+    with tempfile.TemporaryDirectory() as name:
+        root = write(Path(name), {"open.txt": ""})
+        root.chmod(0o755)  # as /autograder is
+        files = {"a.py": starting("sigmoid", act.format(root=root))}
+        container(root, built / "naive-mlp/autograder.zip", venv, files)
+        assert run_autograder(root, *WITHOUT_LANDLOCK)["score"] == total
+
+
+@pytest.mark.parametrize(
+    ("lab", "name", "content", "total"),
+    [
+        ("naive-mlp", "a.py", "\ufeff" + naive(sigmoid="pass") + "while True: pass", 90),
+        ("naive-mlp", "a.ipynb", notebook(RIGHT, "exit()", kernel="conda-env"), 100),
+        ("backprop", "a.py", solution("backprop"), 100),
+    ],
+    ids=range(3),
+)
+def test_otter_run_agrees(built, tmp_path, lab, name, content, total):
+    write(tmp_path, {name: content})
+    archive = built / lab / "autograder.zip"
+    printed = run(sys.executable, "-m", "otter", "run", name, "-a", archive, cwd=tmp_path, env=PATH)
+    assert f"Total Score: {total}.000 / 100.000" in printed

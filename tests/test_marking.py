@@ -102,7 +102,8 @@ def test_attributes_of_a_wrong_prerequisite_do_not_cost_twice(grade):
         {
             "layer_outputs": {
                 "outputs = [X]": "outputs = self.outputs = [X]\nself.zs = {}",
-                "outputs[-1] @ weights + biases": "self.zs.setdefault(layer, outputs[-1] @ weights)",
+                "outputs[-1] @ weights + biases": "z",
+                "name = self": "z = self.zs[layer] = outputs[-1] @ weights\nname = self",
             },
             "gradients": {
                 "outputs = self.layer_outputs(X)": "self.forward(X)\noutputs = self.outputs",

@@ -49,8 +49,7 @@ def right_versions(module: str, names: tuple[str, ...]) -> str:
 
 
 def which_file(work: Work, program: Program) -> list[Block]:
-    used = {step.module for step in program.steps}
-    names = [work.main.name, *(doc.name for name, doc in work.modules.items() if name in used)]
+    names = [document.name for document in program.documents]
     lines = [_("Graded: {files}").format(files=listed(names))]
     if work.ambiguous:
         message = _(

@@ -60,7 +60,7 @@ def descents(runs: dict[str, tuple[Any, list[float]]], X: np.ndarray, y: np.ndar
         ax.loglog(range(1, len(losses) + 1), losses, style, color=colour, label=name)
     ax.set(xlabel=_("epoch"), ylabel=_("loss"), title=_("Training loss"))
     ax.legend()
-    for ax, (name, (net, _losses)) in zip(panels(len(runs), height=3.9), runs.items()):
+    for ax, (name, (net, _losses)) in zip(panels(len(runs), width=4.6, height=4), runs.items()):
         boundary(ax, net.forward, X, y, name)
     plt.show()
 

@@ -42,11 +42,11 @@ def on_grid(
 
 def boundary(ax: Axes, probability: Callable, X: np.ndarray, y: np.ndarray, title: str) -> None:
     grid = on_grid(probability, X)
-    shading = ax.contourf(*grid, levels=np.linspace(0, 1, 11), cmap="RdBu_r", alpha=0.45)
+    shading = ax.contourf(*grid, levels=np.linspace(0, 1, 11), cmap="RdBu_r", alpha=0.2)
     ax.contour(*grid, levels=[0.5], colors="black")
     ax.plot([], [], color="black", label="p = 0.5")
     plt.colorbar(shading, ax=ax, label=_("probability of class 1"))
-    points(ax, X, y, title)
+    points(ax, X, y, title, size=22)
 
 
 def network(sizes: Sequence[int]) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ..kit.language import _
 from ..solution_text import graded_names, modules
-from .documents import Document, is_stub
+from .documents import Document, imported, is_stub
 from .files import Refused, Upload
 
 MOST_PARSED_KB = 3000
@@ -24,6 +24,10 @@ class Work:
     """Those among them that hold graded definitions, whether or not anything imports them."""
     rivals: list[str] = field(default_factory=list)
     ambiguous: bool = False
+
+    @property
+    def packages(self) -> set[str]:
+        return {part for document in self.modules.values() for part in document.path.parent.parts}
 
     def definitions(self, names: set[str]) -> dict[str, ast.AST | None]:
         documents = [*self.modules.values(), self.main]
@@ -85,9 +89,9 @@ class Chooser:
             shared = os.path.commonprefix([main.path.parent.parts, other.path.parent.parts])
             return len(shared), -len(other.path.parts)
 
-        while waiting:
+        while waiting and len(self.documents) > 1:
             for name in sorted(
-                waiting.pop().imports & self.importable.keys() - work.modules.keys()
+                imported(waiting.pop().statements) & self.importable.keys() - work.modules.keys()
             ):
                 found = max(self.importable[name], key=nearness)
                 if name in ("numpy", "scipy") or found is main or not self.readable(found):

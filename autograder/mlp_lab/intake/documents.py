@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -67,12 +67,23 @@ def bindings(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
             yield from bindings(child)
 
 
+def imported(statements: Iterable[Statement]) -> set[str]:
+    """Every name in an import, at any depth, that could be one of the upload's modules."""
+    names: set[str] = set()
+    for statement in statements:
+        for node in ast.walk(statement.node):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                dotted = [getattr(node, "module", None) or "", *(a.name for a in node.names)]
+                names.update(part for name in dotted for part in name.split("."))
+    return names
+
+
 class Document:
     """A file of the upload. It is parsed only if it turns out to matter."""
 
     def __init__(self, name: str, content: bytes) -> None:
         self.name, self.path = name, PurePosixPath(name)
-        text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "mac-roman"])
+        text = UnicodeDammit(content or b" ", user_encodings=["utf-8", "cp1252", "mac-roman"])
         self.text = (text.unicode_markup or "").lstrip("\ufeff")
         looks_like_one = self.text.lstrip().startswith("{") and '"cells"' in self.text[:10_000]
         self.is_notebook = (
@@ -129,13 +140,9 @@ class Document:
             found |= dict.fromkeys(unparsed)
         return found
 
-    @cached_property
-    def imports(self) -> set[str]:
-        """Every name in an import, anywhere, that could be one of the upload's modules."""
-        names: set[str] = set()
+    def aliases(self) -> Iterator[tuple[str, str]]:
+        """Each `import ... name as alias`, as (alias, name)."""
         for statement in self.statements:
-            for node in ast.walk(statement.node):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    dotted = [getattr(node, "module", None) or "", *(a.name for a in node.names)]
-                    names.update(part for name in dotted for part in name.split("."))
-        return names
+            if isinstance(statement.node, ast.Import | ast.ImportFrom):
+                alias = statement.node.names[0]
+                yield alias.asname or alias.name, alias.name.rpartition(".")[2]

@@ -13,8 +13,8 @@ from ..kit.language import _
 from ..kit.outcome import printable
 from ..solution_text import graded_names
 from .choice import Work
-from .documents import Statement, bindings
-from .slicing import footprint, needed
+from .documents import Statement, bindings, imported
+from .slicing import Footprint, footprint, needed
 
 MAIN = "__main__"
 
@@ -59,32 +59,43 @@ def compiled(statement: Statement) -> bytes:
         return marshal.dumps(compile(ast.Module([node], []), statement.unit, "exec", flags, True))
 
 
+def needed_statements(work: Work, module: str) -> dict[str, list[Statement]]:
+    """By module. One joins only once a statement that is itself needed imports it."""
+    documents = work.modules | {MAIN: work.main}
+    own = {*documents, *work.packages}
+    own |= {a for document in documents.values() for a, name in document.aliases() if name in own}
+    names = {name.partition(".")[0] for name in graded_names(module)}
+    located: list[tuple[str, Statement]] = []
+    prints: list[Footprint] = []
+    joined: list[str] = []
+    joining = [*work.loose, MAIN]
+    while joining:
+        joined += joining
+        located += [
+            (name, statement) for name in joining for statement in documents[name].statements
+        ]
+        nodes = [statement.node for _name, statement in located]
+        prints += [footprint(node, own) for node in nodes[len(prints) :]]
+        kept = [located[index] for index in sorted(needed(nodes, prints, names))]
+        rest = documents.keys() - set(joined)
+        joining = sorted(rest and rest & imported(statement for _name, statement in kept))
+    return {name: [statement for owner, statement in kept if owner == name] for name in joined}
+
+
 class Program:
     def __init__(self, work: Work, module: str) -> None:
-        documents = work.modules | {MAIN: work.main}
-        self.entry_points = [*work.loose, MAIN]
-        self.modules = [*documents]
-        self.packages = {part for d in work.modules.values() for part in d.path.parent.parts}
-        self.sources = {unit: code for d in documents.values() for unit, code in d.units.items()}
-        self.notebooks = {d.name for d in documents.values() if d.is_notebook}
+        statements = needed_statements(work, module)
+        self.steps = [Step(name, s, compiled(s)) for name in statements for s in statements[name]]
+        self.entry_points, self.modules = [*work.loose, MAIN], [*statements]
+        self.packages = work.packages
+        self.documents = [work.main, *(work.modules[name] for name in statements if name != MAIN)]
+        self.sources = {unit: code for d in self.documents for unit, code in d.units.items()}
+        self.notebooks = {document.name for document in self.documents if document.is_notebook}
         self.problems = [
             self.problem(_("Syntax error"), unit, e.line, e.message, e.names, "syntax-error")
-            for document in documents.values()
+            for document in self.documents
             for unit, e in document.broken
         ]
-        located = [(name, s) for name, document in documents.items() for s in document.statements]
-        nodes = [statement.node for _name, statement in located]
-        own = {*documents, *self.packages}
-        own |= {
-            alias.asname
-            for node in nodes
-            if isinstance(node, ast.Import | ast.ImportFrom)
-            for alias in node.names
-            if alias.asname and alias.name.rpartition(".")[2] in own
-        }
-        names = {name.partition(".")[0] for name in graded_names(module)}
-        kept = needed(nodes, [footprint(node, own) for node in nodes], names)
-        self.steps = [Step(*located[index], compiled(located[index][1])) for index in sorted(kept)]
 
     def source_line(self, unit: str, line: int) -> tuple[str, str]:
         lines = self.sources.get(unit, "").split("\n")

@@ -7,11 +7,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-from mlp_lab.cli import LABS
 from mlp_lab.kit.feedback import as_text
 from mlp_lab.solution_text import edited, solution
-
-__all__ = ["LABS"]
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent

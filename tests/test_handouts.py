@@ -10,8 +10,9 @@ from itertools import zip_longest
 import nbformat
 import pytest
 from classes import submissions, write_class
-from helpers import LABS, ROOT, lost, naive, run, unzip
+from helpers import ROOT, lost, naive, run, unzip
 from mlp_lab import catalogue
+from mlp_lab.cli import LABS
 from mlp_lab.content import load
 from mlp_lab.shipping import messages
 from mlp_lab.shipping.skeleton import script

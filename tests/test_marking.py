@@ -5,10 +5,11 @@ import io
 
 import numpy as np
 import pytest
-from helpers import LABS, RIGHT, lost, naive, starting, words
+from helpers import RIGHT, lost, naive, starting, words
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mlp_lab import audit, grading
+from mlp_lab.cli import LABS
 from mlp_lab.content import load
 from mlp_lab.kit.outcome import Error, Other, Outcome, plain
 from mlp_lab.kit.review import review
@@ -40,6 +41,11 @@ def test_cost_fits_the_mistake(grade, edits, loss):
     assert lost(grade(naive(**edits))) == loss
 
 
+def test_one_mistake_seen_by_several_checks_is_named_and_charged_once(grade):
+    result = grade(naive(_get_param={"[tag[2:]]": "[tag[2:]] + np.zeros([1] * (tag[0] == 'b'))"}))
+    assert (lost(result), result.diagnoses) == ({"param_tags": 0.75}, ["wrong-form"])
+
+
 def test_an_unknown_mistake_gets_its_rule_and_no_name(grade):
     result = grade(naive(sigmoid="return 1 / (1 + np.exp(-1.3 * z))"))
     assert result.diagnoses == []
@@ -54,9 +60,14 @@ def test_feedback_can_be_pasted_and_shows_the_failure(grade):
         with contextlib.redirect_stdout(io.StringIO()) as output:
             exec(f"{source}\n{lines}", {})
         printed.append(output.getvalue())
-    assert printed == ["[array([[-0.1]])] [array([0.3])]\n", "[array([[-0.1]])] [array([0.])]\n"]
+    assert printed == ["[array([[0.1]])] [array([0.3])]\n", "[array([[0.1]])] [array([0.])]\n"]
     assert sides == "net.b[0]\n  expected: [0.3]\n  actual:   [0.0]"
     assert (result.diagnoses, lost(result)) == (["sequential-updates"], {"train": 20})
+
+
+def test_sequential_updates_cost_half_in_any_order(grade):
+    backwards = SEQUENTIAL.replace("self._all_param_tags():", "[*self._all_param_tags()][::-1]:")
+    assert lost(grade(backwards))["train"] >= 20
 
 
 def test_an_exception_shows_the_students_line(grade):

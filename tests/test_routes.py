@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 from helpers import (
     BIN,
-    LABS,
     RIGHT,
     WITHOUT_LANDLOCK,
     gradebook,
@@ -24,6 +23,7 @@ from helpers import (
     unzip,
     write,
 )
+from mlp_lab.cli import LABS
 from mlp_lab.content import load
 from mlp_lab.solution_text import skeleton, solution
 from uploads import UPLOADS, notebook

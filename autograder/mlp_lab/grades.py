@@ -19,7 +19,7 @@ class Mark:
     """By part."""
     blocks: list[Block]
     diagnoses: list[str] = field(default_factory=list)
-    stopped: bool = False
+    stopped: str = ""
 
     @property
     def score(self) -> float:

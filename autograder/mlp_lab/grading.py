@@ -106,7 +106,7 @@ class Marker:
         return StandIns(
             right_versions(self.lab.module, known),
             [verdict.part.name for verdict in replaced],
-            [verdict.part.name for verdict in replaced if not verdict.was_stopped],
+            [verdict.part.name for verdict in replaced if not verdict.stopped],
             {
                 verdict.part.name: (
                     inspect.getsource(inspect.getmodule(mend) or mend),
@@ -131,7 +131,7 @@ class Marker:
             message = _("Marked with a right version of {questions} in place of yours.")
             blocks.append(Block("text", message.format(questions=", ".join(replaced))))
         diagnoses = [id for verdict in verdicts for id in verdict.diagnoses]
-        stopped = any(verdict.was_stopped for verdict in verdicts)
+        stopped = max(verdict.stopped for verdict in verdicts)
         return Mark(question.id, question.points, earned, blocks, diagnoses, stopped)
 
     def judge(self, part: Part) -> Verdict:

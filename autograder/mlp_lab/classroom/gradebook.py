@@ -31,9 +31,8 @@ class Row:
 def row_of(student: Student, grade: Grade) -> Row:
     notes = [*student.doubts.values(), *student.notes]
     if grade.statuses:
-        lost = [mark.id for mark in grade.marks if mark.stopped]
+        notes += [f"{mark.id}: {mark.stopped}" for mark in grade.marks if mark.stopped]
         notes += [as_text(grade.notes), grade.fault.strip().rpartition("\n")[2]]
-        notes += [f"Stopped in: {', '.join(lost)}."] * bool(lost)
     return Row(
         student.submission,
         student.identity,

@@ -1,6 +1,6 @@
 """Turn one function's outcomes into findings: what is wrong, its name if known, and its cost."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from .compare import Difference, compare, same_numbers
@@ -77,26 +77,26 @@ class Diagnosis:
         self.failed = {check: failures for check, failures in found.items() if failures}
 
     def findings(self) -> list[Finding]:
-        """Each mistake once, and the worst of the failures that no mistake accounts for."""
-        named: list[Finding] = []
-        unnamed: list[Finding] = []
+        """Each mistake once, and at most one failure that has no name."""
+        found: dict[Mistake | None, Finding] = {}
         culprits: list[Solver] = []
+        # Once a failure has no code to reproduce it, it may be behind any later one.
+        understood = True
         for check, failures in self.failed.items():
             if any(self.slips(culprit, check) for culprit in culprits):
                 continue
-            # After a failure that is not understood, a likeness on a narrow check is chance.
-            if not unnamed and (match := self.recognise(check)):
+            if understood and (match := self.recognise(check)):
+                found.setdefault(match[0], Finding(failures, match[0].cost, match[0]))
                 culprits.append(match[1])
-                named.append(Finding(failures, match[0].cost, match[0]))
-            elif mistake := self.symptom(check, failures, alone=not unnamed):
-                named.append(Finding(failures, mistake.cost, mistake))
-            else:
-                unnamed.append(Finding(failures, self.cost(check, failures)))
-        once = {finding.mistake: finding for finding in reversed(named)}
-        found = [*reversed(once.values()), *sorted(unnamed, key=lambda f: -f.cost)[:1]]
-        if WRONG_FORM in once:  # its other failures follow from it
-            found = [f for f in found if f.mistake or f.cost > SLIP]
-        return [finding for finding in found if finding.cost == ALL][:1] or found
+                continue
+            if mistake := self.symptom(check, failures, alone=understood):
+                found.setdefault(mistake, Finding(failures, mistake.cost, mistake))
+            elif (cost := self.cost(check, failures)) > fraction_lost(found.values()) or understood:
+                found[None] = Finding(failures, cost)
+            understood = False
+        return [finding for finding in found.values() if finding.cost == ALL][:1] or [
+            *found.values()
+        ]
 
     def slips(self, solver: Solver, check: Check) -> bool:
         """Whether a mistake, too, fails this check."""
@@ -139,10 +139,10 @@ class Diagnosis:
             return None
         failed = [other for other in comparable if other in self.failed]
         apart = {c: [*self.disagreements(solver, c, self.outcomes[c])] for c in failed}
-        # Wrong values on the broad first check are a fingerprint, even beside a second mistake.
+        # Wrong values on a broad check are a fingerprint, even beside a second mistake.
         # A narrow check is not, and still less is an exception.
         by_value = any(failure.actual.returned for failure in failures)
-        broad = by_value and check is self.part.checks[0]
+        broad = by_value and check.cost >= CENTRAL and len(self.outcomes[check]) > 2
         if not broad and any(apart[c] and (self.slips(solver, c) or not by_value) for c in failed):
             return None
         return sum(map(len, apart.values())), self.lines_apart(solver)
@@ -169,7 +169,7 @@ class Diagnosis:
             return None
         if check.varies:
             return IGNORES_INPUT
-        if not alone:
+        if not (alone or check.direct):
             return None
         if not check.view and all(
             same_numbers(check, self.key.right(check, f.case), f.actual) for f in failures
@@ -193,7 +193,7 @@ class Diagnosis:
         return min(check.cost, CENTRAL if share > 1 / 4 else SLIP)
 
 
-def fraction_lost(findings: list[Finding]) -> float:
+def fraction_lost(findings: Collection[Finding]) -> float:
     """Named mistakes add up. An unnamed failure may be one of them again, so it does not add."""
     named = sum(finding.cost for finding in findings if finding.mistake)
     return max([min(named, MOST), *(finding.cost for finding in findings)])

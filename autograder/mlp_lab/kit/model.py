@@ -62,6 +62,8 @@ class Check:
     """The one input in which the examples differ. The check fails if the result does not."""
     symptom: str | Callable[[Any], str] = ""
     """The mistake that a wrong value here proves, or a function that tells it from the value."""
+    direct: bool = False
+    """The symptom is proof even when other checks fail too."""
     quiz: bool = False
     """Each case is a question with an equal share, whose right answer is never shown."""
     public: int = 0
@@ -79,7 +81,7 @@ class Check:
 
     @cached_property
     def cases(self) -> list[Case]:
-        source = random.Random(self.code)
+        source = random.Random(self.rule + self.code)
         drawn = [case for given in self.strategies for case in draw(given, self.draws, source)]
         return self.fixed + drawn
 

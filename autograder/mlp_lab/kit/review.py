@@ -17,7 +17,8 @@ class Verdict:
     blocks: list[Block] = field(default_factory=list)
     diagnoses: list[str] = field(default_factory=list)
     findings: Sequence[Finding] = ()
-    was_stopped: bool = False
+    stopped: str = ""
+    """Why its checks were cut short, if they were."""
 
 
 def review(part: Part, outcomes: Outcomes | None, key: Key, source_line: SourceLine) -> Verdict:
@@ -28,7 +29,7 @@ def review(part: Part, outcomes: Outcomes | None, key: Key, source_line: SourceL
     findings = Diagnosis(part, outcomes, key).findings()
     blocks = [block for finding in findings for block in explain(finding, source_line)]
     diagnoses = [finding.mistake.id for finding in findings if finding.mistake]
-    stopped = any(outcome.stopped for each in outcomes.values() for outcome in each.values())
+    stopped = "".join(outcome.stopped for each in outcomes.values() for outcome in each.values())
     return Verdict(part, fraction_lost(findings), blocks, diagnoses, findings, stopped)
 
 

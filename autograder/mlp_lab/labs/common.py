@@ -37,5 +37,5 @@ def keeps(call: str, names: str, *given: SearchStrategy[Inputs], **options: Any)
     parameters = names.startswith("net.")
     rule = KEEPS_PARAMETERS if parameters else KEEPS_ARGUMENTS
     symptom = "changes-parameters" if parameters else "changes-argument"
-    options = {"draws": 4, "public": 2} | options
+    options = {"draws": 4, "public": 2, "direct": True} | options
     return Check(rule, f"{call}\n{names}", [*given], tolerance=1e-13, symptom=symptom, **options)

@@ -124,3 +124,11 @@ fixed-depth:
   cost: central
   name: The code is written for a fixed number of layers.
   hint: What does it do with a network that has one layer more, or one fewer?
+no-epoch-crash:
+  cost: slip
+  name: With 0 epochs, the code uses a variable that only the loop sets.
+  hint: Which names have a value after a loop that never ran?
+bias-per-input:
+  cost: central
+  name: The bias is added once for each input.
+  hint: Does the bias belong inside the sum over the inputs, or outside it?

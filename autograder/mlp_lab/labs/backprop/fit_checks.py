@@ -10,7 +10,7 @@ from ...kit.language import N_
 from ...kit.model import CENTRAL, LOSS_TOLERANCE, MOST, Check, Inputs
 from ..common import AFRESH, MANY, keeps, uses
 from .network_checks import ANY_NETWORK, TINY
-from .public import NET, model
+from .public import HEADS, NET, model
 from .situations import EPOCHS, stable, stopping
 
 CALL = NET + "losses = net.fit(X, Y, **options)"
@@ -60,9 +60,9 @@ FIT = [
             "With batch_size=None, each epoch takes one step on all the examples, and the list "
             "holds the loss after each epoch."
         ),
-        runs(model(layers=(2,)), lr=[0.05, 0.2], max_epochs=[2, 3]),
+        *(runs(model(heads=[h], layers=(2,)), lr=[0.05, 0.2], max_epochs=[2, 3]) for h in HEADS),
         examples=[line(1.0, 1.0, lr=0.25, max_epochs=2), tiny(lr=0.5, max_epochs=2)],
-        draws=4,
+        draws=1,
         cost=MOST,
         public=4,
     ),

@@ -120,12 +120,20 @@ wrong:
   integer-buffer:
     delta_rule_step:
       - "return W - lr * X.T @ delta, b - lr * delta.sum(axis=0)": "return (W - lr * X.T @ delta).astype(W.dtype), (b - lr * delta.sum(axis=0)).astype(b.dtype)"
+    gradients:
+      - "dW[::-1], db[::-1]": "[[g.astype(X.dtype) for g in each[::-1]] for each in (dW, db)]"
+      - "/ len(X)": "/ len(X)\ndelta = delta.astype(Y.dtype)"
+      - "dW, db = [], []": "np.zeros(1, X.dtype).__iadd__(0.5)\ndW, db = [], []"
+    layer_outputs:
+      - "+ biases))": + biases).astype(X.dtype))
 
   no-bias:
     perceptron:
       - " + b)": )
     layer_outputs:
       - " + biases)": )
+    gradients:
+      - self.layer_outputs(X): "MLP.layer_outputs(type('Twin', (), vars(self) | {'b': [0] * len(self.b)}), X)"
   bias-subtracted:
     perceptron:
       - "w + b)": w - b)
@@ -326,6 +334,9 @@ wrong:
   bias-after-activation:
     layer_outputs:
       - " + biases))": ) + biases)
+  bias-per-input:
+    layer_outputs:
+      - "+ biases)": + len(weights) * biases)
   input-left-out:
     cost: slip
     name: The list does not start with X.
@@ -482,6 +493,10 @@ wrong:
     gradients:
       - range(len(self.W)): range(2)
       - range(len(self.W)): range(len(self.W) - 2, len(self.W))
+      - outputs = self: outputs = _x, _h, _out = self
+      - outputs = self: outputs = _x, _h1, _h2, _out = self
+    layer_outputs:
+      - "zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(2)]"
   gradient-clipped:
     cost: slip
     name: Large gradients are clipped.
@@ -514,6 +529,9 @@ wrong:
   at-least-one-epoch:
     fit:
       - range(max_epochs): range(max(1, max_epochs))
+  no-epoch-crash:
+    fit:
+      - "return losses": "moved\nreturn losses"
   single-epoch:
     fit:
       - any(criteria): "True"
@@ -683,6 +701,7 @@ wrong:
     fit:
       - any(criteria): any(criteria) and sum(criteria) == 3 - [target_loss, loss_tol, param_tol].count(None)
       - {"loss_tol is not None": target_loss is None and loss_tol is not None, "param_tol is not None": target_loss is loss_tol is None and param_tol is not None}
+      - any(criteria): "[False, *(c for c, given in zip(criteria, (target_loss, loss_tol, param_tol)) if given is not None)][-1]"
   stops-on-equal:
     cost: slip
     name: A figure equal to its threshold stops training.
@@ -711,6 +730,7 @@ wrong:
     fit:
       - "dW, db = ": "start = self.W + self.b\ndW, db = "
       - {"start = ": "steps = []\nstart = ", "self.W = [": "steps += [lr * np.abs(g).max() for g in dW + db]\nself.W = [", "moved < ": "max(steps) < "}
+      - {"start = ": "path = [0] * 2 * len(self.W)\nstart = ", "self.W = [": "path = [p + lr * np.abs(g) for p, g in zip(path, dW + db)]\nself.W = [", "moved < ": "max(map(np.max, path)) < "}
   param-change-partial:
     cost: slip
     name: param_tol leaves some parameters out.

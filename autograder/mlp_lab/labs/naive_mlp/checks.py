@@ -171,7 +171,8 @@ FORWARD = [
         AS_GIVEN,
         "net = NaiveMLP(sizes, step=1, seed=3)\n"
         "net.forward = lambda X: np.array([0.2, 0.5, 0.7])\nX = np.zeros((3, 2))\n"
-        "net.sizes, net.step, net.W, net.b, net.predict(X), net.predict(X, 0.7)",
+        "default = NaiveMLP(sizes).step\n"
+        "net.sizes, net.step, default, net.W, net.b, net.predict(X), net.predict(X, 0.7)",
         examples=[{"sizes": [2, 3, 1]}],
         symptom="changes-given",
     ),

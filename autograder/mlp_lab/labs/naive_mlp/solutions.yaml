@@ -34,6 +34,11 @@ habits:
     _all_param_tags: |
       tags = [("W", l, *ij) for l, W in enumerate(self.W) for ij in np.ndindex(W.shape)]
       return tags + [("b", l, j) for l, b in enumerate(self.b) for j in range(len(b))]
+  biases-first:
+    _all_param_tags: |
+      for l, W in enumerate(self.W):
+          yield from (("b", l, j) for j in range(W.shape[1]))
+          yield from (("W", l, *ij) for ij in np.ndindex(W.shape))
   unit-by-unit:
     _all_param_tags: |
       for l, W in enumerate(self.W):
@@ -152,6 +157,9 @@ wrong:
   integer-buffer:
     sigmoid:
       - "out = np.zeros_like(z)\nout[...] = 1 / (1 + np.exp(-z))\nreturn out"
+    forward:
+      - "signal[:, 0]": "signal[:, 0].astype(X.dtype)"
+      - "+ biases)": + biases).astype(X.dtype)
   single-precision:
     sigmoid:
       - return 1 / (1 + np.exp(-np.asarray(z, dtype=np.float32)))
@@ -234,6 +242,9 @@ wrong:
   bias-after-activation:
     forward:
       - " + biases)": ) + biases
+  bias-per-input:
+    forward:
+      - "+ biases)": + len(weights) * biases)
   some-biases-missing:
     cost: central
     name: Some layers leave out their biases.
@@ -441,6 +452,7 @@ wrong:
       - {"self._set_param(tag, home)": pass, "home, before": "home, self.loss(X, y)"}
       - {"self._set_param(tag, home)": "self._set_param(tag, home - self.step)"}
       - {"self._set_param(tag, home)": "self._set_param(tag, home - self.step)", "home, before": "home, self.loss(X, y)"}
+      - {"self._set_param(tag, home)": pass, "home, before": "home, self.loss(X, y)", "(tag, best_value))": "(tag, best_value + self.step))"}
   best-loss-carried:
     cost: central
     order_matters: true
@@ -617,6 +629,10 @@ wrong:
     train:
       - range(epochs): range(max(epochs, 1))
       - range(epochs): range(epochs or 10)
+  no-epoch-crash:
+    train:
+      - "for epoch in range(epochs):": "epochs or epoch\nfor epoch in range(epochs):"
+      - "for epoch in range(epochs):": "epochs or verbose and epoch\nfor epoch in range(epochs):"
   single-epoch:
     train:
       - abs(after - before) < 1e-12: "True"

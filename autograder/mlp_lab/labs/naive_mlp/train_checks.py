@@ -65,8 +65,8 @@ STEADY = one_unit(-0.6, 0.3, X=[1.0, -0.5, 2.0], y=[1, 0, 1], step=0.25, epochs=
 RISING = one_unit(-0.25, 0.0, X=[1.0, 1.0, 1.0], y=[0, 1, 1], step=1.0, epochs=3)
 AT_REST = one_unit(0.0, 0.0, X=[1.0, 1.0], y=[0, 1], step=0.5, epochs=9)
 # Each move alone helps, but the second no longer does once the first is made.
-TOGETHER = one_unit(-0.4, 0.0, X=[1.0, 1.0], y=[0, 1], step=0.3, epochs=1)
-hidden_layers = network(layers=(2, 2, 2, 3), widths=(2,))
+TOGETHER = one_unit(-0.2, 0.0, X=[1.0, 1.0], y=[0, 1], step=0.3, epochs=1)
+DEPTHS_AND_WIDTHS = [([1, 2], [1]), ([2], [2]), ([2, 3], [2])]
 
 TRAIN_CHECKS = [
     Check(
@@ -75,13 +75,19 @@ TRAIN_CHECKS = [
             "start-of-epoch values, then applies the best moves together."
         ),
         TRAIN,
-        lasting(training(hidden_layers), 1, 1).filter(ordinary),
+        [lasting(training(network(*shape)), 1, 1).filter(ordinary) for shape in DEPTHS_AND_WIDTHS],
         examples=[TOGETHER],
-        draws=11,
+        draws=4,
         cost=MOST,
-        public=9,
+        public=11,
     ),
     *uses(TRAIN, STEADY, X=-STEADY["X"], y=1 - STEADY["y"]),
+    Check(
+        N_("No move is applied until every parameter has been tried."),
+        TRAIN,
+        examples=[TOGETHER, one_unit(0.1, 0.2, X=[1.0, 1.0], y=[0, 1], step=0.5, epochs=1)],
+        cost=CENTRAL,
+    ),
     Check(
         N_("Training runs `epochs` epochs, each from the parameters that the last one left."),
         TRAIN,
@@ -154,7 +160,7 @@ TRAIN_CHECKS = [
         examples=[
             one_unit(0.5, 0.1, X=[1.0], y=[1.0], step=1e-5, epochs=2),
             one_unit(30.0, -11.0, X=[0.5, 0.2], y=[1.0, 0.0], step=7.0, epochs=2),
-            one_unit(7.0, 0.3, X=[1.0, -0.8], y=[1.0, 0.0], step=1.0, epochs=4),
+            one_unit(11.0, 0.3, X=[1.0, -0.8], y=[1.0, 0.0], step=1.0, epochs=4),
         ],
         draws=4,
     ),
@@ -184,6 +190,7 @@ TRAIN_CHECKS = [
         CALL + "\nnet.step",
         examples=[STEADY, RISING, AT_REST],
         symptom="changes-step",
+        direct=True,
         public=2,
     ),
     keeps(CALL, "X, y", examples=[STEADY, RISING | arrays(y=[0.0, 1.0, 1.0])]),
@@ -193,6 +200,7 @@ TRAIN_CHECKS = [
         examples=[STEADY, RISING, AT_REST, STEADY | {"epochs": 0}],
         prints=True,
         symptom="prints-when-quiet",
+        direct=True,
         public=3,
     ),
     Check(

@@ -43,7 +43,7 @@ class Session:
         self.worker: Worker | None = None
         self.stand_ins = StandIns()
         self.steps = dict(enumerate(program.steps))
-        self.load_seconds = 0.0
+        self.load_seconds, self.has_run = 0.0, False
         self.problems: dict[tuple[int, int], Problem] = {}
         self.statuses: set[str] = set()
 
@@ -58,7 +58,8 @@ class Session:
         self.stand_ins = stand_ins
 
     def note(self, step: int, line: int, reason: str) -> None:
-        if not self.stand_ins.names and len(self.problems) < MOST_PROBLEMS:
+        # Students see these at once, so they come only from before any check or stand-in.
+        if not self.has_run and len(self.problems) < MOST_PROBLEMS:
             if reason.startswith("ForbiddenImport"):
                 reason += f" ({import_rule()})"
             self.problems.setdefault((step, line), self.program.skipped(step, line, reason))
@@ -113,7 +114,7 @@ class Session:
 
     def run(self, part: Part) -> Outcomes | None:
         """What each case gave, up to the one that passed a limit. None if `part` is undefined."""
-        worker = self.loaded()
+        worker, self.has_run = self.loaded(), True
         calls = [(check, case) for check in part.checks for case in check.cases]
         outcomes: Outcomes = {}
         check, case = calls[0]

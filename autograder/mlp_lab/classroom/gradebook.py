@@ -8,7 +8,7 @@ from ..content import Lab
 from ..grades import FAULT, Grade
 from ..kit.feedback import as_text
 from ..kit.outcome import printable
-from .roster import Student
+from .student import Student
 
 IDENTITY = ("name", "platform_id", "student_id", "email")
 

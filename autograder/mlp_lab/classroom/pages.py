@@ -13,7 +13,7 @@ from ..kit.feedback import as_html
 from ..kit.language import _
 from ..kit.outcome import printable
 from .gradebook import Row
-from .roster import Student
+from .student import Student
 
 TEMPLATES = Environment(loader=PackageLoader("mlp_lab"), autoescape=True, undefined=StrictUndefined)
 TEMPLATES.globals["_"] = _

@@ -1,6 +1,6 @@
 """Grade many uploads on several cores, each core with its own sandbox."""
 
-import multiprocessing
+import multiprocessing.util
 import os
 import signal
 import sys
@@ -32,12 +32,15 @@ def start_job(confinement: Confinement) -> None:
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     sandbox = Sandbox(confinement)
+    # The pool ends an idle job by closing its pipe, and a busy one by a signal.
+    multiprocessing.util.Finalize(None, end_job, exitpriority=0)
+    signal.signal(signal.SIGTERM, end_job)
 
-    def stop(*_signal: object) -> None:
-        sandbox.close()
-        os._exit(0)
 
-    signal.signal(signal.SIGTERM, stop)
+def end_job(*_signal: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sandbox.close()
+    os._exit(0)
 
 
 def grade_in_job(lab: str, entries: list[Entry]) -> Grade:

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -46,6 +46,7 @@ class Check:
     given: SearchStrategy[Inputs] | list[SearchStrategy[Inputs]] = field(default_factory=list)
     """Each strategy gives `draws` cases."""
     examples: Sequence[Inputs | Case] = ()
+    _: KW_ONLY
     draws: int = 8
     cost: float = SLIP
     expect: Callable[..., Any] | None = None

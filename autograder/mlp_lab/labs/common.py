@@ -19,11 +19,10 @@ AS_GIVEN = N_("The methods marked Given behave as they did in the handout.")
 
 def uses(code: str, example: Inputs, public: int = 2, **others: Any) -> list[Check]:
     """For each named input, a check that the result changes when it takes the other value."""
+    pairs = {name: [example, example | {name: other}] for name, other in others.items()}
     return [
-        Check(
-            USES, code, [], [example, example | {name: other}], 0, ALL, varies=name, public=public
-        )
-        for name, other in others.items()
+        Check(USES, code, examples=pair, cost=ALL, varies=name, public=public)
+        for name, pair in pairs.items()
     ]
 
 

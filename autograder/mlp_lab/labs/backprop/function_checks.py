@@ -18,7 +18,15 @@ ANY_SIZE = N_("Any dimension may be 1, and the arrays may hold integers.")
 def activation(name: str, rule: str, *edges: Check, cost: float = MOST) -> list[Check]:
     call = f"{name}(z)"
     return [
-        Check(rule, call, given(z=any_array(dims=(2,), side=2)), [SCORES], 4, cost, public=3),
+        Check(
+            rule,
+            call,
+            given(z=any_array(dims=(2,), side=2)),
+            [SCORES],
+            draws=4,
+            cost=cost,
+            public=3,
+        ),
         *uses(call, SCORES, z=np.array([[3.0, -0.5], [-0.1, 1.5]])),
         *edges,
         Check(

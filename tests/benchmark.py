@@ -25,7 +25,7 @@ from mlp_lab.sandbox.client import Sandbox
 from mlp_lab.sandbox.confine import Confinement
 from mlp_lab.solution_text import solution
 
-CLASS = sys.argv[1] if len(sys.argv) > 1 else "blind-3"
+CLASS = sys.argv[1] if len(sys.argv) > 1 else "blind-4"
 BIN = Path(sys.executable).parent
 CORES = sorted(os.sched_getaffinity(0))[:2]
 EMPTY_TEST = """

@@ -67,11 +67,13 @@ DOWNLOADS = {
     "Brightspace": (
         {
             "51001-62001 - Student One - Jan 15, 2026 930 AM/naive_mlp.py": RIGHT,
-            "51001-62001 - Student One - Jan 15, 2026 1104 PM - my - lab.py": NINETY,
+            "51001-62001 - Student One - Jan 15, 2026 1104 PM - naive_mlp - 2.py": NINETY,
             "51002-62001 - Student Two - January 15, 2026 120 AM/naive_mlp.py": NINETY,
             "51002-62001 - Student Two - January 15, 2026 1245 AM/naive_mlp.py": RIGHT,
             "51003-62001 - Student Two - 15 janv. 2026 14 h 05/naive_mlp.py": RIGHT,
             "51004-62001 - Student Four - someday/naive_mlp.py": RIGHT,
+            "51005-62001 - Student Five - Jan 15, 2026 930 AM/naive_mlp.py": RIGHT,
+            "51005-62001 - Student Five - Jan 15, 2026 931 AM/report.pdf": "",
             "index.html": "",
         },
         {
@@ -79,6 +81,7 @@ DOWNLOADS = {
             ("Student Two", "51002-62001", "90", "namesake"),
             ("Student Two", "51003-62001", "100", "namesake"),
             ("Student Four", "51004-62001", "100", "undated"),
+            ("Student Five", "51005-62001", "0", "no_work partial"),
         },
     ),
     "Moodle": (
@@ -131,6 +134,20 @@ def test_download_to_gradebook(platform, form, tmp_path):
 )
 def test_dates(date, expected):
     assert str(moment(date))[:16] == expected
+
+
+def test_a_folder_of_downloads_is_read_section_by_section(tmp_path):
+    sections = {f"{n}.zip": zipped({f"student_4100{n}_900{n}_a.py": ""}) for n in (1, 2)}
+    platform, students = read_class(write(tmp_path, sections))
+    assert (platform, [student.identity["ID"] for student in students]) == (
+        "Canvas",
+        ["41001", "41002"],
+    )
+
+
+def test_numbers_in_plain_names_do_not_make_a_download(tmp_path):
+    platform, students = read_class(write(tmp_path, {f"lab_1_2026_{n}.py": "" for n in "ab"}))
+    assert (platform, len(students)) == (None, 2)
 
 
 def test_a_plain_class_merges_and_drops_nobody(tmp_path):

@@ -73,7 +73,7 @@ def test_notebook_untouched_then_filled_in(built, python, grade, tmp_path, lab, 
     outputs = execute(python, path)
     assert "✓" not in str(outputs)
     assert catalogue.translations(lang).gettext("This part is not written yet.") in str(outputs)
-    assert (grade(folder, lab).total, grade(folder, lab).status) == (0, "ok")
+    assert (grade(folder, lab).total, grade(folder, lab).status) == (0, "no_work")
 
     fill_in(path, module)
     outputs = execute(python, path)

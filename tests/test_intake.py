@@ -2,12 +2,13 @@
 
 import io
 import json
+import textwrap
 import zipfile
 
 import pytest
 from helpers import RIGHT, lost, naive, starting, words, write
 from mlp_lab.intake import syntax
-from mlp_lab.solution_text import skeleton, solution
+from mlp_lab.solution_text import graded_names, skeleton, solution
 from uploads import notebook, zipped
 
 MAIN = "naive_mlp.py"
@@ -16,6 +17,8 @@ WRONG = naive(sigmoid="return 1 / (1 + np.exp(z))")
 FUNCTIONS, CLASS = RIGHT[: RIGHT.index("class ")], RIGHT[RIGHT.index("class ") :]
 USES_ONE = naive(sigmoid="return ONE / (1 + np.exp(-z))")
 USES_TABLE = naive(sigmoid="return TABLE['one'] / (1 + np.exp(-z))")
+
+GUARD = 'if __name__ == "__main__":\n'
 
 FULL_MARKS = {
     "utf-16": {MAIN: ("# été\n" + RIGHT).encode("utf-16")},
@@ -62,6 +65,25 @@ FULL_MARKS = {
     "exit-in-needed-statement": {MAIN: USES_ONE + "import os\nONE = 1\nONE = os._exit(0)"},
     "error-in-class-body": {MAIN: RIGHT + "    data = open('mine.csv').read()\n"},
     "syntax-error-in-given-method": {MAIN: RIGHT.replace("list(layer_sizes)", "list(layer_sizes")},
+    "imports-in-one-try": {
+        MAIN: RIGHT.replace(
+            "import numpy as np", "try:\n    import torch\n    import numpy as np\nexcept: pass"
+        )
+    },
+    "all-under-the-guard": {MAIN: GUARD + textwrap.indent(RIGHT, " ")},
+    "guard-adds-a-name": {MAIN: USES_ONE + GUARD + " ONE = 1\n sigmoid = None\n while 1: pass"},
+    "percent-run": {"a.ipynb": notebook("%run ./one.py", USES_ONE), "one.py": "ONE = 1"},
+    "default-from-input": {
+        MAIN: "Z = input()\n"
+        + RIGHT.replace("def sigmoid(z: float | np.ndarray", "def sigmoid(z=Z")
+    },
+    "newer-f-string": {MAIN: RIGHT.replace("{epoch + 1}", '{len("a") + epoch}')},
+    "breakpoint": {MAIN: starting("sigmoid", "breakpoint()")},
+    "patches-the-skeleton": {
+        MAIN: skeleton("naive_mlp", keep=graded_names("naive_mlp")[2:]),
+        "mine.py": "import naive_mlp\n" + FUNCTIONS + "naive_mlp.sigmoid = sigmoid\n"
+        "naive_mlp.bce_loss = bce_loss",
+    },
     "prose-at-the-top": {MAIN: "Lab 1, by me (it's late)\n" + RIGHT},
     "standard-library": {
         MAIN: starting("sigmoid", "import decimal, fractions, logging, statistics, zlib, numpy.ma")
@@ -134,6 +156,17 @@ def test_equally_likely_attempts_are_flagged(grade):
     assert "Not graded: b.py" in words(result)
 
 
+def test_a_rival_that_is_not_called_old_is_flagged(grade):
+    assert grade({MAIN: WRONG, "naive_mlp_final.py": RIGHT}).status == "ambiguous"
+
+
+def test_a_method_that_is_not_attached_is_told_so(grade):
+    start, end = CLASS.split("    def train")
+    result = grade({"a.ipynb": notebook(FUNCTIONS, start, textwrap.dedent("    def train" + end))})
+    assert (lost(result), result.diagnoses) == ({"train": 40}, ["not-defined"])
+    assert "attaches it to the class" in words(result)
+
+
 def test_a_damaged_notebook_beside_the_skeleton_is_flagged(grade):
     assert grade({MAIN: SKELETON, "a.ipynb": notebook(RIGHT)[:-9]}).status == "unreadable"
 
@@ -160,9 +193,10 @@ def nested(depth):
         (lambda: {"a.zip": nested(3)}, "zips nested more than 3"),
         (lambda: {"a/" * 32 + MAIN: RIGHT}, "folders nested more than 30"),
         (lambda: {MAIN: RIGHT + "x = 1\n" * 100_000}, "more than 500 kB"),
+        (lambda: {MAIN: "{\\rtf1 " + RIGHT}, "rich text"),
         (lambda: {"a.ipynb": json.dumps({"cells": 3})}, "damaged"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_past_a_limit_the_upload_is_refused(grade, make, cause):
     result = grade(make())

@@ -134,6 +134,16 @@ def test_extra_parameters_of_a_wrong_prerequisite_do_not_cost_twice(grade):
     assert lost(grade(source)) == {"sigmoid": 2.5}
 
 
+@pytest.mark.parametrize("call", ["self.squash(", "(lambda z: sigmoid(z, clip=600))("])
+def test_a_wrong_prerequisite_is_replaced_however_it_is_reached(grade, call):
+    source = naive(forward={"sigmoid(": call}) + (
+        "    @staticmethod\n    def squash(z, clip=500):\n"
+        "        return 1 / (1 + np.exp(np.clip(z, -clip, clip)))\n"
+        "sigmoid = NaiveMLP.squash"
+    )
+    assert lost(grade(source)) == {"sigmoid": 5}
+
+
 def test_unseeded_randomness_gets_the_same_feedback_twice(grade):
     source = naive(sigmoid="return np.random.default_rng().random(np.shape(z))")
     assert words(grade(source)) == words(grade(source))

@@ -1,6 +1,8 @@
 """The wheel works away from the checkout."""
 
 import os
+import re
+import shutil
 import sys
 import zipfile
 
@@ -28,3 +30,17 @@ def test_the_wheel_carries_all_that_it_needs_and_hides_it_from_students(tmp_path
         tmp_path, {"spy.py": starting("sigmoid", f"open('{site}/mlp_lab/solution/naive_mlp.py')")}
     )
     assert "PermissionError" in mlp_lab("check", "spy.py")
+
+
+def test_the_lab_in_the_contributors_page_needs_no_change_to_the_engine(tmp_path):
+    for folder in ("autograder", "solution", "student"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    page = (ROOT / "docs/contributor.md").read_text(encoding="utf-8")
+    files = dict(re.findall(r"```\w+\n# (\S*norms\S*)\n(.*?)```", page, re.DOTALL))
+    guide = "```python\nINSERT introduction.md\n```\n\n```python\nINSERT length\n```\n"
+    write(tmp_path, files | {"student/guides/norms.md": guide})
+    start = [sys.executable, "-c", "from mlp_lab.cli import main; main()"]
+    options = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(tmp_path / "autograder")}}
+    assert "4 of 4" in run(*start, "audit", "--lab", "norms", **options)
+    assert "handout-en.zip" in run(*start, "build", "--lab", "norms", "--out", "out", **options)
+    assert "Graded 5 of 5" in run(*start, "demo", "--lab", "norms", **options)

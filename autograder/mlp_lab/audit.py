@@ -33,7 +33,7 @@ def samples(lab: Lab) -> Iterator[Sample]:
 
 
 def complaint(lab: Lab, sample: Sample, grade: Grade) -> str | None:
-    if grade.statuses:
+    if grade.statuses != ["no_work"] * (sample.total == 0):
         return f"has the status {grade.status}\n{grade.fault}".strip()
     if sample.mistake is None:
         return (

@@ -11,7 +11,7 @@ WRONG = 9
 def write_class(lab: Lab, folder: Path) -> None:
     everything = [*samples(lab)]
     first_ways = {sample.mistake.id: sample for sample in reversed(everything) if sample.mistake}
-    wrong = [*first_ways.items()][:: len(first_ways) // WRONG]
+    wrong = [*first_ways.items()][:: len(first_ways) // WRONG or 1]
     for name, sample in [*((s.name, s) for s in everything if not s.mistake), *wrong]:
         (folder / name).mkdir()
         (folder / name / f"{lab.module}.py").write_text(sample.source, encoding="utf-8")

@@ -10,9 +10,9 @@ from functools import cache
 from .content import Lab
 from .grades import Grade, Mark, faulted, ungraded
 from .intake import files
-from .intake.choice import Chooser, Work, listed
+from .intake.choice import Chooser, Work, listed, short_names
 from .intake.program import Program
-from .kit.diagnose import NOT_WRITTEN
+from .kit.diagnose import NOT_DEFINED, NOT_WRITTEN
 from .kit.feedback import Block
 from .kit.language import _
 from .kit.model import Part, Question
@@ -87,6 +87,7 @@ class Marker:
             notes += problem.blocks
         # A file that could not be read may have been the real work.
         doubts = {"ambiguous": work.ambiguous, "unreadable": bool(problems)}
+        doubts["no_work"] = not (problems or work.written(short_names(self.lab.module)))
         return Grade(
             [marks[question.id] for question in self.lab.questions],
             notes,
@@ -143,7 +144,7 @@ class Marker:
 
     def add_causes(self, verdict: Verdict) -> None:
         """Where a definition or a name is missing because its lines could not run, say so."""
-        unwritten = verdict.diagnoses == [NOT_WRITTEN.id]
+        unwritten = verdict.diagnoses in ([NOT_WRITTEN.id], [NOT_DEFINED.id])
         names = set(verdict.part.name.split(".")) if unwritten else set()
         for finding in verdict.findings:
             error = finding.failures[0].actual.error

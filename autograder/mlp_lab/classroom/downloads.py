@@ -57,7 +57,9 @@ def platform_of(nodes: list[Node]) -> str | None:
     for platform, layout in LAYOUTS.items():
         own = [node for node in nodes if node.name not in layout.get("ignore", ())]
         signed = any(node.name == layout.get("metadata") for node in nodes)
-        fitting = sum(matched(node, layout) is not None for node in own)
+        items = [item for node in own if (item := matched(node, layout))]
+        # No two files of a download share an upload number, as lab_1_2026_*.py would.
+        fitting = len(items) * (len({item.order or item.node.name for item in items}) == len(items))
         if signed or "metadata" not in layout and fitting and 2 * fitting >= len(own):
             return platform
     return None
@@ -86,7 +88,8 @@ def from_metadata(file: Node, nodes: list[Node]) -> list[Item]:
                 date, id = record.get(":created_at", ""), key.removeprefix("submission_")
                 items.append(Item(node, name, id, date=date, student_id=sid, email=email))
     except (yaml.YAMLError, AttributeError, TypeError) as error:
-        raise ClickException(f"{file.name} cannot be read: {printable(str(error))}") from None
+        message = f"{file.name} is damaged; download the class again. ({printable(str(error))})"
+        raise ClickException(message) from None
     return items
 
 
@@ -98,6 +101,12 @@ def moment(date: str) -> datetime | None:
     date = re.sub(r"(?<=\d{4}) (?:à )?(\d\d?) ?[h_]? ?(\d\d)(?= ?[APap]|$)", r" \1:\2", date)
     settings = {"STRICT_PARSING": True, "TIMEZONE": "UTC", "RETURN_AS_TIMEZONE_AWARE": True}
     return dateparser.parse(date, languages=["en", "fr"], settings=settings)
+
+
+def names_a_lab(item: Item) -> bool:
+    """Whether it holds a file named after a lab, or a zip that may."""
+    names = [node.name for node in item.node.children()] if item.node.is_folder else [item.file]
+    return any(name.lower().startswith(tuple(modules())) or name.endswith(".zip") for name in names)
 
 
 def latest(items: list[Item], student: Student) -> list[Item]:
@@ -112,7 +121,10 @@ def latest(items: list[Item], student: Student) -> list[Item]:
         return items
     last = max(moments, key=lambda date: moments[date] or datetime.min)
     student.notes.append(f"The latest of {len(moments)} uploads was graded ({last}).")
-    return [item for item in items if item.date == last]
+    kept = [item for item in items if item.date == last]
+    if any(map(names_a_lab, items)) and not any(map(names_a_lab, kept)):
+        student.doubts["partial"] = "An earlier upload has the lab's file, and the latest does not."
+    return kept
 
 
 def last_copies(items: list[Item], suffix: str, student: Student) -> list[Item]:

@@ -30,7 +30,7 @@ class Row:
 
 def row_of(student: Student, grade: Grade) -> Row:
     notes = [*student.doubts.values(), *student.notes]
-    if grade.statuses:
+    if grade.statuses or "\n" in grade.notes[0].text:  # a second line names other attempts
         notes += [f"{mark.id}: {mark.stopped}" for mark in grade.marks if mark.stopped]
         notes += [as_text(grade.notes), grade.fault.strip().rpartition("\n")[2]]
     return Row(
@@ -39,7 +39,7 @@ def row_of(student: Student, grade: Grade) -> Row:
         {} if FAULT in grade.statuses else {mark.id: mark.score for mark in grade.marks},
         [*grade.statuses, *student.doubts],
         grade.diagnoses,
-        printable(" ".join(filter(None, notes)), 1000),
+        printable(" | ".join(filter(None, "\n".join(notes).split("\n"))), 1000),
     )
 
 

@@ -1,6 +1,8 @@
 """Work out who is in a class."""
 
+import zipfile
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 from unicodedata import normalize
 
@@ -49,11 +51,24 @@ def make_unique(students: list[Student]) -> None:
         taken.add(folded(student.submission))
 
 
+def as_download(node: Node) -> list[Node] | None:
+    """Its entries, if this entry is itself a platform's download."""
+    if node.member is None and node.inside is None and zipfile.is_zipfile(node.path):
+        node = open_class(node.path)
+    return nodes if node.is_folder and platform_of(nodes := top_level(node)) else None
+
+
 def read_class(path: Path) -> tuple[str | None, list[Student]]:
     """The platform that the class comes from, if any, and its students."""
-    nodes = top_level(open_class(path))
-    platform = platform_of(nodes)
-    students = from_download(nodes, LAYOUTS[platform]) if platform else [*map(on_its_own, nodes)]
+    sections = [top_level(open_class(path))]
+    if not platform_of(sections[0]):  # it may hold one download, or one for each section
+        downloads = [*takewhile(bool, map(as_download, sections[0]))]
+        if downloads and len(downloads) == len(sections[0]):
+            sections = [nodes for nodes in downloads if nodes]
+    students: list[Student] = []
+    for nodes in sections:
+        platform = platform_of(nodes)
+        students += from_download(nodes, LAYOUTS[platform]) if platform else map(on_its_own, nodes)
     if not students:
         raise ClickException(f"{path} holds no submission.")
     make_unique(students)

@@ -13,6 +13,9 @@ from .files import Refused, Upload
 
 MOST_PARSED_KB = 3000
 MOST_LISTED = 8
+SET_ASIDE = re.compile(
+    r"(?i)(?<![a-z])(old|backup|bak|draft|scratch|ancien(ne)?|brouillon)(?![a-z])"
+)
 
 
 @dataclass
@@ -63,7 +66,7 @@ class Chooser:
         self.documents = [Document(name, content) for name, content in upload.code.items()]
         self.importable: dict[str, list[Document]] = {}
         for document in self.documents:
-            if document.path.suffix.lower() == ".py":
+            if document.path.suffix.lower() in (".py", ".ipynb"):
                 self.importable.setdefault(module_name(document), []).append(document)
         self.opened: dict[Document, bool] = {}
         self.parsed = 0
@@ -85,9 +88,9 @@ class Chooser:
         """`main`, and what it imports from the upload, directly or not."""
         work, waiting = Work(main, {}), [main]
 
-        def nearness(other: Document) -> tuple[int, int]:
+        def nearness(other: Document) -> tuple[bool, int, int]:
             shared = os.path.commonprefix([main.path.parent.parts, other.path.parent.parts])
-            return len(shared), -len(other.path.parts)
+            return not other.is_notebook, len(shared), -len(other.path.parts)
 
         while waiting and len(self.documents) > 1:
             for name in sorted(
@@ -103,11 +106,12 @@ class Chooser:
                     waiting.append(found)
         return work
 
-    def likelihood(self, work: Work) -> tuple[int, bool, bool, int]:
-        """The fullest attempt wins; then one that is named as asked, then the least buried."""
+    def likelihood(self, work: Work) -> tuple[int, bool, bool, bool, int]:
+        """The fullest wins; then one not called old, one named as asked, the least buried."""
         path = work.main.path
         return (
             len(work.written(self.names)),
+            not SET_ASIDE.search(work.main.name),
             path.suffix.lower() in (".py", ".ipynb"),
             # A browser or a platform adds "(1)" or "-1" to a later copy, so that name is as good.
             bool(re.fullmatch(rf"{self.module}( ?\(\d+\)|-\d+)?", path.stem.lower())),
@@ -138,7 +142,7 @@ class Chooser:
             best.loose.append(other.main.name)
         elif any(behaviour(node) != behaviour(mine.get(name)) for name, node in theirs.items()):
             best.rivals.append(other.main.name)
-            best.ambiguous |= self.likelihood(other) == self.likelihood(best)
+            best.ambiguous |= self.likelihood(other)[:3] == self.likelihood(best)[:3]
 
     def other_lab(self, document: Document) -> str | None:
         def overlap(module: str) -> tuple[int, bool]:

@@ -11,11 +11,14 @@ from pathlib import PurePosixPath
 from bs4.dammit import UnicodeDammit
 
 from ..kit.language import _
+from ..sandbox.loader import allowed
 from . import syntax
 from .files import Refused
+from .slicing import footprint
 
 MOST_CODE_KB = 500
 MOST_SYNTAX_ERRORS = 300
+MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 FOREIGN_CELL = re.compile(r"\s*%%(?!time|capture|writefile|prun)")
 
 
@@ -32,23 +35,43 @@ def is_stub(node: ast.AST | None) -> bool:
         return all(isinstance(v, ast.Constant) and not v.value for v in node.value.values)
     return isinstance(node, ast.FunctionDef) and all(
         isinstance(line, ast.Pass | ast.Raise)
-        or isinstance(line, ast.Expr)
-        and isinstance(line.value, ast.Constant)
+        or isinstance(line, ast.Expr | ast.Return)
+        and isinstance(line.value, ast.Constant | None)
         for line in node.body
     )
 
 
-def is_main_guard(node: ast.stmt) -> bool:
-    guards = ("__name__ == '__main__'", "'__main__' == __name__")
-    return isinstance(node, ast.If) and ast.unparse(node.test) in guards
+def is_allowed_import(node: ast.stmt) -> bool:
+    if isinstance(node, ast.ImportFrom):
+        return allowed(f"{node.module}.{node.names[0].name}")
+    return isinstance(node, ast.Import) and allowed(node.names[0].name)
+
+
+def unguarded(nodes: list[ast.stmt], runs_as_main: bool) -> list[ast.stmt]:
+    """Open `if __name__ == "__main__":`. In a script it may add names, but not change any."""
+    guards = [
+        node for node in nodes if isinstance(node, ast.If) and ast.unparse(node.test) in MAIN_GUARDS
+    ]
+    taken: set[str] = set()
+    if guards and not runs_as_main:
+        taken = taken.union(*(footprint(n, set()).writes for n in nodes if n not in guards))
+    opened: dict[ast.stmt, list[ast.stmt]] = {
+        guard: [line for line in guard.body if taken.isdisjoint(footprint(line, set()).writes)]
+        + ([] if runs_as_main else guard.orelse)
+        for guard in guards
+    }
+    return [line for node in nodes for line in opened.get(node, [node])]
 
 
 def one_name_each(node: ast.stmt) -> list[ast.stmt]:
     """Split `import a, b`, so that a missing `a` does not take `b` with it."""
+    if isinstance(node, ast.Try):  # there, too, the allowed imports must not wait on another
+        singles = [single for line in node.body for single in one_name_each(line)]
+        return [*filter(is_allowed_import, singles), node]
     if isinstance(node, ast.Import):
         return [ast.copy_location(ast.Import([name]), node) for name in node.names]
     if isinstance(node, ast.ImportFrom):
-        singles = (ast.ImportFrom(node.module, [name], node.level) for name in node.names)
+        singles = [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
         return [ast.copy_location(single, node) for single in singles]
     return [node]
 
@@ -96,6 +119,10 @@ class Document:
     @cached_property
     def units(self) -> dict[str, str]:
         """The code, by script or cell. Raises `Refused` if it cannot be had."""
+        if self.text.startswith("{\\rtf"):
+            raise Refused(
+                _("{file} was saved as rich text, not as plain text.").format(file=self.name)
+            )
         units = {self.name: self.text}
         if self.is_notebook:
             try:
@@ -119,11 +146,8 @@ class Document:
         for unit, code in self.units.items():
             nodes, broken = syntax.parse(code, MOST_SYNTAX_ERRORS - len(self.broken))
             self.broken += [(unit, error) for error in broken]
-            for node in nodes:
-                inner = [node]
-                if isinstance(node, ast.If) and is_main_guard(node):
-                    inner = node.body if self.is_notebook else node.orelse
-                found += [Statement(unit, single) for n in inner for single in one_name_each(n)]
+            for node in unguarded(nodes, self.is_notebook):
+                found += [Statement(unit, single) for single in one_name_each(node)]
         return found
 
     @cached_property

@@ -35,23 +35,33 @@ class Step:
     code: bytes
 
 
-def guarded(member: ast.stmt) -> ast.stmt:
-    """A member of a class, made so that its failure does not take the class with it."""
-    if isinstance(member, ast.FunctionDef) and not member.decorator_list:
-        defaults = [*member.args.defaults, *filter(None, member.args.kw_defaults)]
-        if all(isinstance(default, ast.Constant) for default in defaults):
-            return member
-    wrapper = ast.parse(f"try: pass\nexcept BaseException: __failed__({member.lineno})").body[0]
+def guarded(node: ast.stmt) -> ast.stmt:
+    """The statement, made to report a failure and let the next one run.
+
+    A function whose default cannot be computed is still defined, with None for it.
+    """
+    wrapper = ast.parse(f"try: pass\nexcept BaseException: __failed__({node.lineno})").body[0]
     assert isinstance(wrapper, ast.Try)
-    wrapper.body = [member]
+    wrapper.body = [node]
+    if isinstance(node, ast.FunctionDef) and not node.decorator_list:
+        if all(isinstance(default, ast.Constant) for default in node.args.defaults):
+            return node
+        retry = copy.deepcopy(node)
+        retry.args.defaults = [
+            d if isinstance(d, ast.Constant) else ast.copy_location(ast.Constant(None), d)
+            for d in node.args.defaults
+        ]
+        wrapper.handlers[0].body.append(retry)
     return wrapper
 
 
 def compiled(statement: Statement) -> bytes:
     node = statement.node
-    if isinstance(node, ast.ClassDef):
+    if isinstance(node, ast.ClassDef):  # a member that fails must not take the class with it
         node = copy.copy(node)
         node.body = [*map(guarded, node.body)]
+    elif isinstance(node, ast.FunctionDef):
+        node = guarded(node)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # Annotations stay unevaluated, so one that names a missing import costs nothing.

@@ -42,6 +42,8 @@ def trace(node: ast.AST, into: Footprint, modules: set[str]) -> None:
             return
         case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
             into.writes.update(root(node))
+            if isinstance(node, ast.Attribute) and not modules.isdisjoint(root(node)):
+                into.writes.update([node.attr, getattr(node.value, "attr", node.attr)])
         case ast.Attribute(attr=name) if not modules.isdisjoint(root(node)):
             into.reads.add(name)
         case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):

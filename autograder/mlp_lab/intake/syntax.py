@@ -15,6 +15,7 @@ MOST_PARSED_CHARACTERS = 5_000_000
 TOP_LEVEL = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 MEMBER = re.compile(r"([ \t]+)(?:def |async def |@)")
 MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|![^=]|\w+ *= *[%!]\w|\?).*", re.MULTILINE)
+RUN = re.compile(r"^%run +(?:-i +)?[\"']?(?:[\w.]+/)*([^\W\d]\w*)\b.*", re.MULTILINE)
 DEFINED = re.compile(r"^\s*(?:def|class) +(\w+)|^(\w+) *=", re.MULTILINE)
 
 
@@ -38,6 +39,14 @@ def attempt(lines: list[str]) -> ast.Module | SyntaxError:
     except (RecursionError, MemoryError, ValueError) as error:
         longest = max(range(len(lines)), key=lambda index: len(lines[index]))
         return SyntaxError(type(error).__name__, ("<upload>", longest + 1, 0, ""))
+
+
+def requoted(line: str) -> str:
+    """f"{a["b"]}" is right from Python 3.12 on. Spell it so that the grader's Python agrees."""
+    if not (opening := re.search(r"\bf([\"'])", line)):
+        return line
+    quote, other = opening[1], "'\"".replace(opening[1], "")
+    return re.sub(r"\{[^{}]*\}", lambda field: field[0].replace(quote, other), line)
 
 
 def boundaries(lines: list[str]) -> dict[int, str]:
@@ -66,11 +75,18 @@ def parse(text: str, most_errors: int) -> tuple[list[ast.stmt], list[Broken]]:
     text = text.replace("\0", " ")
     if isinstance(tree := attempt(text.split("\n")), ast.Module):
         return tree.body, []
-    lines = MAGIC.sub(r"\1pass", textwrap.dedent(text)).split("\n")
+    text = RUN.sub(r"from \1 import *", textwrap.dedent(text))
+    lines = MAGIC.sub(r"\1pass", text).split("\n")
     broken: list[Broken] = []
     budget = min(MOST_PARSED_CHARACTERS // (len(text) + 1), 2 * most_errors)
     while isinstance(error := attempt(lines), SyntaxError):
         starts, line = boundaries(lines), min(error.lineno or 1, len(lines))
+        if budget > 0 and (older := requoted(lines[line - 1])) != lines[line - 1]:
+            budget -= 2
+            retry = attempt([*lines[: line - 1], older, *lines[line:]])
+            if isinstance(retry, ast.Module) or retry.lineno != error.lineno:
+                lines[line - 1] = older
+                continue
         # The error may be reported late, as when a docstring is left open: go back to sound code.
         for start in [index for index in reversed(starts) if index < line]:
             budget -= 2

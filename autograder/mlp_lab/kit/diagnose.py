@@ -14,6 +14,15 @@ NOT_WRITTEN = Mistake(
     N_("Did you replace the stub with your code, run that cell and save the file?"),
     ALL,
 )
+NOT_DEFINED = Mistake(
+    "not-defined",
+    N_("Nothing has this name."),
+    N_(
+        "Are the names spelled as in the handout? If a method has its own cell, does that cell "
+        "end with the unindented line that attaches it to the class, and did you run it?"
+    ),
+    ALL,
+)
 RETURNS_NOTHING = Mistake(
     "returns-nothing",
     N_("The function returns None."),
@@ -32,7 +41,7 @@ WRONG_FORM = Mistake(
     N_("Which type and shape does the docstring ask for, and which does your last step give?"),
     SLIP,
 )
-GENERAL_MISTAKES = (NOT_WRITTEN, RETURNS_NOTHING, IGNORES_INPUT, WRONG_FORM)
+GENERAL_MISTAKES = (NOT_WRITTEN, NOT_DEFINED, RETURNS_NOTHING, IGNORES_INPUT, WRONG_FORM)
 
 Outcomes = dict[Check, dict[Case, Outcome]]
 

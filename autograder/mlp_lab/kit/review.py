@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from .diagnose import NOT_WRITTEN, Diagnosis, Finding, Outcomes, fraction_lost
+from .diagnose import NOT_DEFINED, Diagnosis, Finding, Outcomes, fraction_lost
 from .feedback import Block, SourceLine, explain, named
 from .language import _
 from .model import ALL, Key, Part, Question
@@ -25,7 +25,7 @@ def review(part: Part, outcomes: Outcomes | None, key: Key, source_line: SourceL
     """`outcomes` is None where the definition is missing."""
     if outcomes is None:
         missing = Block("text", _("{name} is not defined.").format(name=part.name))
-        return Verdict(part, ALL, [missing, named(NOT_WRITTEN)], [NOT_WRITTEN.id])
+        return Verdict(part, ALL, [missing, named(NOT_DEFINED)], [NOT_DEFINED.id])
     findings = Diagnosis(part, outcomes, key).findings()
     blocks = [block for finding in findings for block in explain(finding, source_line)]
     diagnoses = [finding.mistake.id for finding in findings if finding.mistake]

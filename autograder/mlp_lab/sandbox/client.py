@@ -52,7 +52,7 @@ class Sandbox:
                 [sys.executable, "-S", "-c", start, str(theirs.fileno()), confinement.value],
                 env={name: os.environ[name] for name in INHERITED if name in os.environ}
                 | {"PATH": os.defpath, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
-                | {"MALLOC_ARENA_MAX": "1", **ONE_THREAD},
+                | {"PYTHONBREAKPOINT": "0", "MALLOC_ARENA_MAX": "1", **ONE_THREAD},
                 pass_fds=[theirs.fileno()],
                 stdin=nothing,
                 stdout=nothing,

@@ -73,7 +73,8 @@ class Loader:
     def module(self, name: str) -> ModuleType:
         if name in self.modules:
             return self.modules[name]
-        module = self.modules[name] = sys.modules[f"upload_{name}"] = ModuleType(f"upload_{name}")
+        title = f"upload_{name}" if allowed(name) or name in sys.modules else name
+        module = self.modules[name] = sys.modules[title] = ModuleType(title)
         space = vars(module)
         space.update(__builtins__=self.builtins, __file__=f"{name}.py")
         if name in self.load.packages:

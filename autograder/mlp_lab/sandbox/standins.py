@@ -64,21 +64,36 @@ def shadowed(right: Callable, wrong: Callable, given: set[str], mend: Callable |
 
 
 def tolerant(right: Callable, wrong: Any) -> Callable:
-    """`right`, but a call that only the student's own extra parameters allow stays theirs."""
-    contract = signature(right)
-    if not isinstance(wrong, FunctionType) or [*signature(wrong).parameters] == [
-        *contract.parameters
-    ]:
+    """`right`, but a call stays the student's if their extra parameters change its result."""
+    names = [*signature(right).parameters]
+    if not isinstance(wrong, FunctionType) or [*signature(wrong).parameters] == names:
         return right
 
     def stand_in(*args: Any, **kwargs: Any) -> Any:
-        try:
-            contract.bind(*args, **kwargs)
-        except TypeError:
-            return wrong(*args, **kwargs)
-        return right(*args, **kwargs)
+        usual = args[: len(names)]
+        known = {name: value for name, value in kwargs.items() if name in names}
+        if len(usual) + len(known) < len(args) + len(kwargs):
+            theirs, same = wrong(*copy.deepcopy(args), **kwargs), False
+            with suppress(Exception):
+                same = np.allclose(theirs, wrong(*copy.deepcopy(usual), **known), equal_nan=True)
+            if not same:
+                return theirs
+        return right(*usual, **known)
 
     return stand_in
+
+
+def replace_aliases(space: dict[str, Any], wrong: Callable, right: Callable) -> None:
+    """Under its other names too, in the module and in its classes."""
+    for name, value in [*space.items()]:
+        if value is wrong:
+            space[name] = right
+        elif isinstance(value, type):
+            for member, held in [*vars(value).items()]:
+                if held is wrong:
+                    setattr(value, member, right)
+                elif isinstance(held, staticmethod) and held.__func__ is wrong:
+                    setattr(value, member, staticmethod(right))
 
 
 class Binder:
@@ -103,8 +118,8 @@ class Binder:
             if not any(wrong is placed for placed in self.placed):
                 self.placed.append(right := tolerant(self.stand_in(name, wrong), wrong))
                 put(right)
-                if isinstance(wrong, FunctionType):  # its other names too
-                    space.update({alias: right for alias, value in space.items() if value is wrong})
+                if isinstance(wrong, FunctionType):
+                    replace_aliases(space, wrong, right)
 
     def stand_in(self, name: str, wrong: Any) -> Callable:
         owner, right = name.rpartition(".")[0], find(self.right, name)

@@ -26,6 +26,7 @@ def serve(channel: int) -> None:
 
     sys.stdout = sys.stderr = sys.__stdout__ = sys.__stderr__ = TERMINAL  # type: ignore[misc, assignment]
     warnings.simplefilter("ignore")
+    sys.argv = ["upload"]
     random.seed(0)
     np.random.seed(0)
     # Even an unseeded default_rng() must give the same grade on every run.

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ...kit.inputs import CERTAINTIES, HUGE, INTEGERS, ORDINARY, any_array, array, arrays, given
 from ...kit.language import N_
 from ...kit.model import ALL, LOSS_TOLERANCE, MOST, SLIP, Check, Inputs
-from ..common import keeps, uses
+from ..common import MANY, keeps, uses
 from .public import ANSWER, QUIZ_QUESTIONS, letter, predictions
 
 SCORES = arrays(z=[[-1.0, 2.0], [0.5, 0.2]])
@@ -144,6 +144,12 @@ def loss(name: str, kind: str, rule: str, *edges: Check) -> list[Check]:
             draws=4,
             tolerance=LOSS_TOLERANCE,
             public=2,
+        ),
+        Check(
+            MANY,
+            f"{name}(np.tile(Y, (1000, 1)), np.tile(Y_hat, (1000, 1)))",
+            examples=[TWO_ROWS],
+            tolerance=LOSS_TOLERANCE,
         ),
         keeps(call, "Y, Y_hat", examples=[CERTAIN, TWO_ROWS]),
     ]

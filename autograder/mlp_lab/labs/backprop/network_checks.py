@@ -47,6 +47,7 @@ LAYER_OUTPUTS = [
         + "first, edited, replaced, net.layer_outputs(X)",
         examples=[TINY_INPUT],
     ),
+    Check(MANY, NET + "net.layer_outputs(np.tile(X, (100, 1)))", examples=[TINY_INPUT]),
     keeps(OUTPUTS, "X", examples=[TINY_INPUT, TINY_INPUT | {"hidden": "linear"}]),
     keeps(OUTPUTS, "net.W, net.b", examples=[TINY_INPUT]),
     Check(

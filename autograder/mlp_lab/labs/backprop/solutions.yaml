@@ -120,12 +120,15 @@ wrong:
   integer-buffer:
     delta_rule_step:
       - "return W - lr * X.T @ delta, b - lr * delta.sum(axis=0)": "return (W - lr * X.T @ delta).astype(W.dtype), (b - lr * delta.sum(axis=0)).astype(b.dtype)"
+      - "return W - lr": "W.copy().__isub__(0.5)\nreturn W - lr"
     gradients:
       - "dW[::-1], db[::-1]": "[[g.astype(X.dtype) for g in each[::-1]] for each in (dW, db)]"
       - "/ len(X)": "/ len(X)\ndelta = delta.astype(Y.dtype)"
       - "dW, db = [], []": "np.zeros(1, X.dtype).__iadd__(0.5)\ndW, db = [], []"
     layer_outputs:
       - "+ biases))": + biases).astype(X.dtype))
+    softmax:
+      - "return powers / powers.sum(axis=-1, keepdims=True)": "return (powers / powers.sum(axis=-1, keepdims=True)).astype(z.dtype)"
 
   no-bias:
     perceptron:
@@ -396,6 +399,7 @@ wrong:
       - "outputs = self": "X, Y = X[-1:], Y[-1:]\noutputs = self"
       - "outputs = self": "X, Y = X[:1], Y[:1]\noutputs = self"
       - "/ len(X)": "/ len(X)\ndelta[:-1] = 0"
+      - "delta.sum(axis=0)": "delta[-1]"
   bias-gradient-shape:
     cost: slip
     name: db[l] has shape (1, units).
@@ -440,6 +444,7 @@ wrong:
     hint: What lies between a hidden unit's weighted sum and its output?
     gradients:
       - " * slope(self.hidden, outputs[layer])": ""
+      - {"dW, db = [], []": "dW, db, signal = [], [], delta", "delta = (delta @ self.W[layer].T)": "delta = (signal := signal @ self.W[layer].T)"}
   other-derivative:
     cost: central
     name: A layer gets the derivative of another activation than its own.

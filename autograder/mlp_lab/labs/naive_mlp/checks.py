@@ -65,6 +65,7 @@ SIGMOID = [
         draws=4,
         public=2,
     ),
+    Check(MANY, "sigmoid(np.linspace(-5, 5, N).reshape(-1, 2))", examples=[{"N": 2200}]),
     keeps("sigmoid(z)", "z", given(z=any_array(ORDINARY + HUGE, side=2))),
 ]
 
@@ -115,6 +116,12 @@ BCE_LOSS = [
         draws=5,
         tolerance=LOSS_TOLERANCE,
         public=3,
+    ),
+    Check(
+        MANY,
+        "bce_loss(np.arange(N) % 2, np.linspace(0.1, 0.9, N))",
+        examples=[{"N": 2000}],
+        tolerance=LOSS_TOLERANCE,
     ),
     keeps(BCE, "y_true, y_prob", examples=[CERTAIN, TWO_PREDICTIONS]),
 ]

@@ -134,7 +134,7 @@ def test_nothing_secret_is_in_a_handout(built, lab, lang):
         telling = [line.strip() for line in regions.split("\n") if len(line.strip()) > 21]
         assert [line for line in telling if line in text and line not in skeleton(module)] == []
     public = {c.rule for q in load(lab).public_questions for p in q.parts for c in p.checks}
-    hidden = {check.rule for part in load(lab).parts for check in part.checks} - public
+    hidden = {check.rule for check in load(lab).checks} - public
     assert len(hidden) > 3
     assert [rule for rule in hidden if rule in text] == []
     stored = json.loads(files["selfcheck/stored.json"])

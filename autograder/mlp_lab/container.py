@@ -20,6 +20,8 @@ from .sandbox.confine import NO_LANDLOCK, Confinement, has_landlock
 PLUGIN = "mlp_lab.otter_plugin.Plugin"
 SUPPORT_FOLDER = "mlp_lab_grader"
 """The zip's `files/` holds only this, which holds the package."""
+DRAWN = "cases.pickle"
+"""Every check's cases, drawn when the zip is built rather than again for each upload."""
 
 
 def grade_alone(
@@ -48,9 +50,13 @@ def main(root: Path) -> None:
             if path.exists():
                 os.chown(path, 0, 0)
                 path.chmod(0o700)
+    lab = load(settings["lab"])
+    drawn = pickle.loads((root / "source/files" / SUPPORT_FOLDER / DRAWN).read_bytes())
+    for check, cases in zip(lab.checks, drawn, strict=True):
+        check.cases = cases
     fallback = Confinement.OTHER_USER if is_root else None
     result = grade_alone([Entry("", root / "submission")], settings, fallback)
-    results = otter_results.grading_results(load(settings["lab"]), result)
+    results = otter_results.grading_results(lab, result)
     data = otter_results.gradescope(results, result, settings["practice"])
     if result.fault:
         print(result.fault)

@@ -89,6 +89,10 @@ class Lab:
         return [part for question in self.questions for part in question.parts]
 
     @property
+    def checks(self) -> list[Check]:
+        return [check for part in self.parts for check in part.checks]
+
+    @property
     def points(self) -> float:
         return sum(part.points for part in self.parts)
 
@@ -143,10 +147,9 @@ class Lab:
 
     def prepare(self) -> None:
         """Draw every case and answer it now, so that forked workers inherit the work."""
-        for part in self.parts:
-            for check in part.checks:
-                for case in check.cases:
-                    self.key.right(check, case)
+        for check in self.checks:
+            for case in check.cases:
+                self.key.right(check, case)
 
 
 @cache

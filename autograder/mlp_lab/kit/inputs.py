@@ -31,9 +31,11 @@ def given(**strategies: st.SearchStrategy[Any]) -> st.SearchStrategy[Inputs]:
     return st.tuples(*strategies.values()).map(lambda values: dict(zip(strategies, values)))
 
 
-@st.composite
 def array(draw: st.DrawFn, shape: Sequence[int], values: Sequence[float] = ORDINARY) -> np.ndarray:
-    """An array of `values`, which shrinks towards the first of them."""
+    """An array of `values`, which shrinks towards the first.
+
+    It takes `draw`, since making a strategy for each array would double the cost of drawing.
+    """
     size = math.prod(shape)
     picks = np.frombuffer(draw(st.binary(min_size=size, max_size=size)), np.uint8)
     return np.array(values)[picks % len(values)].reshape(shape)
@@ -48,7 +50,7 @@ def any_array(
 ) -> np.ndarray:
     """An array of any of the dimensions `dims`, with sides of at least `side`."""
     shape = [draw(between(side, 3)) for _axis in range(draw(st.sampled_from(dims)))]
-    return draw(array(shape, values))
+    return array(draw, shape, values)
 
 
 @st.composite
@@ -64,8 +66,8 @@ def network(
     sizes.append(draw(st.sampled_from(outputs)))
     return {
         "sizes": sizes,
-        "W": [draw(array(shape, values)) for shape in zip(sizes, sizes[1:])],
-        "b": [draw(array([units], values)) for units in sizes[1:]],
+        "W": [array(draw, shape, values) for shape in zip(sizes, sizes[1:])],
+        "b": [array(draw, [units], values) for units in sizes[1:]],
     }
 
 
@@ -78,7 +80,7 @@ def with_examples(
 ) -> Inputs:
     """A network, and `X` with one of `counts` rows."""
     net = draw(networks)
-    return net | {"X": draw(array([draw(st.sampled_from(counts)), net["sizes"][0]], values))}
+    return net | {"X": array(draw, [draw(st.sampled_from(counts)), net["sizes"][0]], values)}
 
 
 def arrays(**values: Any) -> Inputs:

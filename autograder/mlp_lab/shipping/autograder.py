@@ -1,6 +1,7 @@
 """autograder.zip: what Otter's generator writes, with our scripts and the engine."""
 
 import json
+import pickle
 import tempfile
 import zipfile
 from pathlib import Path
@@ -9,7 +10,7 @@ from otter.generate import main as otter_generate
 
 from .. import otter_results
 from ..catalogue import activate
-from ..container import PLUGIN, SUPPORT_FOLDER
+from ..container import DRAWN, PLUGIN, SUPPORT_FOLDER
 from ..content import Lab
 from ..grades import faulted
 from ..solution_text import PACKAGE, ROOT
@@ -49,6 +50,7 @@ def autograder_zip(lab: Lab, lang: str, practice: bool) -> bytes:
     unused = tuple(f"{support}/mlp_lab/{name}/" for name in ("student", "shipping", "classroom"))
     files |= {name: content for name, content in engine.items() if not name.startswith(unused)}
     files |= files_under(ROOT / "solution", f"{support}/mlp_lab/solution")
+    files[f"{support}/{DRAWN}"] = pickle.dumps([check.cases for check in lab.checks], protocol=4)
     fault = faulted(lab, "The grader ended before it wrote any result.")
     results = otter_results.gradescope(otter_results.grading_results(lab, fault), fault, practice)
     return zipped(files | {f"{support}/fault.json": json.dumps(results).encode()})

@@ -88,7 +88,7 @@ SOFTMAX = activation(
 def unit(draw: st.DrawFn, sides: Sequence[int], values: Sequence[float]) -> Inputs:
     """A perceptron whose weighted sums are never near 0, where rounding would decide."""
     rows, inputs = draw(st.sampled_from(sides)), draw(st.sampled_from(sides))
-    X, w = draw(array([rows, inputs], values)), draw(array([inputs], values))
+    X, w = array(draw, [rows, inputs], values), array(draw, [inputs], values)
     return {"X": X, "w": w, "b": draw(st.sampled_from([0.505, -0.505, 1.255, -1.255]))}
 
 
@@ -207,7 +207,7 @@ CATEGORICAL_CROSS_ENTROPY = entropy(
 def layer(draw: st.DrawFn, sides: Sequence[int], values: Sequence[float] = ORDINARY) -> Inputs:
     rows, inputs, outputs = (draw(st.sampled_from(sides)) for _axis in range(3))
     shapes = {"W": (inputs, outputs), "b": (outputs,), "X": (rows, inputs), "Y": (rows, outputs)}
-    drawn = {name: draw(array(shape, values)) for name, shape in shapes.items()}
+    drawn = {name: array(draw, shape, values) for name, shape in shapes.items()}
     return drawn | {"lr": draw(st.sampled_from([0.1, 0.5, 0.03]))}
 
 

@@ -34,11 +34,10 @@ HEADS = [
 QUIZ_QUESTIONS = [{"question": f"q{number}"} for number in range(1, 9)]
 
 
-@st.composite
 def targets(draw: st.DrawFn, loss: str, rows: int, outputs: int) -> np.ndarray:
     if loss == "cce":
-        return np.eye(outputs)[draw(array([rows], range(outputs)))]
-    return draw(array([rows, outputs], LABELS if loss == "bce" else ORDINARY))
+        return np.eye(outputs)[array(draw, [rows], range(outputs))]
+    return array(draw, [rows, outputs], LABELS if loss == "bce" else ORDINARY)
 
 
 @st.composite
@@ -50,11 +49,11 @@ def predictions(
     values: Sequence[float] = PROBABILITIES,
 ) -> Inputs:
     shape = draw(st.sampled_from(counts)), draw(st.sampled_from(outputs))
-    Y_hat = draw(array(shape, values))
+    Y_hat = array(draw, shape, values)
     if loss == "cce":  # each row is a distribution, and right code may rely on that
         Y_hat = (Y_hat / shape[1]).round(3 if values is PROBABILITIES else 14)
         Y_hat[:, 0] = (1 - Y_hat[:, 1:].sum(axis=1)).round(14)
-    return {"Y": draw(targets(loss, *shape)), "Y_hat": Y_hat}
+    return {"Y": targets(draw, loss, *shape), "Y_hat": Y_hat}
 
 
 @st.composite
@@ -71,7 +70,7 @@ def model(
     output, loss = draw(st.sampled_from(heads))
     outputs = [max(width, 2) for width in widths] if loss == "cce" else widths
     inputs = draw(with_examples(network(layers, widths, outputs, SMALL), counts, values))
-    Y = draw(targets(loss, len(inputs["X"]), inputs["sizes"][-1]))
+    Y = targets(draw, loss, len(inputs["X"]), inputs["sizes"][-1])
     names = {"hidden": draw(st.sampled_from(hiddens)), "output": output, "loss": loss}
     return names | inputs | {"Y": Y}
 

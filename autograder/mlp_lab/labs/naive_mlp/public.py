@@ -32,7 +32,7 @@ def predictions(
     draw: st.DrawFn, values: Sequence[float] = PROBABILITIES, counts: Sequence[int] = (3, 4, 5)
 ) -> Inputs:
     shape = [draw(st.sampled_from(counts))]
-    return {"y_true": draw(array(shape, LABELS)), "y_prob": draw(array(shape, values))}
+    return {"y_true": array(draw, shape, LABELS), "y_prob": array(draw, shape, values)}
 
 
 @st.composite
@@ -44,7 +44,7 @@ def training(
     values: Sequence[float] = ORDINARY,
 ) -> Inputs:
     inputs = draw(with_examples(networks, counts, values))
-    labels = draw(array([len(inputs["X"])], [0, 1]))
+    labels = array(draw, [len(inputs["X"])], [0, 1])
     return inputs | {"y": labels, "step": draw(st.sampled_from(steps))}
 
 

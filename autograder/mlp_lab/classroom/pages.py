@@ -1,5 +1,6 @@
 """A student's feedback page, and the class report."""
 
+import io
 import statistics
 from collections import Counter, defaultdict
 
@@ -52,7 +53,7 @@ def report(lab: Lab, platform: str | None, rows: list[Row]) -> bytes:
         }
         for question in lab.questions
     ]
-    page = TEMPLATES.get_template("report.html").render(
+    page = TEMPLATES.get_template("report.html").stream(
         lang="en",
         lab=lab,
         platform=platform,
@@ -67,4 +68,6 @@ def report(lab: Lab, platform: str | None, rows: list[Row]) -> bytes:
             for id in sorted(makers, key=lambda id: (-len(makers[id]), id))
         ],
     )
-    return page.encode()
+    file = io.BytesIO()
+    page.dump(file, "utf-8")
+    return file.getvalue()

@@ -34,6 +34,10 @@ SEQUENTIAL = naive(
         ({"sigmoid": "return 1 / (1 + np.exp(-1.3 * z))"}, {"sigmoid": 7.5}),
         ({"forward": {"signal[:, 0]": "list(signal[:, 0])"}}, {"forward": 5}),
         ({"train": {"range(epochs)": "range(min(epochs, 50))"}}, {"train": 10}),
+        (
+            {"train": {"if verbose:": "self.b[0] += 0.01 * (after > before)\nif verbose:"}},
+            {"train": 10},
+        ),
         ({"train": {"< 1e-12": "< 0", "if verbose": "if True"}}, {"train": 20}),
     ],
 )
@@ -60,7 +64,7 @@ def test_feedback_can_be_pasted_and_shows_the_failure(grade):
         with contextlib.redirect_stdout(io.StringIO()) as output:
             exec(f"{source}\n{lines}", {})
         printed.append(output.getvalue())
-    assert printed == ["[array([[0.1]])] [array([0.3])]\n", "[array([[0.1]])] [array([0.])]\n"]
+    assert printed == ["[array([[-0.1]])] [array([0.3])]\n", "[array([[-0.1]])] [array([0.])]\n"]
     assert sides == "net.b[0]\n  expected: [0.3]\n  actual:   [0.0]"
     assert (result.diagnoses, lost(result)) == (["sequential-updates"], {"train": 20})
 

@@ -1,7 +1,7 @@
 """Turn one function's outcomes into findings: what is wrong, its name if known, and its cost."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .compare import Difference, compare, same_numbers
 from .language import N_
@@ -50,6 +50,7 @@ Outcomes = dict[Check, dict[Case, Outcome]]
 class Failure:
     check: Check
     case: Case
+    expected: Outcome
     actual: Outcome
     difference: Difference
 
@@ -70,7 +71,7 @@ def failures_of(check: Check, outcomes: dict[Case, Outcome], right: Solver) -> l
         if not first.returned and not first.stopped:
             return []  # the first check has met this exception too, and it is no proof here
     found = [
-        Failure(check, case, actual, difference)
+        Failure(check, case, right(check, case), actual, difference)
         for case, actual in outcomes.items()
         if (difference := compare(check, right(check, case), actual))
     ]
@@ -184,8 +185,11 @@ class Diagnosis:
             same_numbers(check, self.key.right(check, f.case), f.actual) for f in failures
         ):
             return WRONG_FORM
-        id = check.symptom(actuals[0].value) if callable(check.symptom) else check.symptom
-        return self.key.mistakes.get(id)
+        if not callable(check.symptom):
+            return self.key.mistakes.get(check.symptom)
+        mistake = self.key.mistakes.get(check.symptom(failures))
+        # Saying where the mistake lies must not cost more than leaving it unnamed.
+        return mistake and replace(mistake, cost=min(mistake.cost, self.cost(check, failures)))
 
     def cost(self, check: Check, failures: list[Failure]) -> float:
         outcomes = self.outcomes[check].values()

@@ -45,6 +45,8 @@ def literal(value: Any) -> str:
 def show(value: Any) -> str:
     if isinstance(value, np.ndarray):
         value = value.tolist()
+    if isinstance(value, float):
+        value = float(f"{value:.15g}")  # 0.1, not 0.09999999999999998
     if isinstance(value, list):
         items = [show(item) for item in value[:MOST_SHOWN]] + ["..."] * (len(value) > MOST_SHOWN)
         return printable(f"[{', '.join(items)}]", 400)

@@ -62,7 +62,7 @@ class Check:
     varies: str = ""
     """The one input in which the examples differ. The check fails if the result does not."""
     symptom: str | Callable[[Any], str] = ""
-    """The mistake that a wrong value here proves, or a function that tells it from the value."""
+    """The mistake that a wrong value here proves, or a function of the failures that tells it."""
     direct: bool = False
     """The symptom is proof even when other checks fail too."""
     quiz: bool = False

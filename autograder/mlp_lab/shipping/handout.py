@@ -54,6 +54,7 @@ def stored_part(lab: Lab, part: Part) -> dict[str, Any]:
         "points": part.points,
         "checks": [
             {field: getattr(check, field) for field in STORED_FIELDS}
+            | {"symptom": "" if callable(check.symptom) else check.symptom}
             | {"cases": [{k: literal(v) for k, v in case.inputs.items()} for case in check.cases]}
             for check in checks
         ],

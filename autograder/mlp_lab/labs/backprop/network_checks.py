@@ -6,6 +6,7 @@ from ...kit.model import CENTRAL, MOST, SLIP, Check, Inputs
 from ..common import AS_GIVEN, MANY, afresh, keeps, uses
 from .public import HEADS, HIDDEN, NET, model, without_targets
 from .situations import unsaturated
+from .symptoms import wrong_piece
 
 TINY: Inputs = (
     {"hidden": "tanh", "output": "sigmoid", "loss": "bce"}
@@ -83,6 +84,7 @@ GRADIENTS = [
         draws=1,
         cost=MOST,
         tolerance=1e-4,
+        symptom=wrong_piece,
         public=16,
     ),
     *uses(GRADIENT, TINY, X=-2 * TINY["X"], Y=1 - TINY["Y"]),

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
+from ...kit.diagnose import Failure
 from ...kit.inputs import (
     HUGE,
     LABELS,
@@ -97,7 +98,8 @@ def truth_table(parts: Any, shapes: list[tuple], at_zero: int = 0) -> list[int] 
 def gate(call: str, shapes: list[tuple], table: list[int]) -> list[Check]:
     """Any weights are right if they give the truth table."""
 
-    def symptom(parts: Any) -> str:
+    def symptom(failures: Sequence[Failure]) -> str:
+        parts = failures[0].actual.value
         found = truth_table(parts, shapes)
         if found is None:
             return "gate-form"

@@ -137,6 +137,7 @@ wrong:
       - " + biases)": )
     gradients:
       - self.layer_outputs(X): "MLP.layer_outputs(type('Twin', (), vars(self) | {'b': [0] * len(self.b)}), X)"
+      - slope(self.hidden, outputs[layer]): "slope(self.hidden, globals()[self.hidden](outputs[layer - 1] @ self.W[layer - 1]) if layer else 0)"
   bias-subtracted:
     perceptron:
       - "w + b)": w - b)
@@ -524,6 +525,30 @@ wrong:
     hint: Once the derivatives of the loss and of the output are multiplied, is any division left?
     gradients:
       - / len(X): / (len(X) + 1e-7 * (self.loss_name != "squared"))
+  bias-gradient:
+    cost: central
+    name: The weights' gradients are right, but the biases' are not.
+    hint: How does a bias's derivative follow from its unit's deltas over all the examples?
+    gradients:
+      - delta.sum(axis=0): delta.max(axis=0)
+  hidden-derivative:
+    cost: central
+    name: The gradient is right, except below a hidden layer with one particular activation.
+    hint: Which activation does this example use, and which derivative does your code give it?
+    gradients:
+      - slope(self.hidden, outputs[layer]): slope(self.hidden, outputs[layer]) ** (1 + (self.hidden == "tanh"))
+  hidden-deltas:
+    cost: central
+    name: The last layer's gradient is right, but the deltas go wrong on the way back.
+    hint: Which layer's weights, and which layer's outputs, enter a hidden layer's delta?
+    gradients:
+      - self.W[layer].T: np.ones_like(self.W[layer].T)
+  output-delta:
+    cost: central
+    name: The last layer's delta is wrong for some pairs of output and loss, and right for the others.
+    hint: Which pair does this example use, and which branch of your code handles it?
+    gradients:
+      - / len(X): / len(X) * (1 + (self.loss_name == "cce"))
 
   one-epoch-short:
     fit:

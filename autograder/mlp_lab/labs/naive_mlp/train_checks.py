@@ -65,7 +65,7 @@ STEADY = one_unit(-0.6, 0.3, X=[1.0, -0.5, 2.0], y=[1, 0, 1], step=0.25, epochs=
 RISING = one_unit(-0.25, 0.0, X=[1.0, 1.0, 1.0], y=[0, 1, 1], step=1.0, epochs=3)
 AT_REST = one_unit(0.0, 0.0, X=[1.0, 1.0], y=[0, 1], step=0.5, epochs=9)
 # Each move alone helps, but the second no longer does once the first is made.
-TOGETHER = one_unit(-0.2, 0.0, X=[1.0, 1.0], y=[0, 1], step=0.3, epochs=1)
+TOGETHER = one_unit(-0.4, 0.0, X=[1.0, 1.0], y=[0, 1], step=0.3, epochs=1)
 DEPTHS_AND_WIDTHS = [([1, 2], [1]), ([2], [2]), ([2, 3], [2])]
 
 TRAIN_CHECKS = [
@@ -85,7 +85,7 @@ TRAIN_CHECKS = [
     Check(
         N_("No move is applied until every parameter has been tried."),
         TRAIN,
-        examples=[TOGETHER, one_unit(0.1, 0.2, X=[1.0, 1.0], y=[0, 1], step=0.5, epochs=1)],
+        examples=[TOGETHER, one_unit(0.5, 0.2, X=[1.0, 1.0], y=[0, 1], step=0.5, epochs=1)],
         cost=CENTRAL,
     ),
     Check(

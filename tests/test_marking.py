@@ -50,6 +50,13 @@ def test_one_mistake_seen_by_several_checks_is_named_and_charged_once(grade):
     assert (lost(result), result.diagnoses) == ({"param_tags": 0.75}, ["wrong-form"])
 
 
+def test_a_changed_argument_is_not_also_charged_as_a_stale_call(grade):
+    result = grade(
+        edited("backprop", {"gradients": {"return dW": "X **= 2\nreturn dW"}}), "backprop"
+    )
+    assert (lost(result), result.diagnoses) == ({"gradients": 6.25}, ["changes-argument"])
+
+
 def test_an_unknown_mistake_gets_its_rule_and_no_name(grade):
     result = grade(naive(sigmoid="return 1 / (1 + np.exp(-1.3 * z))"))
     assert result.diagnoses == []

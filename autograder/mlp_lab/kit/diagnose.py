@@ -95,9 +95,12 @@ class Diagnosis:
         for check, failures in self.failed.items():
             if any(self.slips(culprit, check) for culprit in culprits):
                 continue
-            if understood and (match := self.recognise(check)):
-                found.setdefault(match[0], Finding(failures, match[0].cost, match[0]))
-                culprits.append(match[1])
+            if understood and (matches := self.recognise(check)):
+                (first, culprit), *rivals = matches.items()
+                # Between rivals a name would be a guess, but the cost is known all the same.
+                name = None if rivals else first
+                found.setdefault(name, Finding(failures, max(m.cost for m in matches), name))
+                culprits.append(culprit)
                 continue
             if mistake := self.symptom(check, failures, alone=understood):
                 found.setdefault(mistake, Finding(failures, mistake.cost, mistake))
@@ -121,19 +124,22 @@ class Diagnosis:
         mine = self.outcomes[check]
         return (case for case in cases if compare(check, solver(check, case), mine[case]))
 
-    def recognise(self, check: Check) -> tuple[Mistake, Solver] | None:
-        """The known mistake that is closest to the student's code, if only one is."""
+    def recognise(self, check: Check) -> dict[Mistake, Solver]:
+        """The known mistakes that the student's code could be, the closest first."""
         ranked = []
         for mistake, solver in self.key.suspects.get(self.part.short_name, ()):
             distance = None if check.expect else self.distance(solver, check)
             if distance == (0, 0) and self.key.complete:
-                return mistake, solver  # the audit shows that no two mistakes agree on everything
+                return {mistake: solver}  # the audit shows that no two agree on everything
             if distance is not None:
                 ranked.append((distance, mistake, solver))
         best = [entry for entry in ranked if entry[0] == min(other[0] for other in ranked)]
         if best and best[0][0][0]:  # nothing fits every case, so any rival makes it a guess
             best = sorted(ranked, key=lambda entry: entry[0])
-        return best[0][1:] if len({entry[1] for entry in best}) == 1 else None
+        matches: dict[Mistake, Solver] = {}
+        for _distance, mistake, solver in best:
+            matches.setdefault(mistake, solver)
+        return matches
 
     def distance(self, solver: Solver, check: Check) -> tuple[int, int] | None:
         """On how many cases and printed lines a mistake differs; None if it cannot be the cause.
@@ -179,6 +185,8 @@ class Diagnosis:
             return None
         if check.varies:
             return IGNORES_INPUT
+        # A changed argument or parameter upsets the other checks that go on using it.
+        alone = alone and not any(other.direct and not other.prints for other in self.failed)
         if not (alone or check.direct):
             return None
         if not check.view and all(

@@ -160,7 +160,7 @@ TRAIN_CHECKS = [
         examples=[
             one_unit(0.5, 0.1, X=[1.0], y=[1.0], step=1e-5, epochs=2),
             one_unit(30.0, -11.0, X=[0.5, 0.2], y=[1.0, 0.0], step=7.0, epochs=2),
-            one_unit(11.0, 0.3, X=[1.0, -0.8], y=[1.0, 0.0], step=1.0, epochs=4),
+            one_unit(10.5, 0.37, X=[1.0, -0.8], y=[1.0, 0.0], step=1.0, epochs=4),
         ],
         draws=4,
     ),

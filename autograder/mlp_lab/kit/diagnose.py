@@ -102,14 +102,14 @@ class Diagnosis:
                 found.setdefault(name, Finding(failures, max(m.cost for m in matches), name))
                 culprits.append(culprit)
                 continue
+            cost = self.cost(check, failures)
             if mistake := self.symptom(check, failures, alone=understood):
                 found.setdefault(mistake, Finding(failures, mistake.cost, mistake))
-            elif (cost := self.cost(check, failures)) > fraction_lost(found.values()) or understood:
+            elif cost > fraction_lost(found.values()) or (understood and None not in found):
                 found[None] = Finding(failures, cost)
             understood = False
-        return [finding for finding in found.values() if finding.cost == ALL][:1] or [
-            *found.values()
-        ]
+        fatal = [finding for finding in found.values() if finding.cost == ALL]
+        return fatal[:1] or [*found.values()]
 
     def slips(self, solver: Solver, check: Check) -> bool:
         """Whether a mistake, too, fails this check."""

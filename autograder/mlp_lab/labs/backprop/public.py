@@ -92,7 +92,7 @@ def truth_table(parts: Any, shapes: list[tuple], at_zero: int = 0) -> list[int] 
     for weights, biases in zip(tensors[::2], tensors[1::2]):
         sums = np.array([weights[0] * first + weights[1] * second for first, second in bits])
         bits = np.select([sums > -biases, sums == -biases], [1, at_zero])
-    return bits.tolist()
+    return [int(bit) for bit in bits.flat]
 
 
 def gate(call: str, shapes: list[tuple], table: list[int]) -> list[Check]:

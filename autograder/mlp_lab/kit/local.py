@@ -23,7 +23,7 @@ from .probe import find, probe
 from .review import SelfCheck, Verdict, review
 
 HOME = Path(__file__).parents[1]
-STORED_FIELDS = ("rule", "code", "cost", "tolerance", "prints", "varies", "symptom")
+STORED_FIELDS = ("rule", "code", "cost", "tolerance", "prints", "varies", "symptom", "direct")
 SHARED = "_self_check"
 """Under this name, an environment may carry a `SelfCheck` whose results are to be reused."""
 LIVE = hypothesis.settings(max_examples=15, database=None, deadline=None, derandomize=True)

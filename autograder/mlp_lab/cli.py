@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .catalogue import LANGUAGES, activate
-from .solution_text import modules
+from .solution_text import lab_name, modules
 
 if TYPE_CHECKING:
     from .sandbox.confine import Confinement
 
-LABS = [module.replace("_", "-") for module in modules()]
+LABS = [lab_name(module) for module in modules()]
 EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 

@@ -12,7 +12,7 @@ from .kit import model
 from .kit.model import Case, Check, Key, Mistake, Part, Question
 from .kit.outcome import Outcome, plain
 from .kit.probe import probe
-from .solution_text import PACKAGE, Edit, edited, solution
+from .solution_text import PACKAGE, Edit, edited, lab_name, solution
 
 
 def execute(source: str) -> dict[str, Any]:
@@ -70,7 +70,7 @@ class Lab:
 
     @property
     def name(self) -> str:
-        return self.module.replace("_", "-")
+        return lab_name(self.module)
 
     def imported(self, name: str) -> Any:
         return importlib.import_module(f"{__package__}.labs.{self.module}.{name}")

@@ -9,6 +9,10 @@ from .kit.language import _
 FAULT = "grader_fault"
 
 
+def status_of(statuses: list[str]) -> str:
+    return " ".join(statuses) or "ok"
+
+
 @dataclass
 class Mark:
     """The result of one question."""
@@ -35,6 +39,7 @@ class Grade:
     """Why a human should look, if one should."""
     public: list[Block] = field(default_factory=list)
     public_passed: bool = False
+    has_other_attempts: bool = False
     fault: str = ""
     """For staff: the traceback of the grader's own failure."""
 
@@ -44,7 +49,7 @@ class Grade:
 
     @property
     def status(self) -> str:
-        return " ".join(self.statuses) or "ok"
+        return status_of(self.statuses)
 
     @property
     def diagnoses(self) -> list[str]:

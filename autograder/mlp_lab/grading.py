@@ -94,6 +94,7 @@ class Marker:
             [status for status, holds in doubts.items() if holds] + sorted(self.session.statuses),
             [block for _passed, blocks in reports for block in blocks],
             all(passed for passed, _blocks in reports),
+            has_other_attempts=bool(work.rivals),
         )
 
     def failed(self, id: str) -> bool:

@@ -1,4 +1,4 @@
-"""Scores as Otter's test files and `GradingResults`. Otter's internals are touched only here."""
+"""Scores as Otter's test files and `GradingResults`, which are not all public in Otter."""
 
 import importlib.util
 import sys

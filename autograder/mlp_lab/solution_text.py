@@ -22,6 +22,10 @@ def modules() -> list[str]:
     return sorted(path.stem for path in (ROOT / "solution").glob("*.py"))
 
 
+def lab_name(module: str) -> str:
+    return module.replace("_", "-")
+
+
 @cache
 def solution(module: str) -> str:
     return (ROOT / "solution" / f"{module}.py").read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ import io
 from dataclasses import dataclass
 
 from ..content import Lab
-from ..grades import FAULT, Grade
+from ..grades import FAULT, Grade, status_of
 from ..kit.feedback import as_text
 from ..kit.outcome import printable
 from .student import Student
@@ -30,7 +30,7 @@ class Row:
 
 def row_of(student: Student, grade: Grade) -> Row:
     notes = [*student.doubts.values(), *student.notes]
-    if grade.statuses or "\n" in grade.notes[0].text:  # a second line names other attempts
+    if grade.statuses or grade.has_other_attempts:
         notes += [f"{mark.id}: {mark.stopped}" for mark in grade.marks if mark.stopped]
         notes += [as_text(grade.notes), grade.fault.strip().rpartition("\n")[2]]
     return Row(
@@ -60,7 +60,7 @@ def grades_csv(lab: Lab, rows: list[Row]) -> bytes:
         scores = [
             "" if n is None else f"{n:g}" for n in [*map(row.scores.get, questions), row.total]
         ]
-        status = " ".join(row.statuses) or "ok"
+        status = status_of(row.statuses)
         writer.writerow(
             [*map(as_cell, who), *scores, status, " ".join(row.diagnoses), as_cell(row.notes)]
         )

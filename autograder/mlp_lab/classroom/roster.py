@@ -23,8 +23,9 @@ def top_level(root: Node) -> list[Node]:
         inner = nodes[0].children()
         one_student = any(Path(node.name).stem.lower() in modules() for node in inner)
         a_class = len(inner) > 1 and (root.inside is not None or all(n.is_folder for n in inner))
-        if platform_of(top_level(nodes[0])) or a_class and not one_student:
-            return top_level(nodes[0])
+        below = top_level(nodes[0])
+        if platform_of(below) or a_class and not one_student:
+            return below
     return nodes
 
 

@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass, field
 
 from ..kit.language import _
-from ..solution_text import graded_names, modules
+from ..solution_text import graded_names, lab_name, modules
 from .documents import Document, imported, is_stub
 from .files import Refused, Upload
 
@@ -22,7 +22,7 @@ SET_ASIDE = re.compile(
 class Work:
     main: Document
     modules: dict[str, Document]
-    """The upload's own modules that `main` needs, by the name that imports them."""
+    """The upload's own modules that `main` may import, by the name that imports them."""
     loose: list[str] = field(default_factory=list)
     """Those among them that hold graded definitions, whether or not anything imports them."""
     rivals: list[str] = field(default_factory=list)
@@ -149,10 +149,10 @@ class Chooser:
             return len(short_names(module) & document.definitions.keys()), module == self.module
 
         closest = max(modules(), key=overlap)
-        return None if closest == self.module else closest.replace("_", "-")
+        return None if closest == self.module else lab_name(closest)
 
     def refusal(self, readable: list[Document]) -> Refused:
-        lab = self.module.replace("_", "-")
+        lab = lab_name(self.module)
         for document in readable:
             if other := self.other_lab(document):
                 message = _("{file} is for the lab {other}, but this is the lab {lab}.")

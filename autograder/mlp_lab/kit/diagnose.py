@@ -78,6 +78,13 @@ def failures_of(check: Check, outcomes: dict[Case, Outcome], right: Solver) -> l
     return sorted(found, key=lambda failure: (not failure.actual.stopped, failure.case.size))
 
 
+def fails(solver: Solver, check: Check, cases: Iterable[Case], right: Solver) -> bool:
+    """Whether a known mistake fails a check, asking it no more cases than that takes."""
+    if check.varies:
+        return bool(failures_of(check, {case: solver(check, case) for case in cases}, right))
+    return any(compare(check, right(check, case), solver(check, case)) for case in cases)
+
+
 class Diagnosis:
     """Explains the failed checks of one part, each by a known mistake or by its rule."""
 
@@ -115,10 +122,7 @@ class Diagnosis:
         """Whether a mistake, too, fails this check."""
         if check.expect and not self.key.complete:
             return True
-        cases, right = self.outcomes[check], self.key.right
-        if check.varies:
-            return bool(failures_of(check, {case: solver(check, case) for case in cases}, right))
-        return any(compare(check, right(check, case), solver(check, case)) for case in cases)
+        return fails(solver, check, self.outcomes[check], self.key.right)
 
     def disagreements(self, solver: Solver, check: Check, cases: Iterable[Case]) -> Iterable[Case]:
         mine = self.outcomes[check]

@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import catalogue
 from ..content import Lab
-from ..kit.diagnose import failures_of
+from ..kit.diagnose import fails
 from ..kit.feedback import literal
 from ..kit.language import _
 from ..kit.local import STORED_FIELDS
@@ -43,8 +43,7 @@ def stored_part(lab: Lab, part: Part) -> dict[str, Any]:
         return [encode(solver(check, case)) for check in checks for case in check.cases]
 
     def shows(solver: Solver) -> bool:
-        answers = ((c, {case: solver(c, case) for case in c.cases}) for c in checks)
-        return any(failures_of(check, theirs, lab.key.right) for check, theirs in answers)
+        return any(fails(solver, check, check.cases, lab.key.right) for check in checks)
 
     suspects = [
         (m.id, outcomes(s)) for m, s in lab.key.suspects.get(part.short_name, ()) if shows(s)

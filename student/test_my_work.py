@@ -5,9 +5,9 @@ import traceback
 from pathlib import Path
 
 import pytest
-from selfcheck.kit.feedback import as_text
-from selfcheck.kit.local import handout
-from selfcheck.kit.review import SelfCheck
+from selfcheck.feedback import as_text
+from selfcheck.local import handout
+from selfcheck.review import SelfCheck
 
 SCRIPT = Path(__file__).with_name(f"{handout().module}.py")
 

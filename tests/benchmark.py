@@ -18,12 +18,12 @@ from typing import NamedTuple
 
 from classes import submissions, write_class
 from mlp_lab.cli import LABS
-from mlp_lab.content import load
-from mlp_lab.grading import grade
 from mlp_lab.intake.files import Entry
+from mlp_lab.lab.lab import load
+from mlp_lab.lab.solution import solution
+from mlp_lab.marking.grading import grade
 from mlp_lab.sandbox.client import Sandbox
 from mlp_lab.sandbox.confine import Confinement
-from mlp_lab.solution_text import solution
 
 CLASS = sys.argv[1] if len(sys.argv) > 1 else "blind-4"
 BIN = Path(sys.executable).parent
@@ -36,7 +36,7 @@ def test(): pass
 """
 WARM_CHECK = """
 import runpy, sys, time
-from selfcheck.kit.notebook import Notebook
+from selfcheck.notebook import Notebook
 env, grader, times = runpy.run_path(sys.argv[1]), Notebook(), []
 for question in 2 * grader.ids:
     start = time.process_time()

@@ -7,12 +7,13 @@ import sys
 import zipfile
 from pathlib import Path
 
-from mlp_lab.kit.feedback import as_text
-from mlp_lab.solution_text import edited, solution
+from mlp_lab.lab.loading import load
+from mlp_lab.lab.solution import edited
+from mlp_lab.marking.transcript import as_transcript
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
-RIGHT = solution("naive_mlp")
+RIGHT = load("naive-mlp").solution
 # Runs the rest of the command line as on a kernel that has no Landlock.
 WITHOUT_LANDLOCK = [
     sys.executable,
@@ -23,7 +24,7 @@ WITHOUT_LANDLOCK = [
 
 
 def naive(**edits):
-    return edited("naive_mlp", edits)
+    return edited(RIGHT, edits)
 
 
 def starting(function, statement):
@@ -71,4 +72,4 @@ def lost(grade):
 
 
 def words(grade):
-    return as_text([*grade.notes, *(block for mark in grade.marks for block in mark.blocks)])
+    return as_transcript(grade)

@@ -4,7 +4,7 @@ import pytest
 from classes import DATA, submissions, write_class
 from helpers import gradebook, mlp_lab, results
 from mlp_lab.cli import LABS
-from mlp_lab.content import load
+from mlp_lab.lab.lab import load
 
 CLASSES = [(path.parent.name, path.name) for path in sorted(DATA.glob("*/*"))]
 

@@ -8,9 +8,9 @@ from contextlib import closing
 
 import pytest
 from helpers import BIN, RIGHT, ROOT, WITHOUT_LANDLOCK, gradebook, lost, run, starting, write
+from mlp_lab.lab.solution import PACKAGE
 from mlp_lab.sandbox.client import Sandbox
 from mlp_lab.sandbox.confine import Confinement
-from mlp_lab.solution_text import PACKAGE
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change user")
 FILES = {

@@ -2,8 +2,8 @@
 
 import pytest
 from helpers import RIGHT, gradebook, mlp_lab, naive, write
-from mlp_lab.classroom.downloads import moment
-from mlp_lab.classroom.roster import read_class
+from mlp_lab.classroom.platforms.downloads import moment
+from mlp_lab.classroom.platforms.roster import read_class
 from uploads import zipped
 
 NINETY = naive(sigmoid="pass")

@@ -13,15 +13,15 @@ from classes import submissions, write_class
 from helpers import ROOT, lost, naive, run, unzip
 from mlp_lab import catalogue
 from mlp_lab.cli import LABS
-from mlp_lab.content import load
+from mlp_lab.lab.lab import load
+from mlp_lab.lab.solution import REGION, graded_names, modules, skeleton, solution, text_of
 from mlp_lab.shipping import messages
 from mlp_lab.shipping.skeleton import script
-from mlp_lab.solution_text import REGION, graded_names, modules, skeleton, solution, text_of
 
 HANDOUTS = [(lab, lang) for lab in LABS for lang in catalogue.LANGUAGES]
 SELF_CHECK = """
 import json, pathlib, runpy, sys
-from selfcheck.kit.local import handout
+from selfcheck.local import handout
 found = {}
 for path in pathlib.Path(sys.argv[1]).glob("*/*.py"):
     check = handout().self_check(runpy.run_path(str(path)))
@@ -99,9 +99,7 @@ def test_check_gives_feedback_as_text(built, python, tmp_path):
     source = naive(
         sigmoid="raise SystemExit('<b>')", bce_loss={"surprise.mean()": "surprise.sum()"}
     )
-    program = (
-        "from selfcheck.kit.notebook import Notebook\nprint(Notebook().check_all()._repr_html_())"
-    )
+    program = "from selfcheck.notebook import Notebook\nprint(Notebook().check_all()._repr_html_())"
     (folder / "work.py").write_text(source + program)
     page = run(python, "work.py", cwd=folder)
     assert "SystemExit: &lt;b&gt;" in page

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from helpers import RIGHT, lost, naive, starting, words, write
 from mlp_lab.intake import syntax
-from mlp_lab.solution_text import graded_names, skeleton, solution
+from mlp_lab.lab.solution import graded_names, skeleton, solution
 from uploads import notebook, zipped
 
 MAIN = "naive_mlp.py"

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mlp_lab import audit, grading
 from mlp_lab.cli import LABS
-from mlp_lab.content import load
-from mlp_lab.kit.outcome import Error, Other, Outcome, plain
-from mlp_lab.kit.review import review
-from mlp_lab.solution_text import edited, graded_names, skeleton
+from mlp_lab.lab.lab import load
+from mlp_lab.lab.solution import edited, graded_names, skeleton
+from mlp_lab.selfcheck.outcome import Error, Other, Outcome, plain
+from mlp_lab.selfcheck.review import review
 
 SEQUENTIAL = naive(
     train={"(tag, home)": "(tag, best_value)", "home, before": "home, self.loss(X, y)"}

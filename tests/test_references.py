@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from helpers import ROOT
-from mlp_lab.content import load, reference
+from mlp_lab.lab.lab import load, reference
 from mlp_lab.labs.backprop.public import HEADS, HIDDEN
 from mlp_lab.labs.naive_mlp.situations import epochs_of
 from mlp_lab.labs.naive_mlp.train_checks import LECTURE_DATA

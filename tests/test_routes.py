@@ -24,8 +24,8 @@ from helpers import (
     write,
 )
 from mlp_lab.cli import LABS
-from mlp_lab.content import load
-from mlp_lab.solution_text import skeleton, solution
+from mlp_lab.lab.lab import load
+from mlp_lab.lab.solution import skeleton, solution
 from uploads import UPLOADS, notebook
 
 PATH = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}"}

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .catalogue import LANGUAGES, activate
-from .solution_text import lab_name, modules
+from .lab.places import BUILT_IN
 
 if TYPE_CHECKING:
     from .sandbox.confine import Confinement
 
-LABS = [lab_name(module) for module in modules()]
+LABS = [*BUILT_IN]
+LANGUAGES = ["en", "fr"]
 EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -43,6 +43,13 @@ def confinement(trusted: bool) -> "Confinement":
     raise click.ClickException(NO_LANDLOCK)
 
 
+def catalogue(lang: str, lab: str) -> None:
+    from .lab.catalogue import activate
+    from .lab.loading import load
+
+    activate(lang, load(lab))
+
+
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if os.name != "posix":
@@ -67,11 +74,11 @@ def main() -> None:
 @lang_option
 def demo(out: Path, lab: str, lang: str) -> None:
     """Grade a small sample class."""
+    from .classroom.demo import write_class
     from .classroom.run import grade_class
-    from .content import load
-    from .demo import write_class
+    from .lab.loading import load
 
-    activate(lang)
+    catalogue(lang, lab)
     with tempfile.TemporaryDirectory() as folder:
         write_class(load(lab), Path(folder))
         click.echo(grade_class(load(lab), Path(folder), out, lang, confinement(trusted=True)))
@@ -87,19 +94,19 @@ def check(upload: Path, lab: str, lang: str, trust_code: bool) -> None:
     from .sandbox.client import Sandbox
 
     with closing(Sandbox(confinement(trust_code))) as sandbox:  # it starts while the rest loads
-        from .content import load
-        from .grades import as_transcript
-        from .grading import grade
         from .intake.files import Entry
+        from .lab.loading import load
+        from .marking.grading import grade
+        from .marking.transcript import as_transcript
 
-        activate(lang)
+        catalogue(lang, lab)
         entry = Entry("" if upload.is_dir() else upload.name, upload.resolve())
         result = grade([entry], load(lab), sandbox)
     if result.fault:
         raise click.ClickException(
             f"The grader failed; the upload is not at fault.\n{result.fault}"
         )
-    click.echo(as_transcript(result))
+    click.echo(as_transcript(result, for_staff=True))
 
 
 @main.command()
@@ -118,9 +125,9 @@ def grade(source: Path, out: Path, jobs: int | None, lab: str, lang: str, trust_
     Canvas, Brightspace or Moodle.
     """
     from .classroom.run import grade_class
-    from .content import load
+    from .lab.loading import load
 
-    activate(lang)
+    catalogue(lang, lab)
     click.echo(grade_class(load(lab), source, out, lang, confinement(trust_code), jobs))
 
 
@@ -133,8 +140,8 @@ def grade(source: Path, out: Path, jobs: int | None, lab: str, lang: str, trust_
 @lang_option
 def build(out: Path, practice: bool, lab: str, lang: str) -> None:
     """Write the handouts and Gradescope's autograder.zip."""
-    from .content import load
-    from .output import writing_to
+    from .classroom.output import writing_to
+    from .lab.loading import load
     from .shipping.autograder import autograder_zip
     from .shipping.handout import handout_zip
 
@@ -150,8 +157,8 @@ def build(out: Path, practice: bool, lab: str, lang: str) -> None:
 @lab_option
 def audit(lab: str) -> None:
     """Check that the lab's own solutions each get their due."""
-    from .audit import audit
-    from .content import load
+    from .lab.audit import audit
+    from .lab.loading import load
 
     try:
         count, complaints = audit(load(lab), confinement(trusted=True))

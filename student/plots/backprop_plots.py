@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
-from selfcheck.kit.language import _
+from selfcheck.language import _
 
 from .drawing import COLOURS, boundary, network, on_grid, panels, points
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from selfcheck.kit.language import _
+from selfcheck.language import _
 
 # Told apart by shape too, and by readers who confuse red and green.
 COLOURS = ("#2166ac", "#d6604d", "#1b7837")

@@ -6,7 +6,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from selfcheck.kit.language import _
+from selfcheck.language import _
 from sklearn.metrics import precision_score, recall_score
 
 from .drawing import COLOURS, boundary, network, panels, points

@@ -4,11 +4,11 @@ import csv
 import io
 from dataclasses import dataclass
 
-from ..content import Lab
-from ..grades import FAULT, Grade, status_of
-from ..kit.feedback import as_text
-from ..kit.outcome import printable
-from .student import Student
+from ..lab.lab import Lab
+from ..marking.grades import FAULT, Grade, status_of
+from ..selfcheck.feedback import as_text
+from ..selfcheck.outcome import printable
+from .platforms.student import Student
 
 IDENTITY = ("name", "platform_id", "student_id", "email")
 
@@ -31,7 +31,7 @@ class Row:
 def row_of(student: Student, grade: Grade) -> Row:
     notes = [*student.doubts.values(), *student.notes]
     if grade.statuses or grade.has_other_attempts:
-        notes += [f"{mark.id}: {mark.stopped}" for mark in grade.marks if mark.stopped]
+        notes += [f"{p.name}: {p.stopped}" for m in grade.marks for p in m.parts if p.stopped]
         notes += [as_text(grade.notes), grade.fault.strip().rpartition("\n")[2]]
     return Row(
         student.submission,

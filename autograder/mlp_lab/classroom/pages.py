@@ -7,17 +7,21 @@ from collections import Counter, defaultdict
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..content import Lab
-from ..grades import FAULT, Grade
-from ..kit.diagnose import GENERAL_MISTAKES
-from ..kit.feedback import as_html
-from ..kit.language import _
-from ..kit.outcome import printable
+from ..lab.lab import Lab
+from ..marking.grades import FAULT, Grade
+from ..marking.transcript import feedback_on
+from ..selfcheck.diagnose import GENERAL_MISTAKES
+from ..selfcheck.feedback import as_html
+from ..selfcheck.language import _
+from ..selfcheck.outcome import printable
 from .gradebook import Row
-from .student import Student
+from .platforms.student import Student
 
-TEMPLATES = Environment(loader=PackageLoader("mlp_lab"), autoescape=True, undefined=StrictUndefined)
+TEMPLATES = Environment(
+    loader=PackageLoader("mlp_lab.classroom"), autoescape=True, undefined=StrictUndefined
+)
 TEMPLATES.globals["_"] = _
+TEMPLATES.globals["feedback_on"] = feedback_on
 TEMPLATES.filters["points"] = lambda number: "–" if number is None else f"{number:g}"
 TEMPLATES.filters["blocks"] = lambda blocks: Markup(as_html(blocks))
 TEMPLATES.filters["printable"] = printable

@@ -12,10 +12,11 @@ from itertools import islice
 from pebble import ProcessPool
 from tqdm import tqdm
 
-from ..content import Lab, load
-from ..grades import Grade, faulted
-from ..grading import grade
 from ..intake.files import Entry
+from ..lab.lab import Lab
+from ..lab.loading import load
+from ..marking.grades import Grade, faulted
+from ..marking.grading import grade
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import Confinement, die_with_parent
 
@@ -55,7 +56,7 @@ def grade_all(
     """Each upload's index and grade, as they finish. Only a few are held at a time."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     jobs = min(jobs or cores or 1, len(uploads))
-    lab.prepare()
+    load(str(lab.folder)).prepare()
     pool = ProcessPool(
         jobs,
         initializer=start_job,
@@ -68,7 +69,9 @@ def grade_all(
         with tqdm(total=len(uploads), unit=" uploads", disable=None, leave=False) as progress:
             while True:
                 for index, entries in islice(waiting, 4 * jobs - len(running)):
-                    task = pool.schedule(grade_in_job, [lab.name, entries], timeout=GRADER_SECONDS)
+                    task = pool.schedule(
+                        grade_in_job, [str(lab.folder), entries], timeout=GRADER_SECONDS
+                    )
                     running[task] = index
                 if not running:
                     return

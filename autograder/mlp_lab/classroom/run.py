@@ -7,14 +7,14 @@ from pathlib import Path
 
 from click import ClickException
 
-from .. import otter_results
-from ..content import Lab
-from ..output import writing_to
+from ..lab.lab import Lab
+from ..otter import results as otter_results
 from ..sandbox.confine import Confinement
 from .gradebook import Row, grades_csv, row_of
+from .output import writing_to
 from .pages import feedback_page, report
+from .platforms.roster import read_class
 from .pool import grade_all
-from .roster import read_class
 
 
 def grade_class(

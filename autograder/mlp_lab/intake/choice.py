@@ -6,8 +6,10 @@ import re
 import sys
 from dataclasses import dataclass, field
 
-from ..kit.language import _
-from ..solution_text import graded_names, lab_name, modules
+from ..lab.lab import Lab
+from ..lab.loading import load
+from ..lab.places import BUILT_IN
+from ..selfcheck.language import _
 from .documents import Document, imported, is_stub
 from .files import Refused, Upload
 
@@ -40,8 +42,8 @@ class Work:
         return {name: node for name, node in self.definitions(names).items() if not is_stub(node)}
 
 
-def short_names(module: str) -> set[str]:
-    return {name.rpartition(".")[2] for name in graded_names(module)}
+def short_names(lab: Lab) -> set[str]:
+    return {name.rpartition(".")[2] for name in lab.graded_names}
 
 
 def module_name(document: Document) -> str:
@@ -61,8 +63,9 @@ def behaviour(node: ast.AST | None) -> str:
 
 
 class Chooser:
-    def __init__(self, upload: Upload, module: str) -> None:
-        self.upload, self.module, self.names = upload, module, short_names(module)
+    def __init__(self, upload: Upload, lab: Lab) -> None:
+        self.upload, self.lab, self.names = upload, lab, short_names(lab)
+        self.labs = [lab, *map(load, BUILT_IN)]
         self.documents = [Document(name, content) for name, content in upload.code.items()]
         self.importable: dict[str, list[Document]] = {}
         for document in self.documents:
@@ -114,12 +117,12 @@ class Chooser:
             not SET_ASIDE.search(work.main.name),
             path.suffix.lower() in (".py", ".ipynb"),
             # A browser or a platform adds "(1)" or "-1" to a later copy, so that name is as good.
-            bool(re.fullmatch(rf"{self.module}( ?\(\d+\)|-\d+)?", path.stem.lower())),
+            bool(re.fullmatch(rf"{self.lab.module}( ?\(\d+\)|-\d+)?", path.stem.lower())),
             -len(path.parts),
         )
 
     def choose(self) -> Work:
-        known = "|".join(name for module in modules() for name in short_names(module))
+        known = "|".join(name for lab in self.labs for name in short_names(lab))
         defines = re.compile(rf"(?:def|as) +(?:{known})\b|(?:{known}) *=")
         likely = [d for d in self.documents if d.is_notebook or defines.search(d.text)]
         likely = [document for document in likely if self.readable(document)]
@@ -145,14 +148,14 @@ class Chooser:
             best.ambiguous |= self.likelihood(other)[:3] == self.likelihood(best)[:3]
 
     def other_lab(self, document: Document) -> str | None:
-        def overlap(module: str) -> tuple[int, bool]:
-            return len(short_names(module) & document.definitions.keys()), module == self.module
+        def overlap(lab: Lab) -> tuple[int, bool]:
+            return len(short_names(lab) & document.definitions.keys()), lab is self.lab
 
-        closest = max(modules(), key=overlap)
-        return None if closest == self.module else lab_name(closest)
+        closest = max(self.labs, key=overlap)
+        return None if closest is self.lab else closest.name
 
     def refusal(self, readable: list[Document]) -> Refused:
-        lab = lab_name(self.module)
+        lab = self.lab.name
         for document in readable:
             if other := self.other_lab(document):
                 message = _("{file} is for the lab {other}, but this is the lab {lab}.")

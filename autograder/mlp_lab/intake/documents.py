@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 
 from bs4.dammit import UnicodeDammit
 
-from ..kit.language import _
 from ..sandbox.loader import allowed
+from ..selfcheck.language import _
 from . import syntax
 from .files import Refused
 from .slicing import footprint

@@ -11,8 +11,8 @@ from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from ..kit.language import _
-from ..kit.outcome import printable
+from ..selfcheck.language import _
+from ..selfcheck.outcome import printable
 
 MOST_FILES = 20_000
 MOST_MB = 100

@@ -8,10 +8,10 @@ import marshal
 import warnings
 from dataclasses import dataclass
 
-from ..kit.feedback import Block
-from ..kit.language import _
-from ..kit.outcome import printable
-from ..solution_text import graded_names
+from ..lab.lab import Lab
+from ..selfcheck.feedback import Block
+from ..selfcheck.language import _
+from ..selfcheck.outcome import printable
 from .choice import Work
 from .documents import Statement, bindings, imported
 from .slicing import Footprint, footprint, needed
@@ -69,12 +69,12 @@ def compiled(statement: Statement) -> bytes:
         return marshal.dumps(compile(ast.Module([node], []), statement.unit, "exec", flags, True))
 
 
-def needed_statements(work: Work, module: str) -> dict[str, list[Statement]]:
+def needed_statements(work: Work, lab: Lab) -> dict[str, list[Statement]]:
     """By module. One joins only once a statement that is itself needed imports it."""
     documents = work.modules | {MAIN: work.main}
     own = {*documents, *work.packages}
     own |= {a for document in documents.values() for a, name in document.aliases() if name in own}
-    names = {name.partition(".")[0] for name in graded_names(module)}
+    names = {name.partition(".")[0] for name in lab.graded_names}
     located: list[tuple[str, Statement]] = []
     prints: list[Footprint] = []
     joined: list[str] = []
@@ -93,8 +93,8 @@ def needed_statements(work: Work, module: str) -> dict[str, list[Statement]]:
 
 
 class Program:
-    def __init__(self, work: Work, module: str) -> None:
-        statements = needed_statements(work, module)
+    def __init__(self, work: Work, lab: Lab) -> None:
+        statements = needed_statements(work, lab)
         self.steps = [Step(name, s, compiled(s)) for name in statements for s in statements[name]]
         self.entry_points, self.modules = [*work.loose, MAIN], [*statements]
         self.packages = work.packages

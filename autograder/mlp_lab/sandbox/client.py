@@ -15,7 +15,7 @@ from typing import Any
 
 import psutil
 
-from ..kit.language import _
+from ..selfcheck.language import _
 from .confine import Confinement
 from .protocol import REPLY
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kit.probe import TAP
+from ..selfcheck.probe import TAP
 from .protocol import Load
 from .standins import Binder
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kit.probe import find
+from ..selfcheck.probe import find
 from .protocol import StandIns
 
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..kit.outcome import encode
-from ..kit.probe import TERMINAL, find, probe
+from ..selfcheck.outcome import encode
+from ..selfcheck.probe import TERMINAL, find, probe
 from .loader import Loader
 from .protocol import Load, Run
 

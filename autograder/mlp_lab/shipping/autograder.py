@@ -1,19 +1,18 @@
 """autograder.zip: what Otter's generator writes, with our scripts and the engine."""
 
 import json
-import pickle
 import tempfile
 import zipfile
 from pathlib import Path
 
 from otter.generate import main as otter_generate
 
-from .. import otter_results
-from ..catalogue import activate
-from ..container import DRAWN, PLUGIN, SUPPORT_FOLDER
-from ..content import Lab
-from ..grades import faulted
-from ..solution_text import PACKAGE, ROOT
+from ..lab.catalogue import activate
+from ..lab.lab import Lab
+from ..lab.places import PACKAGE
+from ..marking.grades import faulted
+from ..otter import results as otter_results
+from ..otter.container import PLUGIN, SUPPORT_FOLDER
 from .archive import files_under, zipped
 
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt")
@@ -42,15 +41,16 @@ def generated(lab: Lab, settings: dict[str, object]) -> dict[str, bytes]:
 
 
 def autograder_zip(lab: Lab, lang: str, practice: bool) -> bytes:
-    activate(lang)
+    activate(lang, lab)
     files = generated(lab, {"lab": lab.name, "lang": lang, "practice": practice})
     files |= {name: (PACKAGE / "shipping/gradescope" / name).read_bytes() for name in SCRIPTS}
     support = f"files/{SUPPORT_FOLDER}"
     engine = files_under(PACKAGE, f"{support}/mlp_lab")
-    unused = tuple(f"{support}/mlp_lab/{name}/" for name in ("student", "shipping", "classroom"))
+    unused = tuple(f"{support}/mlp_lab/{name}/" for name in ("content", "shipping", "classroom"))
     files |= {name: content for name, content in engine.items() if not name.startswith(unused)}
-    files |= files_under(ROOT / "solution", f"{support}/mlp_lab/solution")
-    files[f"{support}/{DRAWN}"] = pickle.dumps([check.cases for check in lab.checks], protocol=4)
+    folder = f"{support}/mlp_lab/content/autograder/labs/{lab.folder.name}"
+    files |= {f"{folder}/{name}": path.read_bytes() for name, path in lab.files.items()}
+    files[f"{folder}/links.toml"] = b""
     fault = faulted(lab, "The grader ended before it wrote any result.")
     results = otter_results.gradescope(otter_results.grading_results(lab, fault), fault, practice)
     return zipped(files | {f"{support}/fault.json": json.dumps(results).encode()})

@@ -5,25 +5,24 @@ from collections.abc import Iterator
 from dataclasses import astuple
 from typing import Any
 
-from .. import catalogue
-from ..content import Lab
-from ..kit.diagnose import fails
-from ..kit.feedback import literal
-from ..kit.language import _
-from ..kit.local import STORED_FIELDS
-from ..kit.model import Part, Solver
-from ..kit.outcome import encode
-from ..solution_text import PACKAGE, ROOT
+from ..lab import catalogue
+from ..lab.lab import Lab
+from ..lab.places import PACKAGE, STUDENT
+from ..selfcheck.diagnose import fails
+from ..selfcheck.feedback import literal
+from ..selfcheck.language import _
+from ..selfcheck.local import STORED_FIELDS
+from ..selfcheck.model import Part, Solver
+from ..selfcheck.outcome import encode
 from .archive import files_under, zipped
 from .messages import in_python
 from .notebook import notebook
 from .skeleton import readme, script, translated
 
-STUDENT = ROOT / "student"
 OTTER_TEST = """\
 from otter.test_files import test_case
 
-from selfcheck.kit.local import assert_passes
+from selfcheck.local import assert_passes
 
 OK_FORMAT = False
 name = "{id}"
@@ -70,7 +69,7 @@ def stored(lab: Lab) -> dict[str, Any]:
     parts = [part for question in questions for part in question["parts"]]
     ids = {id for part in parts for id, _outcomes in part["suspects"]}
     ids |= {check["symptom"] for part in parts for check in part["checks"]}
-    properties = (PACKAGE / "labs" / lab.module / "public.py").read_text(encoding="utf-8")
+    properties = lab.files["public.py"].read_text(encoding="utf-8")
     mistakes = [
         astuple(m) for id, m in lab.mistakes.items() if id in ids or f'"{id}"' in properties
     ]
@@ -86,17 +85,20 @@ def strings_in(value: Any) -> Iterator[str]:
 
 
 def handout_zip(lab: Lab, lang: str) -> bytes:
-    catalogue.activate(lang)
+    catalogue.activate(lang, lab)
     data = stored(lab)
-    plots = [*STUDENT.glob(f"plots/{lab.module}_*"), STUDENT / "plots/drawing.py"]
-    files = {f"plots/{path.name}": path.read_bytes() for path in sorted(plots)}
-    files |= files_under(PACKAGE / "kit", "selfcheck/kit")
-    public = f"labs/{lab.module}/public.py"
-    files[f"selfcheck/{public}"] = (PACKAGE / public).read_bytes()
-    if lang != "en":
-        code = [content for name, content in files.items() if name.endswith(".py")]
-        shown = {*strings_in(data), *(message for source in code for message in in_python(source))}
-        files["selfcheck/messages.mo"] = catalogue.compiled(lang, only=shown)
+    files = {
+        name.removeprefix("handout/"): path.read_bytes()
+        for name, path in lab.files.items()
+        if name.startswith("handout/")
+    }
+    files |= files_under(PACKAGE / "selfcheck", "selfcheck")
+    del files["selfcheck/fr.po"]
+    files["selfcheck/public.py"] = lab.files["public.py"].read_bytes().replace(b"mlp_lab.", b"")
+    code = [content for name, content in files.items() if name.endswith(".py")]
+    shown = {*strings_in(data), *(message for source in code for message in in_python(source))}
+    known = catalogue.translations(lang, lab)
+    data |= {"lang": lang, "translations": {text: known[text] for text in known if text in shown}}
     pytest_file = (STUDENT / "test_my_work.py").read_text(encoding="utf-8")
     texts = {
         "README.md": readme(_).replace("{module}", lab.module),
@@ -108,4 +110,4 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
         "selfcheck/__init__.py": "",
         "selfcheck/stored.json": json.dumps(data),
     } | {f"tests/{question.id}.py": OTTER_TEST.format(id=question.id) for question in lab.questions}
-    return zipped({name: text.encode() for name, text in texts.items()} | files)
+    return zipped(files | {name: text.encode() for name, text in texts.items()})

@@ -10,9 +10,10 @@ import jupytext
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ..content import Lab
-from ..kit.language import _
-from ..solution_text import ROOT, definitions, graded_names, skeleton, text_of
+from ..lab.lab import Lab
+from ..lab.places import ROOT
+from ..lab.solution import definitions, text_of
+from ..selfcheck.language import _
 from .skeleton import Translate, rules, terms, translated
 
 Cell = nbformat.NotebookNode
@@ -22,16 +23,16 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 def stub(lab: Lab, name: str) -> str:
     """A method stands on its own, and is then attached to its class."""
-    source = skeleton(lab.module)
+    source = lab.skeleton()
     text = textwrap.dedent(text_of(source, name))
     return f"{text}\n\n{name} = {name.rpartition('.')[2]}" if "." in name else text.rstrip()
 
 
 def given_class(lab: Lab) -> str:
-    source = skeleton(lab.module)
+    source = lab.skeleton()
     node = next(node for node in ast.parse(source).body if isinstance(node, ast.ClassDef))
     text = ast.get_source_segment(source, node) or ""
-    for name in definitions(source).keys() & graded_names(lab.module):
+    for name in definitions(source).keys() & lab.graded_names:
         text = (text + "\n").replace("\n" + text_of(source, name), "").rstrip()
     return text
 
@@ -49,7 +50,7 @@ def expanded(lab: Lab, code: str, translate: Translate) -> Iterator[Cell]:
         yield new_markdown_cell("\n".join(f"- {paragraph}" for paragraph in rules(translate)))
         return
     elif what == "imports":
-        sources = ["\n".join(re.findall(r"(?m)^(?:import|from) .*", skeleton(lab.module)))]
+        sources = ["\n".join(re.findall(r"(?m)^(?:import|from) .*", lab.skeleton()))]
     elif what == "class":
         sources = [given_class(lab)]
     else:
@@ -72,6 +73,6 @@ def cells(lab: Lab, guide: Path, translate: Translate) -> Iterator[Cell]:
 
 
 def notebook(lab: Lab, translate: Translate = _) -> str:
-    guide = cells(lab, GUIDES / f"{lab.module}.md", translate)
+    guide = cells(lab, lab.files["guide.md"], translate)
     numbered = [Cell(cell, id=f"cell-{number}") for number, cell in enumerate(guide)]
     return nbformat.writes(new_notebook(cells=numbered, metadata={"kernelspec": KERNEL}))

@@ -5,10 +5,10 @@ import re
 import textwrap
 from collections.abc import Callable
 
-from ..content import Lab
-from ..kit.language import _
-from ..kit.model import Question
-from ..solution_text import ROOT, skeleton
+from ..lab.lab import Lab
+from ..lab.places import ROOT
+from ..selfcheck.language import _
+from ..selfcheck.model import Question
 
 Translate = Callable[[str], str]
 DOCSTRING = re.compile(r'^( *)"""(.*?)"""', re.MULTILINE | re.DOTALL)
@@ -67,4 +67,4 @@ def script(lab: Lab) -> str:
     ]
     paragraphs = [textwrap.fill(paragraph, 88) for paragraph in [*rules(_), intro]]
     header = "\n\n".join([*paragraphs, "\n".join(questions)])
-    return translated(skeleton(lab.module), _).replace('\n"""\n', f'\n\n{header}\n"""\n', 1)
+    return translated(lab.skeleton(), _).replace('\n"""\n', f'\n\n{header}\n"""\n', 1)

@@ -1,0 +1,31 @@
+"""Load the translations: each folder of the engine has its own, and so has each lab."""
+
+from functools import cache
+from pathlib import Path
+
+from ..selfcheck import language
+from .lab import Lab
+from .places import PACKAGE
+
+
+@cache
+def read(path: Path) -> dict[str, str]:
+    """The finished entries of a gettext catalogue."""
+    from babel.messages.pofile import read_po
+
+    with path.open("rb") as file:
+        return {
+            str(m.id): str(m.string) for m in read_po(file) if m.id and m.string and not m.fuzzy
+        }
+
+
+@cache
+def translations(lang: str, lab: Lab) -> dict[str, str]:
+    paths = sorted(PACKAGE.glob(f"*/{lang}.po")) + sorted(PACKAGE.glob(f"classroom/*/{lang}.po"))
+    if f"{lang}.po" in lab.files:
+        paths.append(lab.files[f"{lang}.po"])
+    return {text: translation for path in paths for text, translation in read(path).items()}
+
+
+def activate(lang: str, lab: Lab) -> None:
+    language.use(lang, translations(lang, lab))

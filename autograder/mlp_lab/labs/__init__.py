@@ -1,1 +1,0 @@
-"""The labs. Each folder is one lab's content; see docs/contributor.md."""

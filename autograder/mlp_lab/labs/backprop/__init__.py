@@ -1,1 +1,0 @@
-"""From the perceptron to backpropagation."""

@@ -1,1 +1,0 @@
-"""A binary classifier trained without derivatives."""

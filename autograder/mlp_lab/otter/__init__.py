@@ -1,0 +1,1 @@
+"""Every use of Otter by the grader: test files, results, the plugin and the container."""

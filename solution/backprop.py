@@ -202,6 +202,10 @@ class MLP:
         saturate, so clipping plays no part. Leave the parameters unchanged.
         Loops are fine. Full marks need agreement to 1e-12, which finite
         differences do not reach.
+
+        In terms of a unit's output a, the derivative of its activation is
+        a(1 - a) for sigmoid, 1 - a^2 for tanh and 1 for linear. Section 6 of the
+        guide derives the deltas, step by step.
         """
 
         # BEGIN SOLUTION

@@ -2,46 +2,33 @@
 
 Targets Y and outputs always have shape (N, m): N examples, m outputs.
 Every loss sums over the m outputs and averages over the N examples.
-
-Replace each `raise NotImplementedError` with your code. Keep the names and the
-signatures. You may add helpers, attributes and modules of your own, as long as the
-methods marked "Given" behave as before. A function need not call any other.
-
-Rows are examples. Arrays passed to you hold float64 or int64 values, with N >= 1 and
-integers below 2^53 in absolute value. No function may change the arrays passed to it.
-W, b and their arrays may be edited or replaced between calls.
-
-A float, a NumPy scalar or a 0-d array counts as a number; shape (1,) does not. A tuple
-may stand for a list. Values are compared to 1e-9 (absolute, or relative above 1), and
-losses to 1e-6.
-
-Graded code may use NumPy, scipy.special, the standard library and your own modules, in
-Python 3.10. Any other import costs the functions that use it. It runs with 400 MB of
-memory, no network, no other process and none of your data files. Warnings cost nothing.
-Printing (up to 20 MB a call) costs nothing either, except where a docstring says what
-to print. Plain Python loops fit within the time limits.
-
-One mistake costs points once: where a prerequisite is wrong or missing, the grader puts
-a right version in its place. Any other call runs your own code, so a mistake in a
-shared helper counts in each question that runs it.
-
-Run `pytest` in this folder to check your work, and hand in this file. Each part has a
-share of the points, and a limit of processor time for all its checks.
-
-- `activations`, 10 points: `heaviside` (2 pt, 1 s), `linear` (1 pt, 1 s), `tanh` (2 pt,
-  1 s), `softmax` (5 pt, 1 s).
-- `logic_gates`, 10 points: `perceptron` (3 pt, 1 s), `or_gate` (1 pt, 1 s), `and_gate`
-  (1 pt, 1 s), `xor_network` (5 pt, 1 s). Prerequisites: activations.
-- `losses`, 10 points: `squared_error` (3 pt, 1 s), `binary_cross_entropy` (4 pt, 1 s),
-  `categorical_cross_entropy` (3 pt, 1 s).
-- `delta_rule`, 10 points: `delta_rule_step` (10 pt, 2 s).
-- `feedforward`, 10 points: `layer_outputs` (10 pt, 2 s). Prerequisites: activations.
-- `gradients`, 25 points: `gradients` (25 pt, 6 s). Prerequisites: activations, losses,
-  feedforward.
-- `fit`, 20 points: `fit` (20 pt, 12 s). Prerequisites: activations, losses,
-  feedforward, gradients.
-- `concepts`, 5 points: `output_layer` (2 pt, 1 s), `QUIZ` (3 pt, 1 s).
 """
+
+# Read `GUIDE.md` as you go: it has the explanations and the formulas. Replace each
+# `raise NotImplementedError` with your code, run `pytest` in this folder to check it,
+# and hand in this file.
+#
+# Each docstring is the exact contract, and the grader runs hidden checks too. Graded
+# code may import only `numpy`, `scipy.special`, the standard library and your own
+# modules. The rules in full are at the end of this file.
+#
+# - Question `activations`, 10 pt: `heaviside` (2 pt, time limit 1 s), `linear` (1 pt,
+#   time limit 1 s), `tanh` (2 pt, time limit 1 s), `softmax` (5 pt, time limit 1 s).
+# - Question `logic_gates`, 10 pt: `perceptron` (3 pt, time limit 1 s), `or_gate` (1 pt,
+#   time limit 1 s), `and_gate` (1 pt, time limit 1 s), `xor_network` (5 pt, time limit
+#   1 s). Prerequisites: `activations`.
+# - Question `losses`, 10 pt: `squared_error` (3 pt, time limit 1 s),
+#   `binary_cross_entropy` (4 pt, time limit 1 s), `categorical_cross_entropy` (3 pt,
+#   time limit 1 s).
+# - Question `delta_rule`, 10 pt: `delta_rule_step` (10 pt, time limit 2 s).
+# - Question `feedforward`, 10 pt: `layer_outputs` (10 pt, time limit 2 s).
+#   Prerequisites: `activations`.
+# - Question `gradients`, 25 pt: `gradients` (25 pt, time limit 6 s). Prerequisites:
+#   `activations`, `losses`, `feedforward`.
+# - Question `fit`, 20 pt: `fit` (20 pt, time limit 12 s). Prerequisites: `activations`,
+#   `losses`, `feedforward`, `gradients`.
+# - Question `concepts`, 5 pt: `output_layer` (2 pt, time limit 1 s), `QUIZ` (3 pt, time
+#   limit 1 s).
 
 from collections.abc import Sequence
 
@@ -203,6 +190,10 @@ class MLP:
         saturate, so clipping plays no part. Leave the parameters unchanged.
         Loops are fine. Full marks need agreement to 1e-12, which finite
         differences do not reach.
+
+        In terms of a unit's output a, the derivative of its activation is
+        a(1 - a) for sigmoid, 1 - a^2 for tanh and 1 for linear. Section 6 of the
+        guide derives the deltas, step by step.
         """
 
         raise NotImplementedError
@@ -302,3 +293,35 @@ QUIZ = {
     #   d) tanh has no derivative at 0.
     "q8": "",
 }
+
+
+# The rules in full
+#
+# Rows are examples. Arrays passed to you hold float64 or int64 values, with N >= 1 and
+# integers below 2^53 in absolute value. No function may change the arrays passed to it.
+#
+# `W`, `b` and their arrays may be edited or replaced between calls. Losses are compared
+# to 1e-6.
+#
+# Keep the names and the signatures. You may add helpers, attributes and modules of your
+# own, as long as the code that is given behaves as before. A function need not call any
+# other.
+#
+# A float, a NumPy scalar or a 0-d array counts as a number; shape `(1,)` does not. A
+# tuple may stand for a list. Unless the lab says otherwise, values are compared to 1e-9
+# (absolute, or relative above 1).
+#
+# Graded code may import `numpy`, `scipy.special`, the standard library and your own
+# modules. Any other import costs the functions that use it. Your plots and experiments
+# may import anything.
+#
+# Graded code runs in Python 3.10 or later, with 400 MB of memory, no network, no other
+# process and none of your data files. The seconds beside each function are its limit of
+# processor time for all its checks. Plain Python loops fit within it.
+#
+# Warnings cost nothing. Printing (up to 20 MB a call) costs nothing either, except
+# where a docstring says what to print.
+#
+# One mistake costs points once: where a prerequisite is wrong or missing, the grader
+# puts a right version in its place. Any other call runs your own code, so a mistake in
+# a shared helper counts in each question that runs it.

@@ -2,40 +2,24 @@
 
 The network is a binary classifier with a sigmoid in every unit. It learns by
 trying small moves on each parameter and keeping those that lower the loss.
-
-Replace each `raise NotImplementedError` with your code. Keep the names and the
-signatures. You may add helpers, attributes and modules of your own, as long as the
-methods marked "Given" behave as before. A function need not call any other.
-
-Rows are examples. Arrays passed to you hold float64 or int64 values, with N >= 1 and
-integers below 2^53 in absolute value. No function may change the arrays passed to it.
-W, b and their arrays may be edited or replaced between calls.
-
-A float, a NumPy scalar or a 0-d array counts as a number; shape (1,) does not. A tuple
-may stand for a list. Values are compared to 1e-9 (absolute, or relative above 1), and
-losses to 1e-6.
-
-Graded code may use NumPy, scipy.special, the standard library and your own modules, in
-Python 3.10. Any other import costs the functions that use it. It runs with 400 MB of
-memory, no network, no other process and none of your data files. Warnings cost nothing.
-Printing (up to 20 MB a call) costs nothing either, except where a docstring says what
-to print. Plain Python loops fit within the time limits.
-
-One mistake costs points once: where a prerequisite is wrong or missing, the grader puts
-a right version in its place. Any other call runs your own code, so a mistake in a
-shared helper counts in each question that runs it.
-
-Run `pytest` in this folder to check your work, and hand in this file. Each part has a
-share of the points, and a limit of processor time for all its checks.
-
-- `sigmoid`, 10 points: `sigmoid` (10 pt, 2 s).
-- `bce_loss`, 15 points: `bce_loss` (15 pt, 2 s).
-- `forward`, 20 points: `forward` (20 pt, 4 s). Prerequisites: sigmoid.
-- `param_tags`, 15 points: `_all_param_tags` (8 pt, 2 s), `_get_param` (3 pt, 2 s),
-  `_set_param` (4 pt, 2 s).
-- `train`, 40 points: `train` (40 pt, 20 s). Prerequisites: sigmoid, bce_loss, forward,
-  param_tags.
 """
+
+# Read `GUIDE.md` as you go: it has the explanations and the formulas. Replace each
+# `raise NotImplementedError` with your code, run `pytest` in this folder to check it,
+# and hand in this file.
+#
+# Each docstring is the exact contract, and the grader runs hidden checks too. Graded
+# code may import only `numpy`, `scipy.special`, the standard library and your own
+# modules. The rules in full are at the end of this file.
+#
+# - Question `sigmoid`, 10 pt: `sigmoid` (10 pt, time limit 2 s).
+# - Question `bce_loss`, 15 pt: `bce_loss` (15 pt, time limit 2 s).
+# - Question `forward`, 20 pt: `forward` (20 pt, time limit 4 s). Prerequisites:
+#   `sigmoid`.
+# - Question `param_tags`, 15 pt: `_all_param_tags` (8 pt, time limit 2 s), `_get_param`
+#   (3 pt, time limit 2 s), `_set_param` (4 pt, time limit 2 s).
+# - Question `train`, 40 pt: `train` (40 pt, time limit 20 s). Prerequisites: `sigmoid`,
+#   `bce_loss`, `forward`, `param_tags`.
 
 from collections.abc import Iterable, Sequence
 
@@ -132,3 +116,35 @@ class NaiveMLP:
         evaluations are up to you.
         """
         raise NotImplementedError
+
+
+# The rules in full
+#
+# Rows are examples. Arrays passed to you hold float64 or int64 values, with N >= 1 and
+# integers below 2^53 in absolute value. No function may change the arrays passed to it.
+#
+# `W`, `b` and their arrays may be edited or replaced between calls. Losses are compared
+# to 1e-6.
+#
+# Keep the names and the signatures. You may add helpers, attributes and modules of your
+# own, as long as the code that is given behaves as before. A function need not call any
+# other.
+#
+# A float, a NumPy scalar or a 0-d array counts as a number; shape `(1,)` does not. A
+# tuple may stand for a list. Unless the lab says otherwise, values are compared to 1e-9
+# (absolute, or relative above 1).
+#
+# Graded code may import `numpy`, `scipy.special`, the standard library and your own
+# modules. Any other import costs the functions that use it. Your plots and experiments
+# may import anything.
+#
+# Graded code runs in Python 3.10 or later, with 400 MB of memory, no network, no other
+# process and none of your data files. The seconds beside each function are its limit of
+# processor time for all its checks. Plain Python loops fit within it.
+#
+# Warnings cost nothing. Printing (up to 20 MB a call) costs nothing either, except
+# where a docstring says what to print.
+#
+# One mistake costs points once: where a prerequisite is wrong or missing, the grader
+# puts a right version in its place. Any other call runs your own code, so a mistake in
+# a shared helper counts in each question that runs it.

@@ -1,15 +1,44 @@
 """Figures that every lab uses."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import ScalarFormatter
+from selfcheck import language
 from selfcheck.language import _
 
 # Told apart by shape too, and by readers who confuse red and green.
 COLOURS = ("#2166ac", "#d6604d", "#1b7837")
 MARKERS = ("o", "^", "s")
+
+
+def local(number: str) -> str:
+    return number.replace(".", language.DECIMAL_MARKS.get(language.active, "."))
+
+
+def decimal(value: float, places: int = 3) -> str:
+    return local(f"{value:.{places}f}")
+
+
+class LocalTicks(ScalarFormatter):
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return local(super().__call__(x, pos))
+
+
+def show() -> None:
+    """Show the figure, with the language's own decimal mark on every axis."""
+    for ax in plt.gcf().axes:
+        for axis in (ax.xaxis, ax.yaxis):
+            if type(axis.get_major_formatter()) is ScalarFormatter:
+                axis.set_major_formatter(LocalTicks(useOffset=False))
+    plt.show()
+
+
+def accuracy(net: Any, X: np.ndarray, y: np.ndarray) -> float:
+    return float(np.mean((np.ravel(net.forward(X)) >= 0.5) == np.ravel(y)))
 
 
 def panels(count: int, width: float = 4.0, height: float = 3.6) -> list[Axes]:
@@ -44,9 +73,26 @@ def boundary(ax: Axes, probability: Callable, X: np.ndarray, y: np.ndarray, titl
     grid = on_grid(probability, X)
     shading = ax.contourf(*grid, levels=np.linspace(0, 1, 11), cmap="RdBu_r", alpha=0.2)
     ax.contour(*grid, levels=[0.5], colors="black")
-    ax.plot([], [], color="black", label="p = 0.5")
-    plt.colorbar(shading, ax=ax, label=_("probability of class 1"))
+    ax.plot([], [], color="black", label=local("p = 0.5"))
+    plt.colorbar(shading, ax=ax, label=_("probability of class 1"), format=LocalTicks())
     points(ax, X, y, title, size=22)
+
+
+def training(
+    net: Any, losses: list, X: np.ndarray, y: np.ndarray, title: str, lecture: Any = None
+) -> None:
+    """The loss from epoch 0 on, and the boundary that it led to."""
+    left, right = panels(2, width=5, height=4.4)
+    left.plot(losses, color=COLOURS[0], label=_("your code"), zorder=3)
+    if lecture is not None:
+        epochs = range(1, len(lecture) + 1)
+        left.plot(epochs, lecture, color="0.75", linewidth=5, label=_("the lecture"))
+        left.legend()
+    left.set(xlabel=_("epoch"), ylabel=_("loss"), title=_("Training loss"))
+    left.set_ylim(0, 1.1 * np.nanmax(losses))
+    left.locator_params(axis="x", integer=True)
+    boundary(right, net.forward, X, y, title)
+    show()
 
 
 def network(sizes: Sequence[int]) -> None:
@@ -56,13 +102,7 @@ def network(sizes: Sequence[int]) -> None:
     top = max(sizes) / 2
     for layer, units in enumerate(heights):
         ax.scatter([layer] * len(units), units, s=520, color="white", edgecolors="black", zorder=2)
-        role = (
-            _("input")
-            if layer == 0
-            else _("output")
-            if layer == len(sizes) - 1
-            else _("hidden layer")
-        )
+        role = {0: _("input"), len(sizes) - 1: _("output")}.get(layer, _("hidden layer"))
         ax.text(layer, top + 0.1, f"{role}\n(N, {len(units)})", ha="center")
     for layer, (before, after) in enumerate(zip(heights, heights[1:])):
         for start in before:
@@ -72,4 +112,4 @@ def network(sizes: Sequence[int]) -> None:
         ax.text(layer + 0.5, -top, shapes, ha="center", va="top", family="monospace")
     ax.set(ylim=(-top - 0.9, top + 0.9), xlim=(-0.4, len(sizes) - 0.6))
     ax.axis("off")
-    plt.show()
+    show()

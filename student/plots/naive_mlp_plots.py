@@ -4,14 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from selfcheck.language import _
 from sklearn.metrics import precision_score, recall_score
 
-from .drawing import COLOURS, boundary, network, panels, points
+from .drawing import COLOURS, local, network, panels, points, show, training
 
-__all__ = ["network"]
+__all__ = ["network", "training"]
 
 Data = tuple[np.ndarray, np.ndarray]
 
@@ -26,7 +25,7 @@ def data(circles: Data, xnor: Data) -> None:
     left, right = panels(2, height=4.2)
     points(left, *circles, _("Circles"))
     points(right, *xnor, "XNOR")
-    plt.show()
+    show()
 
 
 def one_loss(bce_loss: Callable) -> None:
@@ -39,24 +38,12 @@ def one_loss(bce_loss: Callable) -> None:
     ax.plot(grid, [loss(p) for p in grid], color=COLOURS[0])
     for p in (0.51, 0.99):
         ax.plot(p, loss(p), "o", color=COLOURS[1])
-        text = f"p = {p}\n{loss(p):.3f}"
+        text = local(f"p = {p}\n{loss(p):.3f}")
         ax.annotate(text, (p, loss(p)), (0, 12), textcoords="offset points", ha="center")
     ax.axvline(0.5, color="0.7", linestyle=":")
     ax.set(xlabel=_("probability of class 1"), ylabel=_("loss"), xlim=(0, 1.08))
     ax.set_title(_("The loss of one example whose label is 1"))
-    plt.show()
-
-
-def experiment(net: Any, losses: list, X: np.ndarray, y: np.ndarray, lecture: Any = None) -> None:
-    left, right = panels(2, width=5, height=4.4)
-    if lecture is not None:
-        epochs = range(1, len(lecture) + 1)
-        left.plot(epochs, lecture, color="0.75", linewidth=5, label=_("the lecture"))
-    left.plot(losses, color=COLOURS[0], label=_("your code"))
-    left.set(xlabel=_("epoch"), ylabel=_("loss"), title=_("Training loss"))
-    left.legend()
-    boundary(right, net.forward, X, y, _("Decision boundary and test examples"))
-    plt.show()
+    show()
 
 
 def thresholds(net: Any, X: np.ndarray, y: np.ndarray) -> None:
@@ -72,9 +59,9 @@ def thresholds(net: Any, X: np.ndarray, y: np.ndarray) -> None:
         color=COLOURS[1],
         label=_("recall"),
     )
-    ax.set(xlabel=_("threshold"), title=_("XNOR, on the training examples"))
+    ax.set(xlabel=_("threshold"), ylabel=_("share"), title=_("XNOR, on the training examples"))
     ax.legend()
-    plt.show()
+    show()
 
 
 def sensitivity(losses: dict[tuple[bool, float], list[float]]) -> None:
@@ -86,7 +73,7 @@ def sensitivity(losses: dict[tuple[bool, float], list[float]]) -> None:
         for place, step in enumerate(steps):
             runs = losses[scaled, step]
             ax.plot([place] * len(runs), runs, "o", color=COLOURS[scaled], alpha=0.6)
-        ax.set_xticks(range(len(steps)), [str(step) for step in steps])
-        ax.set(xlabel="step", title=title, xlim=(-0.5, len(steps) - 0.5))
+        ax.set_xticks(range(len(steps)), [local(str(step)) for step in steps])
+        ax.set(xlabel=_("step"), title=title, xlim=(-0.5, len(steps) - 0.5))
     axes[0].set_ylabel(_("validation loss, one dot for each seed"))
-    plt.show()
+    show()

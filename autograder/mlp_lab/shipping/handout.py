@@ -16,8 +16,10 @@ from ..selfcheck.model import Part, Solver
 from ..selfcheck.outcome import encode
 from .archive import files_under, zipped
 from .messages import in_python
-from .notebook import notebook
-from .skeleton import readme, script, translated
+from .notebook import guide, notebook
+from .skeleton import script
+from .terms import readme
+from .translation import in_code
 
 OTTER_TEST = """\
 from otter.test_files import test_case
@@ -92,6 +94,9 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
         for name, path in lab.files.items()
         if name.startswith("handout/")
     }
+    # Without these, an installed package of the same name would hide the lab's folder.
+    folders = {name.rpartition("/")[0] for name in files if name.endswith(".py")} - {""}
+    files = {f"{folder}/__init__.py": b"" for folder in sorted(folders)} | files
     files |= files_under(PACKAGE / "selfcheck", "selfcheck")
     del files["selfcheck/fr.po"]
     files["selfcheck/public.py"] = lab.files["public.py"].read_bytes().replace(b"mlp_lab.", b"")
@@ -101,12 +106,12 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
     data |= {"lang": lang, "translations": {text: known[text] for text in known if text in shown}}
     pytest_file = (STUDENT / "test_my_work.py").read_text(encoding="utf-8")
     texts = {
-        "README.md": readme(_).replace("{module}", lab.module),
+        "README.md": readme(lab),
+        "GUIDE.md": guide(lab),
         "requirements.txt": (STUDENT / "requirements.txt").read_text(encoding="utf-8"),
         f"{lab.module}.ipynb": notebook(lab),
         f"{lab.module}.py": script(lab),
-        "test_my_work.py": translated(pytest_file, _),
-        "plots/__init__.py": "",
+        "test_my_work.py": in_code(pytest_file, _),
         "selfcheck/__init__.py": "",
         "selfcheck/stored.json": json.dumps(data),
     } | {f"tests/{question.id}.py": OTTER_TEST.format(id=question.id) for question in lab.questions}

@@ -1,40 +1,87 @@
-"""Every text that a student may read, which is what a catalogue must translate."""
+"""Gather the texts of a lab that students read, and keep its catalogues in step with them."""
 
 import io
+import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 
+from babel.messages.catalog import Catalog
 from babel.messages.extract import extract
+from babel.messages.pofile import PoFileError, read_po, write_po
 
-from ..lab.loading import load
-from ..lab.places import BUILT_IN, PACKAGE, ROOT
-from .notebook import notebook
-from .skeleton import readme, translated
+from ..lab import catalogue
+from ..lab.lab import Lab
+from ..lab.loading import LabError
+from ..lab.places import PACKAGE
+from .notebook import written
+from .terms import own_rules
+from .translation import in_code
+
+HEADER = b'msgid ""\nmsgstr "Content-Type: text/plain; charset=utf-8\\n"\n\n'
+MOST_LISTED = 10
 
 
 def in_python(source: bytes) -> Iterator[str]:
-    return (
-        str(found[1])
-        for found in extract("python", io.BytesIO(source), {"_": None, "N_": None, "say": None})
-    )
+    marks = {"_": None, "N_": None, "say": None}
+    return (str(found[1]) for found in extract("python", io.BytesIO(source), marks))
 
 
-def everything() -> list[str]:
+def texts(lab: Lab) -> list[str]:
+    """In reading order. The solution's comments are among them, since a course may give it."""
     found: list[str] = []
 
-    def collect(message: str) -> str:
-        found.append(message)
-        return message
+    def collect(text: str) -> str:
+        found.append(text)
+        return text
 
-    for path in [*sorted(PACKAGE.rglob("*.py")), *sorted(ROOT.glob("student/plots/*.py"))]:
-        found += in_python(path.read_bytes())
-    with (PACKAGE / "classroom/templates/feedback.html").open("rb") as page:
-        found += [str(message[1]) for message in extract("jinja2.ext:babel_extract", page)]
-    readme(collect)
-    translated((ROOT / "student/test_my_work.py").read_text(encoding="utf-8"), collect)
-    for lab in map(load, BUILT_IN):
-        found += [
-            text for mistake in lab.mistakes.values() for text in (mistake.name, mistake.hint)
-        ]
-        translated(lab.skeleton(), collect)
-        notebook(lab, collect)
+    written(lab, collect)
+    own_rules(lab, collect)
+    in_code(lab.solution, collect)
+    for name, path in lab.files.items():
+        if name.endswith(".py"):
+            found += in_python(path.read_bytes())
+    found += [text for mistake in lab.mistakes.values() for text in (mistake.name, mistake.hint)]
     return [*dict.fromkeys(found)]
+
+
+def update(path: Path, wanted: list[str]) -> list[str]:
+    """Give the catalogue an entry for each text, and return those that await a translation.
+
+    No translation is lost: that of a reworded text is marked fuzzy, and an unused one obsolete.
+    """
+    before = path.read_bytes()
+    try:
+        entries = read_po(io.StringIO(before.decode("utf-8-sig")), abort_invalid=True)
+    except (PoFileError, UnicodeDecodeError) as error:
+        raise LabError(f"{path} is not a gettext catalogue in UTF-8: {error}") from error
+    for text in wanted:
+        if text in entries.obsolete and text not in entries:
+            entries[text] = entries.obsolete.pop(text)
+    template = Catalog()
+    for text in wanted:
+        template.add(text)
+    entries.update(template)
+    entries.obsolete = {id: entry for id, entry in entries.obsolete.items() if entry.string}
+    after = io.BytesIO()
+    write_po(after, entries, width=100, omit_header=True)
+    if HEADER + after.getvalue() != before:
+        draft = path.with_suffix(".draft")
+        try:
+            draft.write_bytes(HEADER + after.getvalue())
+            draft.replace(path)
+        except OSError:  # a lab that may only be read still builds
+            if draft.exists():
+                draft.unlink()
+    return [text for text in wanted if not entries[text].string or entries[text].fuzzy]
+
+
+def refresh(lab: Lab) -> list[str]:
+    """Update the lab's catalogues. The result is lines that tell staff what is untranslated."""
+    lines = []
+    for lang in lab.languages[1:]:
+        shared = {text for po in PACKAGE.glob(f"*/{lang}.po") for text in catalogue.read(po)}
+        path = lab.files[f"{lang}.po"]
+        if missing := update(path, [text for text in texts(lab) if text not in shared]):
+            lines.append(f"Untranslated or fuzzy in {path}, so left in English: {len(missing)}")
+            lines += [f"  {textwrap.shorten(text, 90)}" for text in missing[:MOST_LISTED]]
+    return lines

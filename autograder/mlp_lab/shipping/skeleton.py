@@ -1,70 +1,105 @@
-"""The skeleton that students fill in, in their language, with the rules and points on top."""
+"""The skeleton that students fill in: as one script, and in pieces for a notebook's cells."""
 
 import ast
 import re
 import textwrap
-from collections.abc import Callable
+from dataclasses import dataclass
 
 from ..lab.lab import Lab
-from ..lab.places import ROOT
 from ..selfcheck.language import _
-from ..selfcheck.model import Question
+from .terms import course_lines, rules, shared_text, terms
+from .translation import in_code
 
-Translate = Callable[[str], str]
-DOCSTRING = re.compile(r'^( *)"""(.*?)"""', re.MULTILINE | re.DOTALL)
-COMMENT = re.compile(r"^( *)# .*(?:\n\1# .*)*", re.MULTILINE)
-MARKED = re.compile(r'\b_\(("[^"\n]*")\)')
-
-
-def translated(code: str, translate: Translate) -> str:
-    """Python with its docstrings, its comment lines and each `_("text")` translated."""
-
-    def docstring(match: re.Match[str]) -> str:
-        indent = match[1]
-        text = translate(textwrap.dedent(indent + match[2]).strip())
-        return textwrap.indent(f'"""{text}\n"""' if "\n" in text else f'"""{text}"""', indent)
-
-    def comment(match: re.Match[str]) -> str:
-        text = translate(re.sub(r"(?m)^ *# ", "", match[0]))
-        return textwrap.indent(text, f"{match[1]}# ")
-
-    code = COMMENT.sub(comment, DOCSTRING.sub(docstring, code))
-    return MARKED.sub(lambda match: f'"{translate(ast.literal_eval(match[1]))}"', code)
+MARKER = re.compile(r"^ *# (BEGIN|END) SOLUTION.*\n", re.MULTILINE)
+WIDTH = 88
 
 
-def rules(translate: Translate) -> list[str]:
-    text = (ROOT / "student/rules.txt").read_text(encoding="utf-8")
-    return [translate(" ".join(paragraph.split())) for paragraph in text.split("\n\n")]
+@dataclass(frozen=True)
+class Piece:
+    """A statement of the skeleton, with the comments above it."""
+
+    name: str
+    code: str
+    node: ast.stmt
 
 
-def readme(translate: Translate) -> str:
-    paragraphs = (ROOT / "student/README.md").read_text(encoding="utf-8").strip().split("\n\n")
-    return "\n\n".join(p if p.startswith("    ") else translate(p) for p in paragraphs) + "\n"
+def source(lab: Lab) -> str:
+    """Stubs, but for the functions of dropped questions. A quiz's answers are never given."""
+    dropped = [part.name for q in lab.questions if q.id in lab.given for part in q.parts]
+    return in_code(MARKER.sub("", lab.skeleton(dropped)), _)
 
 
-def terms(question: Question) -> str:
-    """What a question is worth, how long each part may take, and what it builds on."""
-    parts = ", ".join(
-        _("{name} ({points} pt, {seconds} s)").format(
-            name=f"`{part.short_name}`", points=f"{part.points:g}", seconds=f"{part.seconds:g}"
-        )
-        for part in question.parts
-    )
-    text = _("{question}, {points} points: {parts}.")
-    text = text.format(question=f"`{question.id}`", points=f"{question.points:g}", parts=parts)
-    needs = _("Prerequisites: {questions}.").format(questions=", ".join(question.needs))
-    return f"{text} {needs}" if question.needs else text
+def name_of(node: ast.stmt) -> str:
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return name
+        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+            return name
+    return ""
+
+
+def split(lines: list[str], body: list[ast.stmt], start: int) -> list[Piece]:
+    """`body` begins after line `start`."""
+    found = []
+    for node in body:
+        end = node.end_lineno or node.lineno
+        found.append(Piece(name_of(node), "\n".join(lines[start:end]), node))
+        start = end
+    return found
+
+
+def class_pieces(lab: Lab, lines: list[str], whole: Piece, taken: set[str]) -> list[Piece]:
+    """The class less its graded methods, then each of those with a line that attaches it."""
+    assert isinstance(whole.node, ast.ClassDef)
+    code, methods = whole.code, []
+    members = split(lines, whole.node.body, whole.node.lineno)
+    for member in members:
+        name = f"{whole.name}.{member.name}"
+        if name in lab.graded_names:
+            code = code.replace("\n" + member.code, "")
+            # Outside its class, a method must not replace a function of the same name.
+            alone = name.replace(".", "_") if member.name in taken else member.name
+            text = textwrap.dedent(member.code).replace(f"def {member.name}(", f"def {alone}(", 1)
+            methods.append(Piece(name, f"{text}\n\n\n{name} = {alone}", member.node))
+    if len(methods) == len(members):
+        code += "\n    pass"
+    return [Piece(whole.name, code, whole.node), *methods]
+
+
+def pieces(lab: Lab) -> list[Piece]:
+    """All of the skeleton but its docstring."""
+    text = source(lab)
+    lines, module = text.split("\n"), ast.parse(text)
+    statements = split(lines, module.body, 0)
+    if ast.get_docstring(module):
+        del statements[0]
+    taken = {piece.name for piece in statements}
+    found = []
+    for piece in statements:
+        is_class = isinstance(piece.node, ast.ClassDef)
+        found += class_pieces(lab, lines, piece, taken) if is_class else [piece]
+    return found
+
+
+def commented(paragraphs: list[str]) -> str:
+    lines = []
+    for paragraph in paragraphs:
+        for item in paragraph.replace("**", "").split("\n"):
+            indent = "#   " if item.startswith("- ") else "# "
+            lines += textwrap.wrap(
+                item, WIDTH, initial_indent="# ", subsequent_indent=indent, break_on_hyphens=False
+            )
+        lines.append("#")
+    return "\n".join(lines[:-1])
 
 
 def script(lab: Lab) -> str:
-    intro = _(
-        "Run `pytest` in this folder to check your work, and hand in this file. "
-        "Each part has a share of the points, and a limit of processor time for all its checks."
-    )
-    questions = [
-        textwrap.fill(terms(q), 88, initial_indent="- ", subsequent_indent="  ")
-        for q in lab.questions
-    ]
-    paragraphs = [textwrap.fill(paragraph, 88) for paragraph in [*rules(_), intro]]
-    header = "\n\n".join([*paragraphs, "\n".join(questions)])
-    return translated(lab.skeleton(), _).replace('\n"""\n', f'\n\n{header}\n"""\n', 1)
+    """The skeleton, with how to work and the points above it, and the rules below."""
+    questions = "\n".join(f"- {terms(lab, question)}" for question in lab.questions)
+    advice = shared_text(lab, "guides/script.md").split("\n\n")
+    above = commented([*course_lines(lab), *advice, questions])
+    below = commented([_("The rules in full"), *rules(lab)])
+    text = source(lab)
+    lines, module = text.rstrip().split("\n"), ast.parse(text)
+    start = (module.body[0].end_lineno or 0) if ast.get_docstring(module) else 0
+    return "\n".join([*lines[:start], "", above, *lines[start:], "", "", below, ""]).lstrip()

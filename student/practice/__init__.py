@@ -1,0 +1,1 @@
+"""The ungraded practice and experiments of the guides."""

@@ -1,67 +1,170 @@
-"""The entries of a class, whether it is a folder or a zip."""
+"""The entries of a class, whether they are in folders, zips or tars."""
 
 import os
+import shutil
+import tarfile
+import tempfile
 import zipfile
+import zlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import IO
+from unicodedata import normalize
 
 from click import ClickException
 
 from ...intake.files import Entry, archive_at, is_clutter, is_link, name_in_zip
+from .names import without_extension
+
+ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, RuntimeError, EOFError, ValueError)
+MAX_DEPTH = 12
+# An archive that expands to more than this is not opened here. Intake says why, if it is an upload.
+MAX_EXPANSION, FREE_BYTES = 50, 100 * 10**6
 
 
-@dataclass
+@dataclass(eq=False)
 class Node:
     name: str
     path: Path
+    scratch: Path
+    """Where a tar, or a zip within a zip, is copied so that its members can be read."""
+    parent: "Node | None" = field(default=None, repr=False)
     member: str | None = None
     """Its name in the zip at `path`, if it is a file there."""
     inside: dict[str, "Node"] | None = field(default=None, repr=False)
     """What it holds, if it is a folder in a zip."""
-    is_class: bool = False
+
+    @cached_property
+    def is_folder(self) -> bool:
+        try:
+            return self.inside is not None or self.path.is_dir() and not self.path.is_symlink()
+        except PermissionError:
+            return False
 
     @property
-    def is_folder(self) -> bool:
-        return self.inside is not None or self.path.is_dir()
+    def is_archive(self) -> bool:
+        return not self.is_folder and self.name.lower().endswith(ARCHIVES)
 
+    @property
+    def stem(self) -> str:
+        return self.name if self.is_folder else without_extension(self.name)
+
+    @property
+    def place(self) -> list[str]:
+        """The names of the folders and archives that lead to it from the class."""
+        return [*self.parent.place, self.parent.stem] if self.parent and self.parent.parent else []
+
+    @cached_property
     def children(self) -> list["Node"]:
+        """Nothing, if it cannot be opened: it is then an upload, and intake gives the reason."""
+        if not (self.is_folder or self.is_archive) or len(self.place) > MAX_DEPTH:
+            return []
+        try:
+            return self.opened()
+        except (*DAMAGED, PermissionError, FileNotFoundError):
+            return []
+
+    def opened(self) -> list["Node"]:
         if self.inside is not None:
             found = [*self.inside.values()]
+        elif self.is_folder:
+            # Links among the class's own entries are the teacher's. No other is followed.
+            found = [
+                self.child(path.name, path if self.parent else path.resolve())
+                for path in self.path.iterdir()
+            ]
         else:
-            # Links among the class's own entries are the teacher's. Intake follows no other.
-            found = [Node(p.name, p.resolve() if self.is_class else p) for p in self.path.iterdir()]
-        return sorted((n for n in found if not is_clutter(n.name)), key=lambda node: node.name)
+            found = self.members_of(self.as_zip())
+        return sorted((node for node in found if not is_clutter(node.name)), key=lambda n: n.name)
+
+    def child(self, name: str, path: Path, member: str | None = None) -> "Node":
+        return Node(normalize("NFC", name), path, self.scratch, self, member)
+
+    def open(self) -> IO[bytes]:
+        if self.member is None:
+            return self.path.open("rb")
+        return archive_at(self.path, os.getpid()).open(self.member)
+
+    def checksum(self) -> int:
+        if self.member is not None:
+            return archive_at(self.path, os.getpid()).getinfo(self.member).CRC
+        with self.open() as file:
+            return zlib.crc32(file.read(FREE_BYTES))
+
+    def as_zip(self) -> Path:
+        """A zip on disk with this archive's content."""
+        if self.path.is_symlink() or not self.path.is_file():
+            raise ValueError("it is not a plain file")
+        path, allowed = self.path, FREE_BYTES + MAX_EXPANSION * self.path.stat().st_size
+        if self.member is not None:
+            if archive_at(path, os.getpid()).getinfo(self.member).file_size > allowed:
+                raise ValueError("it expands too far")
+            with self.open() as file, self.spool() as copy:
+                shutil.copyfileobj(file, copy)
+            path = Path(copy.name)
+        if not tarfile.is_tarfile(path):  # asked first, as a tar of zips would pass for a zip
+            return path
+        with self.spool() as copy:
+            repack(path, copy, FREE_BYTES + MAX_EXPANSION * path.stat().st_size)
+        return Path(copy.name)
+
+    def spool(self) -> IO[bytes]:
+        return tempfile.NamedTemporaryFile(dir=self.scratch, delete=False)
+
+    def members_of(self, path: Path) -> list["Node"]:
+        with zipfile.ZipFile(path) as archive:
+            members = archive.infolist()
+        top: dict[str, Node] = {}
+        for member in members:
+            # Past intake's limit the rest of a path stays one name, so depth cannot fill the stack.
+            *folders, file = name_in_zip(member).split("/", 50)
+            if member.is_dir():
+                folders, file = [*folders, file], ""
+            parent, level = self, top
+            for folder in filter(None, folders):
+                parent = level.setdefault(f"{folder}/", parent.child(folder, path))
+                level = parent.inside = parent.inside or {}
+            if file and not is_link(member):
+                level[file] = parent.child(file, path, member.filename)
+        return [*top.values()]
 
     def entries(self, name: str) -> list[Entry]:
         """What to read for this node, if the student calls it `name`."""
         if self.inside is None:
             return [Entry(name, self.path, self.member)]
-        return [e for n in self.children() for e in n.entries(f"{name}/{n.name}".lstrip("/"))]
+        return [
+            entry
+            for node in self.opened()
+            for entry in node.entries(f"{name}/{node.name}".lstrip("/"))
+        ]
 
-    def read(self) -> bytes:
-        if self.member is None:
-            return self.path.read_bytes()
-        return archive_at(self.path, os.getpid()).read(self.member)
+
+def repack(tar: Path, into: IO[bytes], allowed: int) -> None:
+    """A compressed tar can be read only from its start, and a zip from any member."""
+    with (
+        tarfile.open(tar) as source,
+        zipfile.ZipFile(into, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
+    ):
+        for member in source:
+            allowed -= member.size + tarfile.BLOCKSIZE
+            if allowed < 0:
+                raise ValueError("it expands too far")
+            if member.isdir():
+                target.writestr(f"{member.name}/", "")
+            elif (member.isfile() or member.islnk()) and (file := source.extractfile(member)):
+                with target.open(member.name, "w", force_zip64=True) as copy:
+                    shutil.copyfileobj(file, copy)
 
 
-def open_class(path: Path) -> Node:
-    if path.is_dir():
-        return Node(path.name, path, is_class=True)
+def open_class(path: Path, scratch: Path) -> Node:
+    root = Node(path.name, path.resolve(), scratch)
     try:
-        members = archive_at(path, os.getpid()).infolist()
-    except zipfile.BadZipFile:
+        root.children = root.opened()
+    except DAMAGED as error:
         raise ClickException(
-            f"{path} is not a folder or a whole zip. If it is a download, download it again; "
-            "if it is one upload, use `mlp-lab check`."
+            f"{path} is not a folder, or a whole zip or tar ({error}). If it is a download, "
+            "download it again; if it is one upload, use `mlp-lab check`."
         ) from None
-    top: dict[str, Node] = {}
-    for member in members:
-        # Past intake's limit the rest of a path stays one name, so depth cannot exhaust the stack.
-        *folders, file = (name_in_zip(member) + "/" * member.is_dir()).split("/", 50)
-        level = top
-        for folder in filter(None, folders):
-            node = level.setdefault(f"{folder}/", Node(folder, path))
-            level = node.inside = node.inside or {}
-        if file and not is_link(member):
-            level[file] = Node(file, path, member.filename)
-    return Node(path.name, path, inside=top)
+    return root

@@ -1,0 +1,94 @@
+"""feedback.zip, with each page named as the platform's bulk upload needs."""
+
+import io
+import json
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import IO
+
+from pathvalidate import sanitize_filename
+
+from .layouts import Item
+from .student import Student
+
+PAGE = "feedback.html"
+
+
+def as_script(html: str, text: str) -> bytes:
+    # The empty first lines keep a student's quoted `coding:` from naming the file's encoding.
+    lines = ["", "", *text.replace("\0", " ").splitlines()]
+    return "".join(f"# {line}".rstrip() + "\n" for line in lines).encode()
+
+
+def as_notebook(html: str, text: str) -> bytes:
+    # Indented, so that Markdown shows what the student wrote and interprets none of it.
+    source = "".join(f"    {line}\n" for line in text.splitlines())
+    cell = {"cell_type": "markdown", "metadata": {}, "source": source}
+    notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    return json.dumps(notebook, indent=1).encode()
+
+
+def as_zip(html: str, text: str) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(dated(PAGE), html)
+    return file.getvalue()
+
+
+def as_tar(html: str, text: str) -> bytes:
+    file, member = io.BytesIO(), tarfile.TarInfo(PAGE)
+    member.size = len(html.encode())
+    with tarfile.open(fileobj=file, mode="w:gz") as archive:
+        archive.addfile(member, io.BytesIO(html.encode()))
+    return file.getvalue()
+
+
+# Canvas shows feedback under the name of the student's own file. The best to read come first.
+FORMS: dict[str, Callable[[str, str], bytes]] = {
+    ".html": lambda html, text: html.encode(),
+    ".zip": as_zip,
+    ".py": as_script,
+    ".ipynb": as_notebook,
+    ".txt": lambda html, text: text.encode(),
+    ".gz": as_tar,
+    ".tgz": as_tar,
+}
+
+
+def feedback_name(platform: str, upload: list[Item]) -> str:
+    """Empty where the platform has no bulk upload, or could not match or show the file."""
+    item = upload[0]
+    name = sanitize_filename(item.name.replace("_", " ")).lstrip(".~")
+    if platform == "Moodle" and item.id:
+        return f"{name}_{item.id}_assignsubmission_file{item.joint}{PAGE}"
+    if platform == "Brightspace":
+        return f"{item.id} - {name} - {sanitize_filename(item.date)}/{PAGE}"
+    if platform == "Canvas":
+        # Canvas takes the first two numbers between underscores as the user and the file.
+        name = "student" if name.replace(" ", "").isdecimal() else name.replace(" ", "")
+        for suffix in FORMS:
+            for item in upload:
+                if item.attachment and item.file.lower().endswith(suffix):
+                    return f"{name}_{item.id}_{item.attachment}_feedback{suffix}"
+    return ""
+
+
+def dated(name: str) -> zipfile.ZipInfo:
+    """A member with a fixed date, so that the same feedback makes the same zip."""
+    member = zipfile.ZipInfo(name)
+    member.compress_type = zipfile.ZIP_DEFLATED
+    member.external_attr = 0o644 << 16
+    return member
+
+
+def write_feedback_zip(file: Path | IO[bytes], pages: Iterable[tuple[Student, str, str]]) -> None:
+    """`pages` has each student with their feedback as HTML and as plain text."""
+    written = {""}
+    with zipfile.ZipFile(file, "w") as archive:
+        for student, html, text in pages:
+            if student.feedback not in written:
+                written.add(student.feedback)
+                form = FORMS[Path(student.feedback).suffix]
+                archive.writestr(dated(student.feedback), form(html, text))

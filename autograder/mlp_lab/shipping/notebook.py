@@ -127,7 +127,7 @@ def assembled(lab: Lab, code: ForNotebook) -> Iterator[Cell]:
         elif insert[1] in questions:
             yield from code.question(questions.pop(insert[1]))
         elif insert[1] == "answer":
-            yield new_markdown_cell(_("*Your answer, which is not graded:*"))
+            yield new_markdown_cell(_("*Replace this text with your answer, which is not graded.*"))
         elif insert[1] in code.names - {*lab.graded_names}:
             yield from code.through(insert[1])
         else:

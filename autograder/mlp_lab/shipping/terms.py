@@ -6,12 +6,11 @@ from ..lab.lab import Lab
 from ..lab.places import STUDENT
 from ..sandbox.confine import MEMORY_MB
 from ..selfcheck import language
+from ..selfcheck.imports import USUAL_IMPORTS
 from ..selfcheck.language import _, say
 from ..selfcheck.model import Check, Question
 from ..selfcheck.probe import MOST_OUTPUT_MB
 from .translation import Translate, in_prose
-
-USUAL_IMPORTS = ("numpy", "scipy.special")
 
 
 def quoted(names: list[str]) -> str:

@@ -11,20 +11,24 @@ import click
 from .lab.places import BUILT_IN
 
 if TYPE_CHECKING:
+    from .lab.course import Course
+    from .lab.lab import Lab
     from .sandbox.confine import Confinement
 
 LABS = [*BUILT_IN]
 LANGUAGES = ["en", "fr"]
+PLATFORMS = ["canvas", "moodle", "brightspace", "gradescope", "blackboard", "none"]
 EXISTING = click.Path(exists=True, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+LAB_HELP = f"{', '.join(LABS)}, or the path of a lab's folder."
 
-lab_option = click.option("--lab", type=click.Choice(LABS), default="naive-mlp", show_default=True)
+lab_option = click.option("--lab", default="naive-mlp", show_default=True, help=LAB_HELP)
+course_option = click.option("--course", type=FILE, help="The course's settings: course.toml.")
 lang_option = click.option(
     "--lang",
-    type=click.Choice(LANGUAGES),
-    default="en",
-    show_default=True,
-    help="The language of the students' feedback.",
+    type=click.Choice(["auto", *LANGUAGES]),
+    help="The language of the feedback.  [default: auto, that of each student's handout]",
 )
 trust_option = click.option(
     "--trust-code",
@@ -43,11 +47,12 @@ def confinement(trusted: bool) -> "Confinement":
     raise click.ClickException(NO_LANDLOCK)
 
 
-def catalogue(lang: str, lab: str) -> None:
-    from .lab.catalogue import activate
+def lab_of_course(name: str, path: Path | None) -> tuple["Lab", "Course"]:
+    from .lab.course import Course, read
     from .lab.loading import load
 
-    activate(lang, load(lab))
+    course = read(path, load(name)) if path else Course()
+    return course.applied_to(load(name)), course
 
 
 class Commands(click.Group):
@@ -58,8 +63,13 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
-        except OSError as error:  # a full disk, or a folder that cannot be read or written
-            raise click.ClickException(str(error)) from error
+        except Exception as error:
+            from .lab.loading import LabError
+
+            # An OSError is a full disk, or a folder that cannot be read or written.
+            if isinstance(error, LabError | OSError):
+                raise click.ClickException(str(error)) from error
+            raise
 
 
 @click.group(cls=Commands)
@@ -72,63 +82,90 @@ def main() -> None:
 @click.option("--out", type=FOLDER, default="mlp-lab-demo", show_default=True)
 @lab_option
 @lang_option
-def demo(out: Path, lab: str, lang: str) -> None:
+def demo(out: Path, lab: str, lang: str | None) -> None:
     """Grade a small sample class."""
     from .classroom.demo import write_class
-    from .classroom.run import grade_class
+    from .classroom.run import Class, grade_into
+    from .classroom.settings import Options
     from .lab.loading import load
 
-    catalogue(lang, lab)
     with tempfile.TemporaryDirectory() as folder:
         write_class(load(lab), Path(folder))
-        click.echo(grade_class(load(lab), Path(folder), out, lang, confinement(trusted=True)))
+        source = Class(Path(folder), lambda: confinement(trusted=True), platform="none")
+        click.echo(grade_into(out, source, Options(lab, lang=lang or "auto")))
 
 
 @main.command()
 @click.argument("upload", type=EXISTING)
 @lab_option
+@course_option
 @lang_option
 @trust_option
-def check(upload: Path, lab: str, lang: str, trust_code: bool) -> None:
-    """Grade one file, folder or zip, and print its feedback."""
+def check(upload: Path, lab: str, course: Path | None, lang: str | None, trust_code: bool) -> None:
+    """Grade one file, folder or zip, and print its feedback, with the fixes that staff see."""
     from .sandbox.client import Sandbox
 
     with closing(Sandbox(confinement(trust_code))) as sandbox:  # it starts while the rest loads
         from .intake.files import Entry
-        from .lab.loading import load
+        from .lab.catalogue import activate
         from .marking.grading import grade
         from .marking.transcript import as_transcript
 
-        catalogue(lang, lab)
+        set_lab, settings = lab_of_course(lab, course)
         entry = Entry("" if upload.is_dir() else upload.name, upload.resolve())
-        result = grade([entry], load(lab), sandbox)
+        result = grade([entry], set_lab, sandbox)
     if result.fault:
         raise click.ClickException(
             f"The grader failed; the upload is not at fault.\n{result.fault}"
         )
+    activate(lang if lang in LANGUAGES else result.language or "en", set_lab)
+    result.marks = [mark for mark in result.marks if mark.id not in set_lab.given]
     click.echo(as_transcript(result, for_staff=True))
+    if settings.out_of:
+        click.echo(settings.on_mark(set_lab, settings.final_mark(set_lab, result.total)))
 
 
 @main.command()
-@click.argument("source", metavar="CLASS", type=EXISTING)
-@click.option("--out", type=FOLDER, required=True, help="Where to write the results.")
+@click.argument("source", metavar="[CLASS]", type=EXISTING, required=False)
+@click.option("--out", type=FOLDER, required=True, help="The folder of results.")
+@click.option("--lab", help=f"{LAB_HELP}  [default: naive-mlp]")
+@course_option
+@click.option("--gradebook", type=FILE, help="The platform's export, to fill in.")
+@click.option("--column", help="The export's column for this lab, if several could be meant.")
+@click.option(
+    "--platform",
+    type=click.Choice(PLATFORMS, case_sensitive=False),
+    help="Where CLASS comes from, if its names do not show it.",
+)
+@lang_option
+@click.option(
+    "--report-lang",
+    type=click.Choice(LANGUAGES),
+    help="The language of the report.  [default: --lang, or en]",
+)
 @click.option(
     "--jobs", type=click.IntRange(1), help="Uploads graded at once.  [default: all cores]"
 )
-@lab_option
-@lang_option
 @trust_option
-def grade(source: Path, out: Path, jobs: int | None, lab: str, lang: str, trust_code: bool) -> None:
-    """Grade a class, or a course platform's download.
+def grade(
+    source: Path | None,
+    out: Path,
+    platform: str | None,
+    jobs: int | None,
+    trust_code: bool,
+    **remembered: Any,
+) -> None:
+    """Grade a class into a folder, beside the students who are already there.
 
-    CLASS is a folder or zip with one entry for each student, or a download from Gradescope,
-    Canvas, Brightspace or Moodle.
+    CLASS is a course platform's download, or a folder or zip with one entry for each student.
+    With no CLASS, this applies overrides.csv and the course file to the stored grades.
+    The folder remembers its lab, course file, export, column and languages.
     """
-    from .classroom.run import grade_class
-    from .lab.loading import load
+    from .classroom.run import Class, grade_into
+    from .classroom.settings import Options
 
-    catalogue(lang, lab)
-    click.echo(grade_class(load(lab), source, out, lang, confinement(trust_code), jobs))
+    to_grade = Class(source, lambda: confinement(trust_code), platform, jobs) if source else None
+    click.echo(grade_into(out, to_grade, Options(**remembered)))
 
 
 @main.command()
@@ -137,20 +174,26 @@ def grade(source: Path, out: Path, jobs: int | None, lab: str, lang: str, trust_
     "--practice", is_flag=True, help="Show scores and all feedback at once on Gradescope."
 )
 @lab_option
+@course_option
 @lang_option
-def build(out: Path, practice: bool, lab: str, lang: str) -> None:
+def build(out: Path, practice: bool, lab: str, course: Path | None, lang: str | None) -> None:
     """Write the handouts and Gradescope's autograder.zip."""
     from .classroom.output import writing_to
-    from .lab.loading import load
     from .shipping.autograder import autograder_zip
     from .shipping.handout import handout_zip
 
-    with writing_to(out / lab) as output:
-        for language in LANGUAGES:
-            output.add(f"handout-{language}.zip", handout_zip(load(lab), language))
-        output.add("autograder.zip", autograder_zip(load(lab), lang, practice))
-    for name in output.files:
-        click.echo(f"{out / lab / name}  ({'for students' if 'handout' in name else 'staff only'})")
+    set_lab, settings = lab_of_course(lab, course)
+    zips = {f"handout-{each}.zip": handout_zip(set_lab, each) for each in set_lab.languages}
+    forced = lang if lang in LANGUAGES else None
+    zips["autograder.zip"] = autograder_zip(set_lab, settings, forced, practice)
+    with writing_to(out / set_lab.name) as output:
+        for name, content in zips.items():
+            output.new(name).write_bytes(content)
+    for name in zips:
+        readers = "staff only" if name == "autograder.zip" else "for students"
+        click.echo(f"{output.folder / name}  ({readers})")
+    for path, copy in output.set_aside.items():
+        click.echo(f"{path} had been edited. Your version is now {copy.name}.")
 
 
 @main.command()

@@ -1,79 +1,120 @@
-"""Write a command's files all at once, replacing only what an earlier run of it wrote."""
+"""Change a folder's files all at once or not at all, and never lose a file of the user's."""
 
 import fcntl
 import hashlib
+import itertools
 import json
 import os
+import shutil
 import signal
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from tempfile import TemporaryDirectory
 
 from click import ClickException
 
 MANIFEST = ".mlp-lab.json"
-PARTIAL = ".mlp-lab.partial"
-FORMAT = 1
-STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+STAGED = ".mlp-lab.staged"
+"""Where a run writes. A run that was killed leaves it, and the next one clears it."""
+READY = ".mlp-lab.ready"
+"""The same folder once it is whole. If a run is killed now, the next one finishes the move."""
+FORMAT = 2
+STOPS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
 
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def digest_of(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def files_in(folder: Path) -> list[str]:
+    return [str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()]
 
 
 class Output:
-    """Until `publish`, files wait in a nameless spool, which vanishes if the run is killed."""
-
-    def __init__(self, folder: Path, spool: IO[bytes]) -> None:
-        self.folder, self.spool = folder, spool
-        self.files: dict[str, tuple[int, str]] = {}
-        self.earlier: dict[str, str] = {}
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.format = FORMAT
+        self.written: dict[str, str] = {}
+        """The digest of each file that earlier runs wrote."""
+        self.set_aside: dict[Path, Path] = {}
+        """Where each file that the user had edited now is."""
         if (folder / MANIFEST).exists():
             try:
-                listed = json.loads((folder / MANIFEST).read_bytes())["files"].items()
-            except (ValueError, KeyError, TypeError, AttributeError):
+                manifest = json.loads((folder / MANIFEST).read_bytes())
+                self.format = int(manifest["format"])
+                self.written = dict(manifest.get("files") or manifest["written"])
+            except (ValueError, KeyError, TypeError):
                 raise ClickException(f"{folder / MANIFEST} is damaged. Use a new --out.") from None
-            inside = folder.resolve()
-            self.earlier = {
-                n: d for n, d in listed if (folder / n).resolve().is_relative_to(inside)
-            }
+        if self.format > FORMAT:
+            raise ClickException(f"{folder} was written by a newer mlp-lab. Upgrade to open it.")
 
     def claim(self, *names: str) -> None:
-        """Stop unless each of these, and each earlier file, is absent or as we wrote it."""
-        for name in [*names, *self.earlier]:
+        """Stop if something that no run wrote is in the way of one of these."""
+        for name in names:
             path = self.folder / name
-            ours = path.is_file() and digest(path.read_bytes()) == self.earlier.get(name)
-            blockers = [p for p in path.parents if os.path.lexists(p) and not p.is_dir()]
-            if blockers or os.path.lexists(path) and not ours:
+            parents = [self.folder / parent for parent in Path(name).parents]
+            in_the_way = [p for p in parents if os.path.lexists(p) and not p.is_dir()]
+            if os.path.lexists(path) and not (name in self.written and path.is_file()):
+                in_the_way.append(path)
+            if in_the_way:
                 raise ClickException(
-                    f"{(blockers or [path])[0]} was not written by mlp-lab, or was edited since. "
+                    f"{in_the_way[0]} was not written by mlp-lab. "
                     "It is left as it is: move it, or use another --out."
                 )
 
-    def add(self, name: str, content: bytes) -> None:
-        self.spool.write(content)
-        self.files[name] = len(content), digest(content)
+    def new(self, name: str) -> Path:
+        """Where to write this file's new version."""
+        path = self.folder / STAGED / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
 
-    def write(self, name: str, content: bytes) -> None:
-        (self.folder / PARTIAL).write_bytes(content)
-        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / PARTIAL).replace(self.folder / name)
+    def scratch(self) -> TemporaryDirectory[str]:
+        """Here, and not in /tmp, so that the next run clears what a killed one leaves."""
+        (self.folder / STAGED).mkdir(exist_ok=True)
+        return TemporaryDirectory(dir=self.folder.resolve() / STAGED)
+
+    def current(self, name: str) -> Path:
+        """This file's new version if it has one, and otherwise the earlier run's."""
+        staged = self.folder / STAGED / name
+        return staged if staged.exists() else self.folder / name
+
+    def keep_edited(self, path: Path) -> None:
+        names = (path.with_stem(f"{path.stem}.edited-{number}") for number in itertools.count(1))
+        self.set_aside[path] = next(name for name in names if not os.path.lexists(name))
+        shutil.copy2(path, self.set_aside[path])
 
     def publish(self) -> None:
-        """The last file added is the first removed and the last written: it marks a whole run."""
-        self.claim(*self.files)
-        for name in reversed(self.earlier):
-            (self.folder / name).unlink(missing_ok=True)
-            with suppress(OSError):
-                for parent in Path(name).parents[:-1]:
-                    (self.folder / parent).rmdir()
-        checksums = {name: checksum for name, (_size, checksum) in self.files.items()}
-        self.write(MANIFEST, json.dumps({"format": FORMAT, "files": checksums}).encode())
-        self.spool.seek(0)
-        for name, (size, _checksum) in self.files.items():
-            self.write(name, self.spool.read(size))
+        """Whatever needs room on the disk comes before the one rename that decides."""
+        staged = self.folder / STAGED
+        names = files_in(staged)
+        self.claim(*names)
+        digests = {name: digest_of(staged / name) for name in names}
+        manifest = {"format": FORMAT, "written": self.written | digests}
+        self.new(MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+        for name in names:
+            path = self.folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.exists() and digest_of(path) not in (self.written[name], digests[name]):
+                self.keep_edited(path)
+        # Ctrl-C is ignored in these last moments, so that it cannot leave half a class showing.
+        handlers = {stop: signal.signal(stop, signal.SIG_IGN) for stop in STOPS}
+        try:
+            staged.rename(self.folder / READY)
+            move_into_place(self.folder)
+        finally:
+            for stop, handler in handlers.items():
+                signal.signal(stop, handler)
+
+
+def move_into_place(folder: Path) -> None:
+    for name in files_in(folder / READY):
+        (folder / READY / name).replace(folder / name)
+    shutil.rmtree(folder / READY, ignore_errors=True)
 
 
 @contextmanager
@@ -81,19 +122,16 @@ def writing_to(folder: Path) -> Iterator[Output]:
     folder.mkdir(parents=True, exist_ok=True)
     lock = os.open(folder, os.O_RDONLY)
     try:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ClickException(f"Another mlp-lab is writing to {folder}.") from None
-        with tempfile.TemporaryFile(dir=folder) as spool:
-            output = Output(folder, spool)
-            yield output
-            # Ctrl-C is ignored in these last moments, so that it cannot leave half a class behind.
-            handlers = {stop: signal.signal(stop, signal.SIG_IGN) for stop in STOPS}
-            try:
-                output.publish()
-            finally:
-                for stop, handler in handlers.items():
-                    signal.signal(stop, handler)
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(lock)
+        raise ClickException(f"Another mlp-lab is writing to {folder}.") from None
+    try:
+        move_into_place(folder)
+        shutil.rmtree(folder / STAGED, ignore_errors=True)
+        output = Output(folder)
+        yield output
+        output.publish()
     finally:
+        shutil.rmtree(folder / STAGED, ignore_errors=True)
         os.close(lock)

@@ -14,7 +14,6 @@ from tqdm import tqdm
 
 from ..intake.files import Entry
 from ..lab.lab import Lab
-from ..lab.loading import load
 from ..marking.grades import Grade, faulted
 from ..marking.grading import grade
 from ..sandbox.client import Sandbox
@@ -24,10 +23,13 @@ from ..sandbox.confine import Confinement, die_with_parent
 GRADER_SECONDS = 3600
 
 sandbox: Sandbox
+job_lab: Lab
 
 
-def start_job(confinement: Confinement) -> None:
-    global sandbox
+def start_job(lab: Lab, confinement: Confinement) -> None:
+    """Jobs are forks, so the lab comes as it is, with no pickling."""
+    global sandbox, job_lab
+    job_lab = lab
     die_with_parent()
     if sys.platform == "linux":  # each reply of a worker then waits its turn, instead of preempting
         with suppress(OSError):
@@ -44,10 +46,10 @@ def end_job(*_signal: object) -> None:
     os._exit(0)
 
 
-def grade_in_job(lab: str, entries: list[Entry]) -> Grade:
+def grade_in_job(entries: list[Entry]) -> Grade:
     if sandbox.zygote.poll() is not None:
-        start_job(sandbox.confinement)
-    return grade(entries, load(lab), sandbox)
+        start_job(job_lab, sandbox.confinement)
+    return grade(entries, job_lab, sandbox)
 
 
 def grade_all(
@@ -56,11 +58,11 @@ def grade_all(
     """Each upload's index and grade, as they finish. Only a few are held at a time."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     jobs = min(jobs or cores or 1, len(uploads))
-    load(str(lab.folder)).prepare()
+    lab.prepare()
     pool = ProcessPool(
         jobs,
         initializer=start_job,
-        initargs=[confinement],
+        initargs=[lab, confinement],
         context=multiprocessing.get_context("fork"),
     )
     waiting = enumerate(uploads)
@@ -69,9 +71,7 @@ def grade_all(
         with tqdm(total=len(uploads), unit=" uploads", disable=None, leave=False) as progress:
             while True:
                 for index, entries in islice(waiting, 4 * jobs - len(running)):
-                    task = pool.schedule(
-                        grade_in_job, [str(lab.folder), entries], timeout=GRADER_SECONDS
-                    )
+                    task = pool.schedule(grade_in_job, [entries], timeout=GRADER_SECONDS)
                     running[task] = index
                 if not running:
                     return

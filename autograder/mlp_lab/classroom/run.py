@@ -1,58 +1,144 @@
-"""The whole of `mlp-lab grade`."""
+"""The whole of `mlp-lab grade`: bring the store up to date, then the files made from it."""
 
-import json
 from collections import Counter
+from collections.abc import Callable
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 from click import ClickException
 
-from ..lab.lab import Lab
-from ..otter import results as otter_results
+from ..lab.catalogue import activate
+from ..marking.grades import FAULT
 from ..sandbox.confine import Confinement
-from .gradebook import Row, grades_csv, row_of
+from ..selfcheck.language import say
+from ..selfcheck.outcome import printable
+from . import overrides
+from .likeness import likenesses
 from .output import writing_to
-from .pages import feedback_page, report
+from .platforms.exports import read_export
 from .platforms.roster import read_class
-from .pool import grade_all
+from .platforms.student import Student, Upload
+from .rendering import Results, render
+from .settings import Options, Settings
+from .store import Store, StoredGrade, basis_of, upload_digest
+from .upgrade import upgrade
+
+PLACES = {
+    "Report": "report.html",
+    "Grades": "grades.csv",
+    "Feedback": "feedback",
+    "Gradebook to import": "gradebook.csv",
+    "Feedback to upload": "feedback.zip",
+}
 
 
-def grade_class(
-    lab: Lab, source: Path, out: Path, lang: str, confinement: Confinement, jobs: int | None = None
-) -> str:
-    """Write the gradebook, the feedback and the report, and return a summary."""
-    if out.resolve().is_relative_to(source.resolve()):
+@dataclass
+class Class:
+    """What to grade, and how."""
+
+    path: Path
+    confinement: Callable[[], Confinement]
+    """Asked for only if there is code to run."""
+    platform: str | None = None
+    jobs: int | None = None
+
+
+def grade_into(out: Path, source: Class | None, options: Options) -> str:
+    """Add the class, if there is one, to the folder. Returns a summary."""
+    if source and out.resolve().is_relative_to(source.path.resolve()):
         raise ClickException(f"{out} is inside the class, where it would count as a student.")
-    platform, students = read_class(source)
-    rows: dict[int, Row] = {}
-    with writing_to(out) as output:
-        folders = [f"feedback/{student.submission}" for student in students]
-        files = (f"{folder}/{n}" for folder in folders for n in ("results.json", "feedback.html"))
-        output.claim("grades.csv", "report.html", *files)
-        uploads = [student.entries for student in students]
-        with closing(grade_all(lab, uploads, confinement, jobs)) as grades:
-            for index, grade in grades:
-                student, folder = students[index], folders[index]
-                results = otter_results.gradescope(otter_results.grading_results(lab, grade), grade)
-                output.add(f"{folder}/results.json", json.dumps(results, indent=1).encode())
-                output.add(f"{folder}/feedback.html", feedback_page(lab, student, grade, lang))
-                rows[index] = row_of(student, grade)
-        ordered = [rows[index] for index in range(len(students))]
-        output.add("report.html", report(lab, platform, ordered))
-        output.add("grades.csv", grades_csv(lab, ordered))
-    return summary(lab, platform, ordered, out)
+    if not (source or out.is_dir() and any(out.iterdir())):
+        raise ClickException(f"{out} holds no grades yet. Name a class to grade.")
+    with writing_to(out) as output, output.scratch() as scratch:
+        store = Store(output)
+        if output.format == 1 and "grades.csv" in output.written:
+            upgrade(store)
+        settings = Settings(options, store)
+        output.claim("grades.csv", "report.html", *(["gradebook.csv"] if settings.export else []))
+        export = read_export(settings.export, settings.column) if settings.export else None
+        uploads: dict[str, Upload] = {}
+        if source:
+            lab, known = settings.lab, store.students
+            download = read_class(source.path, lab, Path(scratch), source.platform, known)
+            settings.notices += download.ignored
+            uploads = enrol(download.students, store)
+        if not store.records:
+            raise ClickException(f"{out} holds no grades yet. Name a class to grade.")
+        # This reads overrides.csv, so that a slip in it stops the run before the long part.
+        results = Results(settings, store, export)
+        ran = grade_new(uploads, source, settings, store) if source else 0
+        render(results)
+        store.save()
+        if not (out / "overrides.csv").exists():
+            output.new("overrides.csv").write_bytes(overrides.EMPTY)
+    return summary(results, ran)
 
 
-def summary(lab: Lab, platform: str | None, rows: list[Row], out: Path) -> str:
+def enrol(students: list[Student], store: Store) -> dict[str, Upload]:
+    """Returns their uploads by digest, so that a group's is graded once."""
+    uploads: dict[str, Upload] = {}
+    for student in students:
+        digests = [upload_digest(upload) for upload in student.uploads]
+        uploads |= zip(digests, student.uploads)
+        store.add(student, digests)
+    return uploads
+
+
+def good_basis(store: Store, digest: str) -> str | None:
+    """What the upload's stored grade was made with. None if it has none, or only a fault."""
+    stored = store.get(digest) if store.has(digest) else None
+    return stored.basis if stored and FAULT not in stored.grade.statuses else None
+
+
+def grade_new(uploads: dict[str, Upload], source: Class, settings: Settings, store: Store) -> int:
+    """Grade those that have no current grade, and return how many there were."""
+    lab, basis = settings.lab, basis_of(settings.lab)
+    digests = [digest for digest in uploads if good_basis(store, digest) != basis]
+    if not digests:
+        return 0
+    from .pool import grade_all  # slow to import
+
+    entries, kept = [uploads[digest].entries for digest in digests], 0
+    with closing(grade_all(lab, entries, source.confinement(), source.jobs)) as grades:
+        for index, grade in grades:
+            if FAULT in grade.statuses and good_basis(store, digests[index]) is not None:
+                kept += 1
+            else:
+                store.put(digests[index], StoredGrade(grade, basis, likenesses(lab, grade)))
+    if kept:
+        notice = say(
+            "Uploads on which the grader failed, and which keep their earlier grade: {count}.",
+            count=kept,
+        )
+        settings.notices.append(notice)
+    return len(digests)
+
+
+def summary(results: Results, ran: int) -> str:
+    lab, rows, output = results.settings.lab, results.rows, results.store.output
+    activate("en", lab)
     totals = [row.total for row in rows if row.total is not None]
-    origin = f" from {platform}" if platform else ""
+    origin = f" from {results.platforms}" if results.platforms else ""
     lines = [f"Graded {len(totals)} of {len(rows)} submissions{origin} for {lab.name}."]
     if totals:
-        lines[0] += (
-            f" Mean {sum(totals) / len(totals):.1f}; {totals.count(lab.points)} with full marks."
-        )
+        mean, full = sum(totals) / len(totals), totals.count(results.out_of)
+        lines[0] += f" Mean {mean:.1f} out of {results.out_of:g}; {full} with full marks."
+    regraded = sum(bool(row.regraded) for row in rows)
+    lines.append(f"Uploads run this time: {ran}. Students with an overridden score: {regraded}.")
     if statuses := Counter(status for row in rows for status in row.statuses):
         counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
         lines.append(f"To look at, first in the report: {counts}.")
-    places = {"Gradebook": "grades.csv", "Feedback": "feedback", "Report": "report.html"}
-    return "\n".join([*lines, *(f"{title + ':':11}{out / name}" for title, name in places.items())])
+    if missing := [member.name or " ".join(member.ids) for member in results.missing]:
+        more = f", and {len(missing) - 10} more in the report" if len(missing) > 10 else ""
+        lines.append(f"Handed in nothing: {'; '.join(missing[:10])}{more}.")
+    lines += map(str, results.settings.notices)
+    for path, copy in output.set_aside.items():
+        lines.append(
+            f"{path} had been edited, and was written anew. Your version is now {copy.name}. "
+            "To change a mark for good, use overrides.csv."
+        )
+    for title, name in PLACES.items():
+        if (output.folder / name).exists():
+            lines.append(f"{title + ':':21}{output.folder / name}")
+    return "\n".join(printable(line, 2000) for line in lines)

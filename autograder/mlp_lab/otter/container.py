@@ -9,56 +9,78 @@ from pathlib import Path
 from typing import Any
 
 from ..intake.files import Entry
+from ..lab import course as courses
 from ..lab.catalogue import activate
 from ..lab.loading import load
 from ..marking.grades import Grade, faulted
 from ..marking.grading import grade
-from ..otter import results as otter_results
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import NO_LANDLOCK, Confinement, has_landlock
+from ..selfcheck.feedback import Block
+from . import interim as results
+from .deadline import days_late
 
 PLUGIN = "mlp_lab.otter.plugin.Plugin"
 SUPPORT_FOLDER = "mlp_lab_grader"
-"""The zip's `files/` holds only this, which holds the package."""
+"""The zip's `files/` holds only this, which holds the package, the lab and the course file."""
 
 
-def grade_alone(
-    entries: list[Entry], settings: dict[str, Any], fallback: Confinement | None
-) -> Grade:
-    """`fallback` is the confinement to use without Landlock, if any will do."""
-    lab = load(settings["lab"])
-    activate(settings["lang"], lab)
-    confinement = Confinement.LANDLOCK if has_landlock() else fallback
-    if confinement is None:
-        return faulted(lab, NO_LANDLOCK)
-    try:
-        with closing(Sandbox(confinement)) as sandbox:
-            return grade(entries, lab, sandbox, public=True)
-    except OSError:
-        return faulted(lab, traceback.format_exc())
+class Autograder:
+    """An autograder.zip, unpacked in `source`."""
+
+    def __init__(self, source: Path) -> None:
+        config = json.loads((source / "otter_config.json").read_bytes())
+        self.settings, self.tests = config["plugins"][0][PLUGIN], source / "tests"
+        support = source / "files" / SUPPORT_FOLDER
+        lab, course = load(support / "lab" / self.settings["lab"]), support / "course.toml"
+        self.course = courses.read(course, lab) if course.exists() else courses.Course()
+        self.lab = self.course.applied_to(lab)
+
+    def grade(self, entries: list[Entry], fallback: Confinement | None) -> Grade:
+        """`fallback` is the confinement to use without Landlock, if any will do."""
+        confinement = Confinement.LANDLOCK if has_landlock() else fallback
+        if confinement is None:
+            return faulted(self.lab, NO_LANDLOCK)
+        try:
+            with closing(Sandbox(confinement)) as sandbox:
+                return grade(entries, self.lab, sandbox, public=True)
+        except OSError:
+            return faulted(self.lab, traceback.format_exc())
+
+    def otter_results(self, grade: Grade) -> Any:
+        """The zip's own test files give the scores. This also sets the student's language."""
+        activate(self.settings["lang"] or grade.language or "en", self.lab)
+        files = results.run_tests(self.lab, grade, self.tests)
+        grade.marks = [mark for mark in grade.marks if mark.id not in self.lab.given]
+        counted = [file for file in files if file.name not in self.lab.given]
+        return results.otter_results(counted, grade)
+
+
+def hide_from_other_users(root: Path) -> None:
+    # The metadata holds earlier results, hidden ones included.
+    for name in ("source", "results", "submission", "submission_metadata.json"):
+        if (root / name).exists():
+            os.chown(root / name, 0, 0)
+            (root / name).chmod(0o700)
 
 
 def main(root: Path) -> None:
-    settings = json.loads((root / "source/otter_config.json").read_bytes())["plugins"][0][PLUGIN]
     is_root = os.geteuid() == 0
-    if is_root:  # the metadata holds earlier results, hidden ones included
-        for path in map(
-            root.joinpath, ("source", "results", "submission", "submission_metadata.json")
-        ):
-            if path.exists():
-                os.chown(path, 0, 0)
-                path.chmod(0o700)
-    lab = load(settings["lab"])
+    if is_root:
+        hide_from_other_users(root)
+    autograder = Autograder(root / "source")
+    lab, course = autograder.lab, autograder.course
     fallback = Confinement.OTHER_USER if is_root else None
-    result = grade_alone([Entry("", root / "submission")], settings, fallback)
-    results = otter_results.grading_results(lab, result)
-    data = otter_results.gradescope(results, result, settings["practice"])
+    result = autograder.grade([Entry("", root / "submission")], fallback)
+    if days := days_late(root / "submission_metadata.json", course):
+        result.notes.insert(0, Block("text", course.on_lateness(days)))
+    otters = autograder.otter_results(result)
+    data = results.gradescope(result, autograder.settings["practice"])
+    data["score"] = course.final_mark(lab, result.total, days)
     if result.fault:
         print(result.fault)
-        results = otter_results.test_files().GradingResults.without_results(
-            RuntimeError(result.fault)
-        )
-    (root / "results/results.pkl").write_bytes(pickle.dumps(results))
+        otters = results.test_files().GradingResults.without_results(RuntimeError(result.fault))
+    (root / "results/results.pkl").write_bytes(pickle.dumps(otters))
     partial = root / "results/results.partial"
     partial.write_text(json.dumps(data, indent=1))
     partial.replace(root / "results/results.json")

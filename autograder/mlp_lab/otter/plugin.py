@@ -8,9 +8,7 @@ from otter.plugins import AbstractOtterPlugin
 from otter.run.run_autograder.utils import OtterRuntimeError
 
 from ..intake.files import Entry
-from ..lab.loading import load
-from .container import SUPPORT_FOLDER, grade_alone
-from .results import grading_results
+from .container import SUPPORT_FOLDER, Autograder
 
 EMPTY_NOTEBOOK = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}'
 
@@ -22,16 +20,18 @@ class Plugin(AbstractOtterPlugin):
         paths = sorted(chosen.parent.iterdir())
         otters = (SUPPORT_FOLDER, "tests", "__init__.py")
         entries = [Entry(path.name, path) for path in paths if path.name not in otters]
-        self.grade = grade_alone(entries, self.plugin_config, fallback=None)
-        if self.grade.fault:
+        # Not the copy of its files that Otter puts beside the upload, which could replace them.
+        autograder = Autograder(Path(config.autograder_dir) / "source")
+        grade = autograder.grade(entries, fallback=None)
+        if grade.fault:
             raise OtterRuntimeError(
-                f"The grader failed; the upload is not at fault.\n{self.grade.fault}"
+                f"The grader failed; the upload is not at fault.\n{grade.fault}"
             )
+        self.results = autograder.otter_results(grade)
         for path in paths:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         (chosen.parent / "tests").mkdir()
         chosen.write_text(EMPTY_NOTEBOOK if chosen.suffix == ".ipynb" else "")
 
     def after_grading(self, results: Any) -> None:
-        ours = grading_results(load(self.plugin_config["lab"]), self.grade)
-        vars(results).update(vars(ours), notebook=results.notebook)
+        vars(results).update(vars(self.results), notebook=results.notebook)

@@ -3,25 +3,29 @@
 import json
 import tempfile
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 from otter.generate import main as otter_generate
 
 from ..lab.catalogue import activate
+from ..lab.course import Course
 from ..lab.lab import Lab
 from ..lab.places import PACKAGE
 from ..marking.grades import faulted
-from ..otter import results as otter_results
+from ..otter import interim as otter_results
 from ..otter.container import PLUGIN, SUPPORT_FOLDER
+from ..selfcheck.feedback import Block
 from .archive import files_under, zipped
 
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt")
 
 
-def generated(lab: Lab, settings: dict[str, object]) -> dict[str, bytes]:
+def generated(lab: Lab, course: Course, settings: dict[str, object]) -> dict[str, bytes]:
     config = {
         "show_hidden": True,
         "force_public_test_summary": False,
+        "points_possible": course.out_of,
         "plugins": [{PLUGIN: settings}],
     }
     with tempfile.TemporaryDirectory() as name:
@@ -40,17 +44,36 @@ def generated(lab: Lab, settings: dict[str, object]) -> dict[str, bytes]:
             return {member: archive.read(member) for member in sorted(archive.namelist())}
 
 
-def autograder_zip(lab: Lab, lang: str, practice: bool) -> bytes:
-    activate(lang, lab)
-    files = generated(lab, {"lab": lab.name, "lang": lang, "practice": practice})
-    files |= {name: (PACKAGE / "shipping/gradescope" / name).read_bytes() for name in SCRIPTS}
-    support = f"files/{SUPPORT_FOLDER}"
-    engine = files_under(PACKAGE, f"{support}/mlp_lab")
-    unused = tuple(f"{support}/mlp_lab/{name}/" for name in ("content", "shipping", "classroom"))
-    files |= {name: content for name, content in engine.items() if not name.startswith(unused)}
-    folder = f"{support}/mlp_lab/content/autograder/labs/{lab.folder.name}"
-    files |= {f"{folder}/{name}": path.read_bytes() for name, path in lab.files.items()}
-    files[f"{folder}/links.toml"] = b""
+def extra_requirements(lab: Lab) -> str:
+    """Unpinned, since the version that is installed here may not suit Gradescope's Python."""
+    providers = packages_distributions() if lab.imports else {}
+    packages = {name for module in lab.imports for name in providers.get(module.split(".")[0], ())}
+    return "".join(f"{package}\n" for package in sorted(packages))
+
+
+def results_of_a_fault(lab: Lab, languages: list[str], practice: bool) -> bytes:
+    """What stays if the grader dies, and so before the student's language is known."""
     fault = faulted(lab, "The grader ended before it wrote any result.")
-    results = otter_results.gradescope(otter_results.grading_results(lab, fault), fault, practice)
-    return zipped(files | {f"{support}/fault.json": json.dumps(results).encode()})
+    notes = []
+    for language in languages:
+        activate(language, lab)
+        notes += [Block("text", str(note.text)) for note in fault.notes]
+    activate(languages[0], lab)
+    fault.notes, fault.marks = notes, [mark for mark in fault.marks if mark.id not in lab.given]
+    return json.dumps(otter_results.gradescope(fault, practice)).encode()
+
+
+def autograder_zip(lab: Lab, course: Course, lang: str | None, practice: bool) -> bytes:
+    """`lab` has the course's settings. With no `lang`, each student has that of their handout."""
+    files = generated(lab, course, {"lab": lab.folder.name, "lang": lang, "practice": practice})
+    files |= {name: (PACKAGE / "shipping/gradescope" / name).read_bytes() for name in SCRIPTS}
+    if extra := extra_requirements(lab):
+        files["requirements.extra.txt"] = extra.encode()
+    unused = tuple(f"mlp_lab/{name}/" for name in ("content", "shipping", "classroom"))
+    engine = files_under(PACKAGE, "mlp_lab")
+    support = {name: content for name, content in engine.items() if not name.startswith(unused)}
+    support |= {f"lab/{lab.folder.name}/{name}": p.read_bytes() for name, p in lab.files.items()}
+    support["fault.json"] = results_of_a_fault(lab, [lang] if lang else lab.languages, practice)
+    if course.text:
+        support["course.toml"] = course.text.encode()
+    return zipped(files | {f"files/{SUPPORT_FOLDER}/{name}": c for name, c in support.items()})

@@ -12,3 +12,8 @@ umask 022
 python3 -m venv "$venv"
 # The list is complete. --no-deps leaves out Otter's exporters, which the grader never loads.
 "$venv/bin/python" -m pip install --no-cache-dir --no-deps -r "$source_dir/requirements.txt"
+# What the course allows students to import, with whatever it needs.
+if [ -f "$source_dir/requirements.extra.txt" ]; then
+    "$venv/bin/python" -m pip install --no-cache-dir -c "$source_dir/requirements.txt" \
+        -r "$source_dir/requirements.extra.txt"
+fi

@@ -1,7 +1,6 @@
-"""What a run of `grade` leaves behind: on success, on a second run, and when it is stopped."""
+"""What a run of `grade` leaves behind: on success, and when it is stopped."""
 
 import os
-import shutil
 import signal
 import subprocess
 import time
@@ -9,14 +8,9 @@ import time
 import psutil
 import pytest
 from helpers import BIN, RIGHT, gradebook, mlp_lab, naive, starting, write
-from playwright.sync_api import sync_playwright
+from term import files_in
 
 ENDLESS = starting("train", "while True: pass")
-HOSTILE = "=1+1;<img src=x onerror=alert(1)>é#?\x1b[31m"
-
-
-def files_in(folder):
-    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
 def until(condition):
@@ -36,7 +30,7 @@ def alive(process):
 
 def start_endless_run(tmp_path):
     """Returns once student code is running, with every process of the run."""
-    write(tmp_path / "endless", {"a.py": ENDLESS, "b.py": ENDLESS})
+    write(tmp_path / "endless", {"a.py": ENDLESS, "b.py": ENDLESS + "\n"})
     process = psutil.Popen(
         [BIN / "mlp-lab", "grade", "endless", "--out", "out", "--jobs", "2"],
         cwd=tmp_path,
@@ -71,22 +65,6 @@ def test_a_job_that_dies_leaves_blank_scores_not_zeros(tmp_path):
     assert [(row["total"], row["status"]) for row in rows] == [("", "grader_fault")] * 2
 
 
-def test_a_second_run_replaces_its_own_files_and_no_other(tmp_path):
-    out, folder = tmp_path / "out", write(tmp_path / "class", {"a.py": RIGHT, "b.py": RIGHT})
-    mlp_lab("grade", folder, "--out", out)
-    write(out, {"notes.txt": "mine"})
-    (folder / "b.py").unlink()
-    mlp_lab("grade", folder, "--out", out)
-    assert [path.name for path in (out / "feedback").iterdir()] == ["a"]
-    assert (out / "notes.txt").read_text() == "mine"
-    (out / "grades.csv").write_text("edited")
-    before = files_in(out)
-    assert "grades.csv was not written by mlp-lab" in mlp_lab(
-        "grade", folder, "--out", out, ok=False
-    )
-    assert files_in(out) == before
-
-
 @pytest.mark.parametrize(
     ("source", "out", "cause"),
     [
@@ -101,29 +79,16 @@ def test_bad_arguments_name_their_cause(tmp_path, source, out, cause):
     assert cause in mlp_lab("grade", source, "--out", out, cwd=tmp_path, ok=False)
 
 
-@pytest.fixture(scope="module")
-def hostile_run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("hostile")
-    shouting = naive(sigmoid="raise ValueError('<script>document.write(6 * 7)</script>\\x1b[2J')")
-    write(folder / "class", {f"{HOSTILE}.py": shouting, "b/report.pdf": ""})
-    mlp_lab("grade", "class", "--out", "out", "--lang", "fr", cwd=folder)
-    return folder
+def test_check_follows_the_course_and_keeps_students_text_harmless(tmp_path):
+    shouting = naive(sigmoid="raise ValueError('\\x1b[2J')")
+    write(tmp_path, {"a.py": shouting, "course.toml": "out_of = 20\n[points]\nparam_tags = 0"})
+    printed = mlp_lab("check", "a.py", "--course", "course.toml", "--lang", "fr", cwd=tmp_path)
+    assert printed.endswith("17,65 / 20\n")
+    assert "param_tags" not in printed
+    assert "\x1b" not in printed
 
 
-def test_students_text_stays_text_in_csv_and_terminal(hostile_run):
-    assert [*gradebook(hostile_run / "out")][0].startswith("'=1+1")
-    assert (hostile_run / "out/grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
-    assert "\x1b" not in mlp_lab("check", hostile_run / "class" / f"{HOSTILE}.py")
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
-def test_report_and_feedback_open_in_a_browser(hostile_run):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto((hostile_run / "out/report.html").as_uri())
-        assert page.locator("h2").first.inner_text() == "Needs a human look (1)"
-        page.get_by_role("link", name="=1+1").first.click()
-        assert "90 / 100" in page.inner_text("body")
-        assert "<script>document.write(6 * 7)</script>" in page.inner_text("body")
-        assert page.locator("script, img").count() == 0
-        assert page.locator("html").get_attribute("lang") == "fr"
+def test_a_lab_that_cannot_be_loaded_is_a_plain_error(tmp_path):
+    printed = mlp_lab("build", "--lab", "no-such-lab", "--out", "out", cwd=tmp_path, ok=False)
+    assert printed.startswith("Error: ")
+    assert "no-such-lab" in printed

@@ -1,0 +1,103 @@
+"""The class report."""
+
+import base64
+import hashlib
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..lab.lab import Lab
+from ..selfcheck import language
+from ..selfcheck.language import N_, _
+from .pages import TEMPLATES, title_of
+from .rows import ONE_EDIT, UNEXPLAINED, Row
+from .settings import Settings
+
+Key = TypeVar("Key", bound=Hashable)
+
+NAMELESS = {
+    UNEXPLAINED: N_("Wrong in a way that nothing explains."),
+    ONE_EDIT: N_("A slip that one small edit mends."),
+}
+
+
+def grouped(
+    rows: list[Row], keys_of: Callable[[Row], Iterable[Key]]
+) -> list[tuple[Key, list[Row]]]:
+    """The rows that have each key, commonest key first."""
+    groups = defaultdict(list)
+    for row in rows:
+        for key in dict.fromkeys(keys_of(row)):
+            groups[key].append(row)
+    return sorted(groups.items(), key=lambda group: -len(group[1]))
+
+
+def mistake_name(lab: Lab, function: str, id: str) -> str:
+    if id in lab.mistakes:
+        return _(lab.mistakes[id].name)
+    if id in NAMELESS:
+        return _(NAMELESS[id])
+    if any(part.name == function and getattr(part, "is_quiz", False) for part in lab.parts):
+        return _("A wrong answer to question {id} of the quiz.").format(id=id)
+    return id
+
+
+def alike(lab: Lab, rows: list[Row]) -> list[tuple[str, list[Row]]]:
+    """Members of one group hand in the same work, and a dropped question's code is given."""
+    graded = {part.name for q in lab.questions if q.id not in lab.given for part in q.parts}
+    return [
+        (function, same)
+        for (function, _likeness), same in grouped(rows, lambda row: row.likenesses.items())
+        if function in graded and len({r.student.group or r.student.submission for r in same}) > 1
+    ]
+
+
+def by_question(lab: Lab, graded: list[Row]) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": question.id,
+            "points": question.points,
+            "full": sum(row.scores[question.id] == question.points for row in graded),
+            "mean": statistics.fmean([row.scores[question.id] for row in graded] or [0]),
+        }
+        for question in lab.questions
+        if question.id not in lab.given
+    ]
+
+
+def write_report(
+    path: Path, settings: Settings, rows: list[Row], missing: list[str], platforms: str
+) -> None:
+    lab = settings.lab
+    out_of = settings.course.final_mark(lab, lab.points)
+    graded = [row for row in rows if row.total is not None]
+    totals = [row.total or 0 for row in graded]
+    bands = Counter(int(10 * total / out_of + 1e-9) for total in totals)
+    script = (Path(__file__).parent / "templates/table.js").read_text(encoding="utf-8")
+    page = TEMPLATES.get_template("report.html").stream(
+        lang=language.active,
+        title=title_of(lab),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        platforms=platforms,
+        notices=settings.notices,
+        rows=rows,
+        missing=missing,
+        graded=len(graded),
+        out_of=out_of,
+        mean=statistics.fmean(totals or [0]),
+        median=statistics.median(totals or [0]),
+        bands=[bands[band] for band in range(11)],
+        questions=by_question(lab, graded),
+        statuses=grouped(rows, lambda row: row.statuses),
+        failures=grouped(rows, lambda row: row.groups.items()),
+        mistakes=[
+            (function, mistake_name(lab, function, id), makers)
+            for (function, id), makers in grouped(rows, lambda row: row.mistakes)
+        ],
+        alike=alike(lab, rows),
+    )
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(page)

@@ -1,0 +1,167 @@
+"""A course's own settings, from course.toml: its title, weights, deadline and extra imports."""
+
+import importlib.util
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from ..selfcheck.language import Message, say
+from .lab import Lab
+from .loading import LabError
+
+DATE = "2027-02-12T23:59:00-05:00"
+
+
+@dataclass(frozen=True)
+class Course:
+    """With no file, every setting is the lab's own."""
+
+    title: dict[str, str] | None = None
+    due: datetime | None = None
+    late_percent_per_day: float = 0
+    out_of: float | None = None
+    imports: tuple[str, ...] = ()
+    points: dict[str, float] = field(default_factory=dict)
+    extensions: dict[str, datetime] = field(default_factory=dict)
+    """By a student's name or id."""
+    text: str = field(default="", compare=False, repr=False)
+    """The file itself, for autograder.zip to carry."""
+
+    def applied_to(self, lab: Lab) -> Lab:
+        """Each function keeps its share of its question."""
+        questions = []
+        for question in lab.questions:
+            points = self.points.get(question.id, question.points)
+            if points != question.points:
+                shares = [part.points / question.points for part in question.parts]
+                parts = [replace(p, points=points * s) for p, s in zip(question.parts, shares)]
+                question = replace(question, parts=parts)
+            questions.append(question)
+        given = tuple(question.id for question in questions if not question.points)
+        return replace(
+            lab,
+            questions=questions,
+            title=self.title or lab.title,
+            due=self.due,
+            imports=(*lab.imports, *self.imports),
+            given=given,
+        )
+
+    def penalty(self, days: int) -> float:
+        """The percentage of the mark that is taken."""
+        return min(100.0, float(days * self.late_percent_per_day))
+
+    def final_mark(self, lab: Lab, points: float, days_late: int = 0) -> float:
+        scale = (self.out_of or lab.points) / lab.points
+        mark = points * scale * (100 - self.penalty(days_late)) / 100
+        return round(mark + 1e-9, 2)  # so that 16.875 goes up, whichever float stands for it
+
+    def on_mark(self, lab: Lab, mark: float) -> Message:
+        out_of = self.final_mark(lab, lab.points)
+        return say("Final mark: {mark} / {out_of}", mark=mark, out_of=out_of)
+
+    def on_lateness(self, days: int) -> Message:
+        """It gives no score away, so Gradescope can show it at once."""
+        return say(
+            "Handed in late (days begun: {days}), which costs {percent}% of the mark.",
+            days=days,
+            percent=self.penalty(days),
+        )
+
+
+def days_begun(delay: timedelta) -> int:
+    return max(0, math.ceil(delay / timedelta(days=1)))
+
+
+def number(value: Any, most: float = 1e6) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
+        limits = f"from 0 to {most:g}" if most < 1e6 else "that is 0 or more"
+        raise ValueError(f"must be a number {limits}, with no quotes")
+    return value
+
+
+def total(value: Any) -> float:
+    if number(value) == 0:
+        raise ValueError("must be more than 0")
+    return value
+
+
+def moment(value: Any) -> datetime:
+    if not isinstance(value, datetime) or value.tzinfo is None:
+        raise ValueError(f"must be a date, a time and a zone, with no quotes, such as {DATE}")
+    return value
+
+
+def title(value: Any, lab: Lab) -> dict[str, str]:
+    """A language that has no title of its own takes the first."""
+    titles = value if isinstance(value, dict) else {"en": value}
+    languages = dict.fromkeys(["en", "fr", *lab.languages])
+    if not titles or not all(k in languages and isinstance(v, str) for k, v in titles.items()):
+        raise ValueError('must be "a text", or { en = "...", fr = "..." }')
+    return {lang: titles.get(lang, next(iter(titles.values()))) for lang in languages}
+
+
+def modules(value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        raise ValueError('must be a list, such as ["pandas"]')
+    for name in value:
+        if not all(piece.isidentifier() for piece in name.split(".")):
+            raise ValueError(f"must name {name} as an import statement does")
+        # Otherwise every student who used it would lose points.
+        if importlib.util.find_spec(name.partition(".")[0]) is None:
+            raise ValueError(f"allows {name}, which is not installed: install it beside mlp-lab")
+    return tuple(value)
+
+
+def table(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError("must be a table: its name in [brackets], then a line for each entry")
+    return value
+
+
+def read(path: Path, lab: Lab) -> Course:
+    """A wrong key or value raises a LabError that names it."""
+    import tomli
+    from bs4 import UnicodeDammit
+
+    def checked(key: str, value: Any, check: Callable[[Any], Any]) -> Any:
+        try:
+            return check(value)
+        except ValueError as error:
+            raise LabError(f"{path}: `{key}` {error}. It is {value}.") from None
+
+    decoded = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    try:
+        written = tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        line = text.split("\n")[error.lineno - 1].strip()
+        raise LabError(f"{path} is not valid TOML: {error}\n  {line!r}") from None
+    checks: dict[str, Callable[[Any], Any]] = {
+        "title": lambda value: title(value, lab),
+        "due": moment,
+        "late_percent_per_day": lambda value: number(value, most=100),
+        "out_of": total,
+        "imports": modules,
+        "points": table,
+        "extensions": table,
+    }
+    if unknown := [key for key in written if key not in checks]:
+        raise LabError(f"{path}: `{unknown[0]}` is no setting. These are: {', '.join(checks)}.")
+    course = Course(**{k: checked(k, v, checks[k]) for k, v in written.items()}, text=text)
+    for key in [*course.points, *course.extensions]:
+        if key in checks:
+            raise LabError(f"{path}: `{key}` must come before the first [table].")
+    ids = [question.id for question in lab.questions]
+    for id, points in course.points.items():
+        if id not in ids:
+            raise LabError(f"{path}: {lab.name} has no question `{id}`. It has {', '.join(ids)}.")
+        checked(f"points.{id}", points, number)
+    for who, due in course.extensions.items():
+        checked(f"extensions.{who}", due, moment)
+    if not course.applied_to(lab).points:
+        raise LabError(f"{path}: `points` drops every question.")
+    return course

@@ -1,0 +1,115 @@
+"""A course's folder, whose uploads say what grade they get, so that no code has to run."""
+
+import csv
+import html
+import json
+import re
+
+from click.testing import CliRunner
+from helpers import RIGHT, gradebook, write
+from mlp_lab.classroom import pool
+from mlp_lab.cli import main
+from mlp_lab.intake import files
+from mlp_lab.marking.grades import Excerpt, Grade, Mark, PartMark, faulted, ungraded
+from mlp_lab.selfcheck.feedback import Block
+from mlp_lab.selfcheck.language import say
+
+FIX = "- return the_wrong_thing\n+ return the_secret_fix"
+POLICY = "due = 2027-02-12T23:59:00-05:00\nlate_percent_per_day = 10\n"
+
+
+def work(source=RIGHT, **grade):
+    """Each keyword is a function's name and the share that it keeps, or one of the options that
+    `made_up` reads."""
+    return f"{source}\n# {json.dumps(grade)}"
+
+
+def made_up(lab, text):
+    wanted = json.loads(text.rpartition("\n# ")[2])
+    marks = []
+    for question in lab.questions:
+        parts = [made_up_part(part, wanted) for part in question.parts]
+        score = sum(p.points * m.kept for p, m in zip(question.parts, parts))
+        marks.append(Mark(question.id, question.points, parts, score=score))
+    notes = [Block("text", say("Graded: {files}", files="work.py"))]
+    return Grade(marks, notes, wanted.get("statuses", []), language=wanted.get("language"))
+
+
+def made_up_part(part, wanted):
+    lines = wanted.get("code") or [f"def {part.short_name}():", "    return the_wrong_thing"]
+    excerpt = Excerpt("work.py", wanted.get("cell"), 56, lines)
+    mark = PartMark(part.name, wanted.get(part.short_name, 1), code=[excerpt])
+    if mark.kept < 1:
+        mark.blocks = [Block("text", "It gave 3, not 4.")]
+        mark.failed, mark.diagnoses = wanted.get("failed", []), wanted.get("diagnoses", [])
+        mark.signature = wanted.get("unexplained", "")
+        mark.explained = not mark.signature
+        if mark.explained:
+            mark.fix, excerpt.faulty = FIX, [57]
+    return mark
+
+
+class Term:
+    def __init__(self, folder, monkeypatch):
+        self.folder, self.out = folder, folder / "out"
+        self.ran, self.classes, self.broken = 0, 0, False
+        monkeypatch.chdir(folder)
+        monkeypatch.setattr(pool, "grade_all", self.grade_all)
+
+    def grade_all(self, lab, uploads, confinement, jobs):
+        for index, entries in enumerate(uploads):
+            self.ran += 1
+            code = [*files.read(entries).code.values()]
+            if self.broken:
+                yield index, faulted(lab, "MemoryError")
+            elif not any(code):
+                yield index, ungraded(lab, "no_work", "There is no code.")
+            else:
+                yield index, made_up(lab, code[0].decode())
+
+    def grade(self, uploads=None, *options, ok=True):
+        """Runs `mlp-lab grade` in this process, and returns what it printed."""
+        self.classes += 1
+        self.ran = 0
+        source = [str(write(self.folder / f"class{self.classes}", uploads))] if uploads else []
+        result = CliRunner().invoke(
+            main, ["grade", *source, "--out", str(self.out), *options], catch_exceptions=False
+        )
+        assert (result.exit_code == 0) == ok, result.output
+        return result.output
+
+    def course(self, text):
+        write(self.folder, {"course.toml": text})
+        return "--course", "course.toml"
+
+    def override(self, *lines):
+        write(self.out, {"overrides.csv": "\n".join(["submission,question,score,comment", *lines])})
+
+    def column(self, title):
+        return {submission: row[title] for submission, row in gradebook(self.out).items()}
+
+    def by_name(self, title):
+        return {row["name"]: row[title] for row in gradebook(self.out).values()}
+
+    def table(self, name):
+        with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
+            return [*csv.reader(file)]
+
+    def text(self, name):
+        """What a reader sees of a page."""
+        body = (self.out / name).read_text(encoding="utf-8").partition("<body>")[2]
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split())
+
+    def page(self, submission):
+        return self.text(f"feedback/{submission}/feedback.html")
+
+    def files(self):
+        return files_in(self.out)
+
+
+def files_in(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def brightspace(number, name, when):
+    return f"{number}-62001 - {name} - {when}/naive_mlp.py"

@@ -1,0 +1,168 @@
+"""What the student's page, the staff's page and the report say, and how they look in a browser."""
+
+import re
+import shutil
+import time
+
+import pytest
+from helpers import RIGHT
+from mlp_lab.lab.loading import load
+from mlp_lab.lab.solution import text_of
+from playwright.sync_api import sync_playwright
+from term import FIX, POLICY, Term, brightspace, work
+
+HOSTILE = "=1+1;<img src=x onerror=alert(1)>é#?"
+SECRET = FIX.split()[-1]
+TRAIN = text_of(RIGHT, "NaiveMLP.train")
+
+
+@pytest.fixture
+def term(tmp_path, monkeypatch):
+    return Term(tmp_path, monkeypatch)
+
+
+def test_the_page_leads_with_what_was_lost_and_marks_the_line_but_only_staff_see_the_fix(term):
+    term.grade({"a.py": work(train=0.75), "b.py": work(train=0.75, cell=12)})
+    assert term.page("a").startswith(
+        "a naive-mlp 90 / 100 30 / 40 ✗ train · lost 10 work.py, line 57"
+    )
+    page = (term.out / "feedback/a/feedback.html").read_text()
+    assert '<mark data-line="57">    return the_wrong_thing</mark>' in page
+    assert term.page("a").count("sigmoid") == 1
+    assert term.column("lines") == {"a": "train:57", "b": "train:12:57"}
+    holders = {name for name, content in term.files().items() if SECRET.encode() in content}
+    assert {name for name in holders if not name.startswith("store/")} == {
+        "staff/a.html",
+        "staff/b.html",
+    }
+
+
+def test_the_commonest_mistakes_name_their_function(term):
+    uploads = {
+        "a.py": work(QUIZ=0.75, failed=["q3", "q5"]),
+        "b.py": work(QUIZ=0.875, failed=["q3"]),
+        "c.py": work(fit=0.25, unexplained="x"),
+    }
+    term.grade(uploads, "--lab", "backprop")
+    mistakes = term.text("report.html").rpartition("Commonest mistakes")[2]
+    assert "2 QUIZ A wrong answer to question q3 of the quiz. a , b 1 QUIZ" in mistakes
+    assert "1 MLP.fit Wrong in a way that nothing explains. c" in mistakes
+
+
+def test_long_functions_that_differ_only_in_names_and_layout_are_listed(term):
+    renamed = re.sub(r"\b(epoch|tag)\b", r"my_\1", TRAIN).replace(":\n", ":  # mine\n\n", 2)
+    sources = {
+        "a": TRAIN,
+        "b": renamed,
+        "other": TRAIN.replace(" < ", " > "),
+        "short1": text_of(RIGHT, "bce_loss"),
+        "short2": text_of(RIGHT, "bce_loss"),
+        "stub1": text_of(load("backprop").skeleton(), "MLP.fit"),
+        "stub2": text_of(load("backprop").skeleton(), "MLP.fit"),
+        "broken": "def train(:",
+    }
+    term.grade({f"{name}.py": work(code=code.split("\n")) for name, code in sources.items()})
+    listed = (
+        term.text("report.html").partition("No mark depends on it.")[2].partition("Everyone")[0]
+    )
+    assert "2 NaiveMLP.train a , b " in listed
+    assert not re.search("other|short|stub|broken", listed)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def report(term, browser):
+    names = [
+        "Eve Zed",
+        "Émile Roy",
+        "Fay Wu",
+        "Dan " + "Long" * 12,
+        *(f"Zoe {n}" for n in "ABCDEFGHI"),
+    ]
+    uploads = {
+        brightspace(51000 + n, name, "Feb 12, 2027 930 AM"): work(fit=0.25, unexplained="x")
+        for n, name in enumerate(names)
+    }
+    perfect, poor = [*uploads][:2]
+    uploads[perfect] = work()
+    uploads[poor] = work(fit=0, gradients=0.75, statuses=["timed_out"], code=["x = 1 + " * 40] * 2)
+    term.grade(uploads, "--lab", "backprop", "--report-lang", "fr", *term.course(POLICY))
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    page.goto((term.out / "report.html").as_uri())
+    return page
+
+
+def cut_off(page):
+    """The text of whatever is off the screen or out of its cell, and of any number on two lines."""
+    return page.evaluate(
+        """() => [...document.querySelectorAll("td, th, pre, p, li, h1")].filter((element) => {
+            const text = document.createRange();
+            text.selectNodeContents(element);
+            const isNumber = /^[\\d,]+$/.test(element.innerText);
+            const isBroken = isNumber && text.getClientRects().length > 1;
+            return isBroken || element.scrollWidth > element.clientWidth + 1
+                || element.getBoundingClientRect().right > innerWidth;
+        }).map((element) => element.innerText)"""
+    )
+
+
+def column(page, number):
+    return page.locator(f"#everyone tbody tr:visible td:nth-child({number})").all_inner_texts()
+
+
+@pytest.mark.parametrize(("width", "media"), [(1280, "screen"), (700, "print"), (375, "screen")])
+def test_nothing_is_cut_off_on_a_desk_on_paper_or_on_a_phone(report, width, media):
+    report.set_viewport_size({"width": width, "height": 800})
+    report.emulate_media(media=media)
+    assert cut_off(report) == []
+    assert report.locator("#everyone td:nth-child(2)", has_text="100").is_visible()
+    assert report.get_by_text("work.py").first.is_visible()  # the reason for a status
+    folded_names = report.locator("tr[id^=group] a").last
+    assert folded_names.is_visible() == (media == "print")
+    bar = report.locator(".bar").first
+    assert bar.evaluate("bar => getComputedStyle(bar).printColorAdjust") == "exact"
+    report.get_by_role("link", name="Émile").first.click()
+    assert SECRET in report.inner_text("body")
+    assert cut_off(report) == []
+
+
+def test_the_table_sorts_and_searches_with_no_regard_to_accents(report):
+    assert [name[0] for name in column(report, 1)[:4]] == ["D", "É", "E", "F"]
+    report.get_by_role("button", name="Total").click()
+    assert (column(report, 2)[0], column(report, 2)[-1]) == ("73,75", "100")
+    report.get_by_role("button", name="Total").click()
+    assert column(report, 2)[0] == "100"
+    report.locator("#everyone th button").first.click()
+    assert [name[0] for name in column(report, 1)[:4]] == ["D", "É", "E", "F"]
+    report.get_by_role("searchbox").fill("roy emile")
+    assert column(report, 2) == ["73,75"]
+
+
+def test_students_text_stays_text(term, browser):
+    script = "<script>document.write(6 * 7)</script>"
+    term.grade({f"{HOSTILE}.py": work(train=0, code=["def f():", script])})
+    assert [*term.column("total")][0].startswith("'=1+1")
+    page = browser.new_page()
+    page.goto((term.out / "report.html").as_uri())
+    page.get_by_role("link", name="=1+1").first.click()
+    page.get_by_role("link", name="The student's page").click()
+    assert script in page.inner_text("body")
+    assert page.locator("script, img").count() == 0
+
+
+@pytest.mark.slow
+def test_the_report_of_3000_students_opens_and_sorts_quickly(term, browser):
+    uploads = {f"s{n}.py": work("", fit=n % 4 / 4, number=n) for n in range(3000)}
+    term.grade(uploads, "--lab", "backprop", "--platform", "none")
+    page, start = browser.new_page(), time.monotonic()
+    page.goto((term.out / "report.html").as_uri())
+    page.locator("#everyone th button").nth(1).click()
+    assert page.locator("#everyone tbody tr").first.locator("td").nth(1).inner_text() == "80"
+    assert time.monotonic() - start < 20  # a tenth of this on an idle machine

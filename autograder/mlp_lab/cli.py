@@ -179,10 +179,14 @@ def grade(
 def build(out: Path, practice: bool, lab: str, course: Path | None, lang: str | None) -> None:
     """Write the handouts and Gradescope's autograder.zip."""
     from .classroom.output import writing_to
+    from .lab.loading import load
     from .shipping.autograder import autograder_zip
     from .shipping.handout import handout_zip
+    from .shipping.messages import refresh
 
     set_lab, settings = lab_of_course(lab, course)
+    for line in refresh(load(lab)):
+        click.echo(line)
     zips = {f"handout-{each}.zip": handout_zip(set_lab, each) for each in set_lab.languages}
     forced = lang if lang in LANGUAGES else None
     zips["autograder.zip"] = autograder_zip(set_lab, settings, forced, practice)

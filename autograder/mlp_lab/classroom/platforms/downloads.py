@@ -96,10 +96,8 @@ def student_of(platform: str, attempts: list[list[Item]], module: str) -> Studen
     # Canvas shows feedback under the name of one of the files, and the lab's own is the clearest.
     files = sorted(attempts[-1], key=lambda item: not item.file.lower().startswith(module))
     student.feedback = feedback_name(platform, files)
-    if platform == "Canvas" and not student.feedback:
-        student.notes.append(
-            say("Canvas cannot attach feedback to this kind of upload: send the page by hand.")
-        )
+    if platform in ("Canvas", "Moodle") and not student.feedback:
+        student.notes.append(say("feedback.zip cannot reach this upload: send the page by hand."))
     student.uploads = [upload_of(attempt) for attempt in attempts]
     if not last.date:  # only the current work has a lasting place
         for number, upload in enumerate(student.uploads[:-1], start=1):

@@ -39,7 +39,9 @@ EXPECTED = (
     "worksheet (Identifier, Grade) or a Brightspace gradebook (OrgDefinedId or Username)"
 )
 CANVAS_ITEM = re.compile(r"(?P<name>.*) \((?P<id>\d+)\)")
-BRIGHTSPACE_ITEM = re.compile(r"(?P<name>.*?) *(Points Grade.*|<Num.*)", re.IGNORECASE)
+BRIGHTSPACE_ITEM = re.compile(
+    r"(?P<name>.*?) *(Points Grade.*|(Note en points )?<Num.*)", re.IGNORECASE
+)
 BRIGHTSPACE_MAXIMUM = re.compile(r"<.*?max[^:]*: ?(\d+([.,]\d+)?)", re.IGNORECASE)
 
 
@@ -139,6 +141,7 @@ def read_export(path: Path, column: str | None = None) -> Export:
     rows = [*table.rows.values()]
     grade, maximum = export.columns["grade"], stated_maximum(export, table)
     numbers = [maximum, *(row[grade] for row in rows)]
+    seen = set()
     for number, row in table.rows.items():
         member = member_of(export, row)
         if not member.ids:  # Canvas's rows of points and of posting policies
@@ -152,6 +155,9 @@ def read_export(path: Path, column: str | None = None) -> Export:
                 f"{path}, row {number}: “{printable(export.title)}” has no maximum in points. "
                 "Set the assignment to be graded in points, and export it again."
             )
+        if tuple(member.ids) in seen:
+            raise ClickException(f"{path}, row {number}: {printable(member.name)} is listed twice.")
+        seen.add(tuple(member.ids))
         export.members.append(member)
     if not export.members:
         raise ClickException(f"{path} lists no student.")
@@ -167,7 +173,8 @@ def chosen(path: Path, export: Export, asked: str | None) -> int:
     found = [*items]
     if asked is not None:
         free = [n for n in range(len(export.header)) if n not in export.columns.values()]
-        found = [n for n in free if export.header[n] == asked.strip()]
+        # A title with no id is Canvas's own total, unless the sheet was typed and none has one.
+        found = [n for n in items or free if export.header[n] == asked.strip()]
         for n, item in items.items() if not found else ():
             labels = [item[0], *item.groupdict().values(), item[0].partition("<")[0]]
             if words(asked) in map(words, labels):

@@ -2,6 +2,9 @@
 
 import base64
 import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
 
 import yaml
 from click import ClickException
@@ -11,26 +14,44 @@ from .layouts import Item
 from .tree import Node
 
 DOCUMENT_MARK = re.compile(rb"^(\.\.\.|---)\s*$", re.MULTILINE)
+ENDS = (yaml.CollectionEndEvent, yaml.DocumentEndEvent, yaml.StreamEndEvent)
+# Dropped as they are read: loading them whole takes gigabytes for a large class.
+LARGE = (":results", ":history")
 
 
-class TextLoader(yaml.CBaseLoader):
-    """Keeps every value as text, so that an id keeps its leading zeros."""
+def built(event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str | None, Any]) -> Any:
+    """The value that `event` starts. All is text, so that an id keeps its leading zeros."""
+    value: Any
+    if isinstance(event, yaml.AliasEvent):
+        return anchors.get(event.anchor, "")
+    if isinstance(event, yaml.ScalarEvent):
+        value = event.value
+        if event.tag == "!binary":
+            value = base64.b64decode(value).decode("utf-8", "replace")
+    else:
+        inner = takewhile(lambda each: not isinstance(each, ENDS), events)
+        value = [built(each, events, anchors) for each in inner]
+        if isinstance(event, yaml.MappingStartEvent):
+            value = {key: v for key, v in zip(value[::2], value[1::2]) if key not in LARGE}
+    anchors[getattr(event, "anchor", None)] = value
+    return value
 
 
-TextLoader.add_constructor(
-    "!binary", lambda loader, node: base64.b64decode(node.value).decode("utf-8", "replace")
-)
+def records_in(text: bytes) -> dict[str, Any]:
+    events = yaml.parse(DOCUMENT_MARK.sub(b"", text), yaml.CBaseLoader)
+    documents = built(next(events), events, {})
+    return documents[0][0] if documents else {}
 
 
 def from_metadata(file: Node) -> list[Item]:
     """One item for each member of each submission, even one whose files are missing."""
     with file.open() as opened:
-        text = DOCUMENT_MARK.sub(b"", opened.read())
+        text = opened.read()
     folder = file.parent or file
     present = {node.name: node for node in folder.children}
     items = []
     try:
-        for key, record in (yaml.load(text, TextLoader) or {}).items():
+        for key, record in records_in(text).items():
             node = present.get(key) or Node(key, file.path, file.scratch, folder, inside={})
             for person in record.get(":submitters") or ():
                 values = (person.get(field, "") for field in (":name", ":sid", ":email"))

@@ -17,7 +17,8 @@ LAYOUTS: dict[str, dict[str, Any]] = yaml.safe_load(
 )
 METADATA = "submission_metadata.yml"
 COURSE_CODE = re.compile(r"[a-z]{2,4}_\d{3,4}")
-MAX_GROUP = 4
+# Past these, one id is likelier to be a course's or a term's than a student's or a group's.
+MAX_COPIES, MAX_GROUP = 3, 4
 
 
 @dataclass
@@ -110,11 +111,14 @@ class Recogniser:
         return items if proven else []
 
     def is_one_upload(self, items: list[Item]) -> bool:
+        if COURSE_CODE.fullmatch(f"{items[0].name}_{items[0].id}"):
+            return False
+        if len(items) == 1:
+            return True
         rivals = set(self.survey.rivals([item.node for item in items]))
         files = [without_extension(item.file) for item in items if item.node in rivals]
         owners = {self.survey.owner(file) for file in files} - {""}
-        is_course = COURSE_CODE.fullmatch(f"{items[0].name}_{items[0].id}")
-        return len(files) < MAX_GROUP and len(owners) < 2 and not is_course
+        return len(files) <= MAX_COPIES and len(owners) < 2
 
 
 def is_one_user(items: list[Item]) -> bool:

@@ -1,32 +1,32 @@
 """Find the students' own entries, below the folders and archives that only wrap or divide them."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from ...selfcheck.language import Message, say
 from . import names
 from .layouts import Recogniser
+from .student import Student
 from .survey import Survey
 from .tree import Node
 
-SECTION_CODE = re.compile(r"[A-Za-z]{1,2}\d\d?|[A-Z]")
 # Numbers of differently named copies of the work that are unusual, and unheard of, in one upload.
 SEVERAL, MANY = 4, 9
 
 
-@dataclass
 class Levels:
-    survey: Survey
-    recogniser: Recogniser
-    known: set[str]
-    """The names of the rows of earlier runs."""
-    doubts: dict[Node, dict[str, Message]] = field(default_factory=dict)
+    def __init__(self, survey: Survey, recogniser: Recogniser, known: list[Student]) -> None:
+        self.survey, self.recogniser = survey, recogniser
+        self.doubts: dict[Node, dict[str, Message]] = {}
+        # Earlier runs show where the students are, when a few late uploads could not.
+        self.rows = {each.submission for each in known if survey.owner(each.submission)}
+        folders = {each.identity.get("folder", "") for each in known}
+        self.folders = {name for name in folders if survey.owner(name) or is_named_section(name)}
+        self.codes_are_students = any(map(names.is_section_code, self.rows))
 
     def students_in(self, folder: Node) -> Iterator[Node]:
         nodes = folder.children
         taken = self.recogniser.entries_among(nodes)
-        if len(nodes) == 1 and len(self.survey.owners(nodes[0])) >= SEVERAL:
+        if taken and len(nodes) == 1 and len(self.survey.owners(nodes[0])) >= SEVERAL:
             taken = set()  # a class, whose own name happens to fit a platform's pattern
         yield from (node for node in nodes if node in taken)
         rest = [node for node in nodes if node not in taken]
@@ -54,7 +54,9 @@ class Levels:
             self.survey.look_past_limits([node for node in nodes if node.is_archive])
         working = [node for node in nodes if self.survey.copies(node)]
         if not working and not classmates:  # only names can tell
-            return {node for node in nodes if self.is_wrapper(node) or len(node.children) >= MANY}
+            inner = unwrapped(nodes[0]) if len(nodes) == 1 else []
+            is_large = max(len(inner), sum(len(node.children) for node in inner)) >= MANY
+            return {node for node in nodes if is_large or self.is_wrapper(node)}
         owners = {node: len(self.survey.owners(node)) for node in working}
         shared = [node for node in working if owners[node] > 1]
         alone = len(working) + classmates == 1
@@ -62,40 +64,53 @@ class Levels:
         return {node for node in working if self.is_section(node, owners[node], divided)}
 
     def is_wrapper(self, node: Node) -> bool:
-        return bool(node.children) and (is_named_section(node) or not self.survey.owner(node.stem))
+        is_nobodys = is_named_section(node.stem) or not self.survey.owner(node.stem)
+        return is_nobodys and bool(node.children)
+
+    def was_a_section(self, node: Node) -> bool:
+        """Whether an earlier run found students in it, or in a folder below it."""
+        return node.stem not in self.rows and (
+            (node.stem in self.folders and bool(node.children))
+            or any(
+                child.stem in self.rows or self.was_a_section(child)
+                for child in self.survey.rivals(node.children)
+            )
+        )
 
     def is_section(self, node: Node, owners: int, divided: bool) -> bool:
         """`divided` says that it stands alone, or among entries that mostly hold several people."""
-        if not node.children:
-            return False
-        if node.stem not in self.known and any(n.stem in self.known for n in unwrapped(node)):
+        if self.was_a_section(node) or owners >= MANY or owners and is_named_section(node.stem):
             return True
         rivals = self.survey.rivals(node.children)
-        named = self.is_wrapper(node) or SECTION_CODE.fullmatch(node.stem)
-        if owners >= MANY or owners and is_named_section(node):
+        is_code = names.is_section_code(node.stem) and not self.codes_are_students
+        named = self.is_wrapper(node) or is_code
+        divided = divided and node.stem not in self.rows
+        if divided and (owners >= SEVERAL or named and (owners or len(rivals) >= SEVERAL)):
             return True
-        if node.stem in self.known:
-            divided = False
-        if divided and (owners >= SEVERAL or named and owners or len(rivals) >= MANY):
-            return True
-        if owners < 2 and not (divided and named and len(rivals) > 1):
-            return False
-        # Nothing settles it, so take the likelier reading and say so.
-        all_named = all(self.survey.owner(rival.stem) for rival in rivals)
-        if divided and (all_named or named) or owners >= SEVERAL and all_named:
-            doubt = say(
-                "{folder} was read as several students. If it is one student's, leave only "
-                "their final work in it and grade again.",
-                folder=node.name,
-            )
-            self.doubts |= {child: {"split": doubt} for child in node.children}
-            return True
-        self.doubts[node] = {"several_works": several_works(node.name)}
-        return False
+        # A student's folder nearly always has a copy under a name such as the handout's.
+        all_named = all(self.survey.owner(n.stem) or self.survey.owners(n) for n in rivals)
+        if divided:
+            likely = owners > 1 and all_named or len(rivals) >= (2 if named else MANY)
+        else:
+            likely = owners >= SEVERAL and all_named
+        # Nothing settles it, so the likelier reading is taken, and flagged.
+        if likely:
+            self.doubts |= {child: {"split": split(node.name)} for child in node.children}
+        elif owners > 1:
+            self.doubts[node] = {"several_works": several_works(node.name)}
+        return likely
 
     def doubts_about(self, node: Node) -> dict[str, Message]:
         above = self.doubts_about(node.parent) if node.parent else {}
         return above | self.doubts.get(node, {})
+
+
+def split(name: str) -> Message:
+    return say(
+        "{folder} was read as several students. If it is one student's, leave only "
+        "their final work in it and grade again.",
+        folder=name,
+    )
 
 
 def several_works(name: str) -> Message:
@@ -106,9 +121,9 @@ def several_works(name: str) -> Message:
     )
 
 
-def is_named_section(node: Node) -> bool:
+def is_named_section(name: str) -> bool:
     """As `late` and `Section B` are, and `Ann Friday` and `ann_late` are not."""
-    words = names.words(node.stem)
+    words = names.words(name)
     others = [w for w in words if w not in names.COMMON and len(w) > 1 and not w.isdecimal()]
     return not names.SECTION.isdisjoint(words) and not others
 

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from ...lab.places import BUILT_IN
 from ...selfcheck.language import say
 from .exports import Export, Member
-from .names import COMMON, words
+from .names import COMMON, spellings, words
 from .student import Student
 
 TEST_STUDENTS = (["student", "test"], ["etudiant", "test"])
@@ -34,12 +35,6 @@ class Roster:
         return self.export.filled(scaled)
 
 
-def spellings(name: str) -> set[str]:
-    """`One, Student` is also `Student One`, and Canvas's `onestudent`."""
-    parts = words(name)
-    return {"".join(parts[cut:] + parts[:cut]) for cut in range(len(parts))}
-
-
 def as_id(text: str) -> str:
     return text.casefold().lstrip("0")  # a spreadsheet drops leading zeros
 
@@ -47,6 +42,7 @@ def as_id(text: str) -> str:
 class Index:
     def __init__(self, export: Export) -> None:
         self.platform = export.platform
+        self.common = COMMON | {word for lab in BUILT_IN for word in words(lab)}
         self.by_number = {member.id: member for member in export.members if member.id}
         self.by_id: dict[str, list[Member]] = defaultdict(list)
         self.by_name: dict[str, list[Member]] = defaultdict(list)
@@ -84,18 +80,25 @@ class Index:
         """Those whose name or id is in the label, as in `lab1_ann_lee` or `alee042 Ann Lee`."""
         pieces = {label, *re.split(r"[\s_()]+", label), *re.split(r"[\W_]+", label)}
         with_id = {m: piece for piece in sorted(pieces) for m in self.by_id.get(as_id(piece), ())}
+        # A course's code, as in CSI4506, is no part of a name.
+        neutral = self.common | {*re.findall(r"\b([a-z]{3}) \d{4}\b", " ".join(words(label)))}
         named = []
         for run, others in runs(words(label)):
             for member in self.by_name.get(run, ()):
                 # Another word could be part of the name: Marie Anne Roy is not Anne Roy.
-                allowed = {"naive", "mlp", "backprop", *words(" ".join(member.ids))}
-                if all(word in allowed or word in COMMON or word.isdecimal() for word in others):
+                ids = words(" ".join(member.ids))
+                if all(word in ids or word in neutral or word.isdecimal() for word in others):
                     named.append(member)
             if named and not others:
                 break
-        # A login such as `ann` may be another student's first name, and 1 the number of a lab.
+        # A login such as `ann` may be a namesake's first name, and 1 the number of a lab.
         sure = [m for m, id in with_id.items() if id == label or re.search(r"\d", id[3:])]
-        return [*dict.fromkeys([m for m in named if m in with_id] or sure + named)]
+        both = [m for m in named if m in with_id and not is_in_name(with_id[m], m)]
+        return [*dict.fromkeys(both or sure + named)]
+
+
+def is_in_name(id: str, member: Member) -> bool:
+    return any("".join(words(id)) in spelling for spelling in spellings(member.name))
 
 
 def runs(parts: list[str]) -> Iterator[tuple[str, list[str]]]:
@@ -108,6 +111,12 @@ def runs(parts: list[str]) -> Iterator[tuple[str, list[str]]]:
 def may_be_named(member: Member, name: str) -> bool:
     """Blind marking hides names, and older versions of Moodle put the group's before them."""
     return not member.name or name == "Participant" or {*words(member.name)} <= {*words(name)}
+
+
+def is_for_group(student: Student, member: Member) -> bool:
+    """Canvas lists a group under the group's name, with the id of one member."""
+    name = "".join(words(student.identity["name"]))
+    return not any(word in name for word in words(member.name))
 
 
 def join(students: Sequence[Student], export: Export) -> Roster:
@@ -155,8 +164,12 @@ def members_of(student: Student, index: Index, seen: set[Member]) -> list[Member
         return [*dict.fromkeys(same[0] for same in found if len(same) == 1)]
     candidates = index.candidates(student)
     if len(candidates) == 1:
-        if student.platform == "Brightspace":  # the username has told them apart
-            student.doubts.pop("namesake", None)
+        if student.platform == index.platform == "Canvas" and is_for_group(student, candidates[0]):
+            student.group = student.identity["name"]
+            student.doubts["group"] = say(
+                "Canvas names one member of this group, who gets its mark. After the import, "
+                "check that the others have it too."
+            )
         return [*candidates]
     seen.update(candidates)
     if candidates:
@@ -177,7 +190,7 @@ def members_of(student: Student, index: Index, seen: set[Member]) -> list[Member
 def complete(student: Student, members: list[Member], platform: str) -> None:
     """Add what only the export knows."""
     first, identity = members[0], student.identity
-    if len(members) > 1 or student.group and first.groups:
+    if len(members) > 1 or student.group in (identity.get("name"), student.submission):
         identity["members"] = "; ".join(member.name or member.ids[0] for member in members)
     else:
         identity["name"] = first.name or identity.get("name", "")

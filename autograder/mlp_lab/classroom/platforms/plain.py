@@ -70,7 +70,9 @@ def student_of(nodes: list[Node], levels: Levels) -> Student:
         files = ", ".join(node.name for node in nodes)
         student.notes.append(say("These were read as one student's: {files}", files=files))
     if main.place:
-        student.identity["folder"] = "/".join(main.place)
+        student.identity["folder"] = main.place[-1]
+    elif main.parent and names.is_section_code(main.parent.stem):  # one section, graded alone
+        student.identity["folder"] = main.parent.stem
     return student
 
 

@@ -1,22 +1,19 @@
-"""Work out who is in a class, and give each student a name that lasts from run to run."""
+"""Work out who is in a class."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from unicodedata import normalize
 
 from click import ClickException
-from pathvalidate import sanitize_filename
 
 from ...lab.lab import Lab
 from ...selfcheck.language import Message, say
-from ...selfcheck.outcome import printable
 from . import downloads, plain
 from .gradescope import from_metadata
+from .keys import Earlier, make_unique, namesake
 from .layouts import LAYOUTS, METADATA, Recogniser, matched
 from .levels import Levels
-from .names import words
 from .student import Student
 from .survey import Survey
 from .tree import Node, open_class
@@ -42,8 +39,7 @@ def read_class(
     known, survey = list(known), Survey(lab)
     asked = platform.lower() if platform else None
     recogniser = Recogniser(survey, asked, frozenset(student.platform for student in known))
-    keys = {student.submission for student in known if survey.owner(student.submission)}
-    levels = Levels(survey, recogniser, keys)
+    levels = Levels(survey, recogniser, known)
     nodes = [*levels.students_in(open_class(path, scratch))]
     students, rest = from_platforms(nodes, recogniser, lab)
     if asked not in (None, "none") and not students:
@@ -68,7 +64,7 @@ def read_class(
         )
     flag_namesakes(students)
     students += others
-    rejoin(students, known, survey)
+    Earlier(known, survey).rejoin(students)
     make_unique(students)
     return Download(sorted(students, key=lambda student: student.submission), notices)
 
@@ -95,90 +91,4 @@ def flag_namesakes(students: list[Student]) -> None:
     names = Counter(s.identity["name"] for s in students if s.platform == "Brightspace")
     for student in students:
         if names[student.identity["name"]] > 1:
-            student.doubts["namesake"] = say(
-                "Several entries are named {name}. Check whose each row is.",
-                name=student.identity["name"],
-            )
-
-
-def lasting_id(student: Student) -> tuple[str, str] | None:
-    """What stays the same when a student's name changes, or another member hands in."""
-    identity = student.identity
-    if student.platform == "Gradescope":
-        id = identity.get("email", "").lower() or identity.get("student_id")
-    elif student.platform == "Canvas" and student.group == identity["name"]:
-        id = student.group
-    else:
-        id = identity.get("platform_id")
-    return (student.platform, id) if id else None
-
-
-def rejoin(students: list[Student], known: list[Student], survey: Survey) -> None:
-    """Give each student the row that an earlier run gave them."""
-    by_id = {lasting_id(old): old for old in known}
-    by_key = {old.submission: old for old in known}
-    by_name = defaultdict(list)
-    for old in known:
-        if old.platform:
-            labels = [old.identity.get(title, "") for title in ("name", "student_id", "email")]
-            labels += [old.submission, old.identity.get("platform_id", "")]
-            for label in {"".join(words(label)) for label in labels} - {""}:
-                by_name[label].append(old)
-    for student in students:
-        if student.platform:
-            if (id := lasting_id(student)) and id in by_id:
-                student.submission = by_id[id].submission
-        elif (key := with_folder(student)) in by_key:
-            student.submission = key
-        elif len(same := by_name[survey.owner(student.submission).replace(" ", "")]) == 1:
-            old = same[0]
-            student.notes.append(
-                say("{name} was taken for this student's.", name=student.submission)
-            )
-            student.submission, student.platform = old.submission, old.platform
-            student.identity, student.group, student.feedback = (
-                old.identity,
-                old.group,
-                old.feedback,
-            )
-            student.doubts.pop("unplaced", None)
-
-
-def with_folder(student: Student) -> str:
-    """The name of a row whose entry has a namesake in another section."""
-    folder = student.identity.get("folder", "").rpartition("/")[2]
-    return safe(f"{student.submission} ({folder})" if folder else student.submission)
-
-
-def safe(name: str) -> str:
-    name = sanitize_filename(printable(name), "_", max_len=150)
-    return name if name.strip(".") else "_"
-
-
-def folded(name: str) -> str:
-    return normalize("NFC", name).casefold()
-
-
-def make_unique(students: list[Student]) -> None:
-    """No two names may be the same, even on a disk that ignores case and accents' encoding."""
-    by_name = defaultdict(list)
-    for student in students:
-        student.submission = safe(student.submission)
-        by_name[folded(student.submission)].append(student)
-    taken = {name for name, same in by_name.items() if len(same) == 1}
-    for same in by_name.values():
-        apart = len({student.identity.get("folder") for student in same}) > 1
-        number = 1
-        for student in same if len(same) > 1 else ():
-            student.doubts.setdefault(
-                "namesake",
-                say(
-                    "Several entries are named {name}. Check whose each row is.",
-                    name=student.submission,
-                ),
-            )
-            base = student.submission = with_folder(student) if apart else student.submission
-            while folded(student.submission) in taken:
-                number += 1
-                student.submission = f"{base}~{number}"
-            taken.add(folded(student.submission))
+            student.doubts["namesake"] = namesake(student.identity["name"])

@@ -1,5 +1,7 @@
 """The entries of a class, whether they are in folders, zips or tars."""
 
+import errno
+import math
 import os
 import shutil
 import tarfile
@@ -19,6 +21,7 @@ from .names import without_extension
 
 ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, RuntimeError, EOFError, ValueError)
+BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others may exceed their stated size
 MAX_DEPTH = 12
 # An archive that expands to more than this is not opened here. Intake says why, if it is an upload.
 MAX_EXPANSION, FREE_BYTES = 50, 100 * 10**6
@@ -35,6 +38,8 @@ class Node:
     """Its name in the zip at `path`, if it is a file there."""
     inside: dict[str, "Node"] | None = field(default=None, repr=False)
     """What it holds, if it is a folder in a zip."""
+    allowed: float = math.inf
+    """The bytes that it may expand to. Never more than the archive around it may."""
 
     @cached_property
     def is_folder(self) -> bool:
@@ -63,7 +68,9 @@ class Node:
             return []
         try:
             return self.opened()
-        except (*DAMAGED, PermissionError, FileNotFoundError):
+        except (*DAMAGED, OSError) as error:
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                raise
             return []
 
     def opened(self) -> list["Node"]:
@@ -80,7 +87,7 @@ class Node:
         return sorted((node for node in found if not is_clutter(node.name)), key=lambda n: n.name)
 
     def child(self, name: str, path: Path, member: str | None = None) -> "Node":
-        return Node(normalize("NFC", name), path, self.scratch, self, member)
+        return Node(normalize("NFC", name), path, self.scratch, self, member, allowed=self.allowed)
 
     def open(self) -> IO[bytes]:
         if self.member is None:
@@ -97,9 +104,12 @@ class Node:
         """A zip on disk with this archive's content."""
         if self.path.is_symlink() or not self.path.is_file():
             raise ValueError("it is not a plain file")
-        path, allowed = self.path, FREE_BYTES + MAX_EXPANSION * self.path.stat().st_size
-        if self.member is not None:
-            if archive_at(path, os.getpid()).getinfo(self.member).file_size > allowed:
+        path = self.path
+        info = archive_at(path, os.getpid()).getinfo(self.member) if self.member else None
+        stored = info.compress_size if info else path.stat().st_size
+        self.allowed = min(self.allowed, FREE_BYTES + MAX_EXPANSION * stored)
+        if info:
+            if info.file_size > self.allowed or info.compress_type not in BOUNDED:
                 raise ValueError("it expands too far")
             with self.open() as file, self.spool() as copy:
                 shutil.copyfileobj(file, copy)
@@ -107,7 +117,7 @@ class Node:
         if not tarfile.is_tarfile(path):  # asked first, as a tar of zips would pass for a zip
             return path
         with self.spool() as copy:
-            repack(path, copy, FREE_BYTES + MAX_EXPANSION * path.stat().st_size)
+            repack(path, copy, self.allowed)
         return Path(copy.name)
 
     def spool(self) -> IO[bytes]:
@@ -141,7 +151,7 @@ class Node:
         ]
 
 
-def repack(tar: Path, into: IO[bytes], allowed: int) -> None:
+def repack(tar: Path, into: IO[bytes], allowed: float) -> None:
     """A compressed tar can be read only from its start, and a zip from any member."""
     with (
         tarfile.open(tar) as source,

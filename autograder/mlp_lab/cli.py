@@ -1,6 +1,8 @@
 """The `mlp-lab` command. Each subcommand imports what it needs, so that --help is instant."""
 
+import io
 import os
+import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -59,6 +61,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if os.name != "posix":
             raise click.ClickException("mlp-lab needs Linux or macOS. On Windows, use WSL.")
+        if isinstance(sys.stdout, io.TextIOWrapper):  # the terminal may lack a name's letters
+            sys.stdout.reconfigure(errors="replace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
@@ -79,16 +83,18 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--out", type=FOLDER, default="mlp-lab-demo", show_default=True)
+@click.option("--out", type=FOLDER, help="[default: mlp-lab-demo, or mlp-lab-demo-LAB]")
 @lab_option
 @lang_option
-def demo(out: Path, lab: str, lang: str | None) -> None:
+def demo(out: Path | None, lab: str, lang: str | None) -> None:
     """Grade a small sample class."""
     from .classroom.demo import write_class
     from .classroom.run import Class, grade_into
     from .classroom.settings import Options
     from .lab.loading import load
 
+    # A folder holds one lab's grades.
+    out = out or Path("mlp-lab-demo" if lab == "naive-mlp" else f"mlp-lab-demo-{load(lab).name}")
     with tempfile.TemporaryDirectory() as folder:
         write_class(load(lab), Path(folder))
         source = Class(Path(folder), lambda: confinement(trusted=True), platform="none")

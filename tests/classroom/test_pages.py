@@ -100,13 +100,14 @@ def report(term, browser):
 
 
 def cut_off(page):
-    """The text of whatever is off the screen or out of its cell, and of any number on two lines."""
+    """The text of whatever is off the screen or out of its cell, and of any word on two lines."""
     return page.evaluate(
         """() => [...document.querySelectorAll("td, th, pre, p, li, h1")].filter((element) => {
             const text = document.createRange();
             text.selectNodeContents(element);
-            const isNumber = /^[\\d,]+$/.test(element.innerText);
-            const isBroken = isNumber && text.getClientRects().length > 1;
+            const isWord = /^[\\w,]+$/.test(element.innerText);
+            const bottoms = [...text.getClientRects()].map((box) => box.bottom);
+            const isBroken = isWord && Math.max(...bottoms) - Math.min(...bottoms) > 8;
             return isBroken || element.scrollWidth > element.clientWidth + 1
                 || element.getBoundingClientRect().right > innerWidth;
         }).map((element) => element.innerText)"""

@@ -4,7 +4,6 @@ import errno
 import json
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from helpers import ROOT, gradebook, results, write
@@ -111,15 +110,15 @@ def test_a_full_disk_leaves_the_earlier_results_whole(term, monkeypatch, last):
 
 
 def test_a_run_that_dies_while_it_moves_its_files_is_finished_by_the_next(term, monkeypatch):
-    moves, move = iter(range(3)), Path.replace
+    moves, move = iter(range(3)), shutil.move
 
-    def dying(self, target):
+    def dying(source, target):
         if next(moves, None) is None:
             raise OSError("killed")
-        return move(self, target)
+        return move(source, target)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "replace", dying)
+        patch.setattr(shutil, "move", dying)
         term.grade({"dee.py": work(train=0)}, ok=False)
     assert "edited" not in term.grade()
     assert term.column("total") == {"ann": "100", "bob": "80", "cy": "90", "dee": "60"}

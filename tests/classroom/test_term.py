@@ -4,6 +4,8 @@ import zipfile
 
 import pytest
 from helpers import results, write
+from mlp_lab import cli
+from mlp_lab.classroom.platforms import roster
 from term import FIX, POLICY, Term, brightspace, work
 
 ON_TIME, A_MINUTE_LATE = "Feb 12, 2027 1159 PM", "Feb 13, 2027 1200 AM"
@@ -65,6 +67,9 @@ def test_of_several_uploads_the_one_worth_most_counts_whichever_run_brought_it(t
     assert term.by_name("total") == {"Ann Lee": "100", "Bob Roy": "100"}
     term.grade(None, *term.course(POLICY))
     assert term.by_name("total") == {"Ann Lee": "90", "Bob Roy": "80"}
+    term.override("Ann Lee,late,0,Medical note")
+    term.grade()
+    assert (term.by_name("total")["Ann Lee"], term.by_name("status")["Ann Lee"]) == ("100", "ok")
 
 
 def test_a_later_upload_with_no_work_does_not_hide_the_work(term):
@@ -101,6 +106,10 @@ def test_each_student_reads_their_handouts_language_unless_one_is_set(term):
     assert term.column("total")["a"] == "72.5"
     term.grade(None, "--lang", "auto")
     assert "72.5 / 100" in term.page("a")
+
+
+def test_the_command_offers_every_platform():
+    assert sorted(cli.PLATFORMS) == sorted(roster.PLATFORMS)
 
 
 PLATFORMS = {

@@ -24,11 +24,17 @@ from helpers import (
     write,
 )
 from mlp_lab.cli import LABS
-from mlp_lab.lab.lab import load
-from mlp_lab.lab.solution import skeleton, solution
+from mlp_lab.lab.loading import load
 from uploads import UPLOADS, notebook
 
 PATH = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}"}
+COURSE = """late_percent_per_day = 10
+out_of = 20
+imports = ["pandas"]
+[points]
+param_tags = 0
+train = 55
+"""
 CAUSES = {
     "syntax-error-in-train": "line 54",
     "endless-train": "time limit of 20 s",
@@ -45,12 +51,23 @@ CAUSES = {
 
 
 @pytest.fixture(scope="module")
-def venv(built, tmp_path_factory):
+def venv():
+    """This one has all that setup.sh would install. The zip's own engine comes before its."""
+    return Path(sys.prefix)
+
+
+@pytest.fixture(scope="module")
+def course_zip(tmp_path_factory):
+    out = write(tmp_path_factory.mktemp("course"), {"course.toml": COURSE})
+    mlp_lab("build", "--out", out, "--course", out / "course.toml")
+    return out / "naive-mlp/autograder.zip"
+
+
+def set_up(archive, root):
     """Runs setup.sh with only the files that `otter grade`'s Dockerfile has copied by then."""
-    root = tmp_path_factory.mktemp("image")
-    archive = unzip(built / "naive-mlp/autograder.zip", root / "zip")
-    early = ("setup.sh", "environment.yml", "requirements.txt")
-    write(root / "source", {name: (archive / name).read_bytes() for name in early})
+    unzip(archive, root / "zip")
+    early = [root / "zip/setup.sh", *(root / "zip").glob("requirements.*")]
+    write(root / "source", {path.name: path.read_bytes() for path in early})
     run("bash", root / "source/setup.sh", env=PATH)
     return root / "venv"
 
@@ -79,6 +96,7 @@ def scored(data):
     return {t["name"]: (t["score"], t["max_score"]) for t in data["tests"] if "score" in t}
 
 
+@pytest.mark.slow
 def test_every_upload_gets_its_total_on_both_routes(built, venv, tmp_path):
     for name, (_, files) in UPLOADS.items():
         write(tmp_path / "class" / name, files)
@@ -98,10 +116,10 @@ def test_every_upload_gets_its_total_on_both_routes(built, venv, tmp_path):
             assert CAUSES[name] in str(ours["tests"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lab", LABS)
 def test_the_zip_grades_its_lab_and_otter_can_read_the_result(built, venv, tmp_path, lab):
-    module = load(lab).module
-    for total, source in [(100, solution(module)), (0, skeleton(module))]:
+    for total, source in [(100, load(lab).solution), (0, load(lab).skeleton())]:
         root = container(
             tmp_path / str(total), built / lab / "autograder.zip", venv, {"a.py": source}
         )
@@ -113,6 +131,45 @@ def test_the_zip_grades_its_lab_and_otter_can_read_the_result(built, venv, tmp_p
         pickled = (root / "results/results.pkl").read_bytes()
         assert b"mlp_lab" not in pickled
         assert (pickle.loads(pickled).total, pickle.loads(pickled).possible) == (total, 100)
+
+
+def test_the_zip_follows_the_course_and_the_students_own_due_date(course_zip, venv, tmp_path):
+    root = container(tmp_path, course_zip, venv, {"a.py": naive(sigmoid="pass")})
+    metadata = {
+        "created_at": "2027-02-14T10:04:05.123456-08:00",
+        "assignment": {"due_date": "2027-02-01T20:59:00.000000-08:00"},
+        "users": [{"name": "A", "assignment": {"due_date": "2027-02-12T20:59:00.000000-08:00"}}],
+    }
+    write(root, {"submission_metadata.json": json.dumps(metadata)})
+    data = run_autograder(root)
+    assert [*scored(data).values()] == [(0, 10), (15, 15), (20, 20), (55, 55)]
+    assert data["score"] == 14.4
+    assert "costs 20% of the mark" in data["output"]
+    assert pickle.loads((root / "results/results.pkl").read_bytes()).total == 90
+
+
+def test_the_zip_speaks_the_language_of_the_students_handout(built, venv, tmp_path):
+    handout = unzip(built / "naive-mlp/handout-fr.zip", tmp_path / "handout")
+    files = {"naive_mlp.py": (handout / "naive_mlp.py").read_bytes()}
+    root = container(tmp_path / "root", built / "naive-mlp/autograder.zip", venv, files)
+    assert "Diagnostic" in run_autograder(root)["tests"][1]["output"]
+
+
+def test_students_code_cannot_read_the_zips_solution(built, venv, tmp_path):
+    solution = tmp_path / "source/files/mlp_lab_grader/lab/naive_mlp/solution/naive_mlp.py"
+    peek = f"try: open({str(solution)!r})\nexcept OSError: pass\nelse: raise SystemExit"
+    files = {"a.py": starting("sigmoid", peek)}
+    root = container(tmp_path, built / "naive-mlp/autograder.zip", venv, files)
+    assert solution.exists()
+    assert run_autograder(root)["score"] == 100
+
+
+@pytest.mark.network
+def test_setup_installs_all_that_the_grader_and_the_course_need(course_zip, tmp_path):
+    source = "import pandas\n" + starting("sigmoid", "pandas.Series([1]).sum()")
+    venv = set_up(course_zip, tmp_path / "image")
+    root = container(tmp_path / "root", course_zip, venv, {"a.py": source})
+    assert run_autograder(root)["score"] == 20
 
 
 def test_only_public_feedback_shows_at_once(built, venv, tmp_path):
@@ -128,6 +185,7 @@ def test_only_public_feedback_shows_at_once(built, venv, tmp_path):
     assert data["score"] == 97.5
 
 
+@pytest.mark.slow
 def test_practice_shows_everything_in_french(venv, tmp_path):
     mlp_lab("build", "--out", tmp_path, "--practice", "--lang", "fr")
     files = {"a.py": naive(forward={" + biases)": ")"})}
@@ -148,12 +206,13 @@ def test_a_dead_grader_leaves_results_that_say_so(built, tmp_path):
     assert sum(most for _, most in scored(data).values()) == 100
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.geteuid() != 0, reason="containers run as root")
 @pytest.mark.parametrize(
     ("act", "total"),
     [
         ("open('{root}/open.txt').read()", 100),
-        ("open('{root}/source/files/mlp_lab_grader/mlp_lab/solution/naive_mlp.py')", 90),
+        ("open('{root}/source/files/mlp_lab_grader/lab/naive_mlp/solution/naive_mlp.py')", 90),
         ("open('{root}/results/results.json')", 90),
         ("open('{root}/submission_metadata.json')", 90),
     ],
@@ -167,12 +226,13 @@ def test_without_landlock_the_container_hides_its_secrets(built, venv, act, tota
         assert run_autograder(root, *WITHOUT_LANDLOCK)["score"] == total
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lab", "name", "content", "total"),
     [
         ("naive-mlp", "a.py", "\ufeff" + naive(sigmoid="pass") + "while True: pass", 90),
         ("naive-mlp", "a.ipynb", notebook(RIGHT, "exit()", kernel="conda-env"), 100),
-        ("backprop", "a.py", solution("backprop"), 100),
+        ("backprop", "a.py", load("backprop").solution, 100),
     ],
     ids=range(3),
 )

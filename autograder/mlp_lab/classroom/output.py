@@ -113,7 +113,7 @@ class Output:
 
 def move_into_place(folder: Path) -> None:
     for name in files_in(folder / READY):
-        (folder / READY / name).replace(folder / name)
+        shutil.move(folder / READY / name, folder / name)
     shutil.rmtree(folder / READY, ignore_errors=True)
 
 

@@ -35,7 +35,8 @@ def titles_of(row: list[str]) -> list[str]:
 
 
 def is_header(row: list[str]) -> bool:
-    return {"submission", "question", "score"} <= set(titles_of(row))
+    titles = titles_of(row)
+    return {"submission", "question", "score"} <= set(titles) and ";" not in titles[-1]
 
 
 def override_from(cells: dict[str, str], where: str, lab: Lab) -> Override:

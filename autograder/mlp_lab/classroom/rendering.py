@@ -23,9 +23,10 @@ from .platforms.feedback import write_feedback_zip
 from .platforms.matching import join
 from .platforms.student import Student
 from .report import write_report
-from .rows import Row, Tally
+from .rows import Row
 from .settings import Settings
 from .store import Store, basis_of, digest, version
+from .tally import Tally
 
 
 class Results:

@@ -26,10 +26,10 @@ from .upgrade import upgrade
 
 PLACES = {
     "Report": "report.html",
-    "Grades": "grades.csv",
+    "Gradebook": "grades.csv",
     "Feedback": "feedback",
-    "Gradebook to import": "gradebook.csv",
-    "Feedback to upload": "feedback.zip",
+    "To import": "gradebook.csv",
+    "To upload": "feedback.zip",
 }
 
 
@@ -124,8 +124,13 @@ def summary(results: Results, ran: int) -> str:
     if totals:
         mean, full = sum(totals) / len(totals), totals.count(results.out_of)
         lines[0] += f" Mean {mean:.1f} out of {results.out_of:g}; {full} with full marks."
+    late = sum(row.days_late != 0 for row in rows)
     regraded = sum(bool(row.regraded) for row in rows)
-    lines.append(f"Uploads run this time: {ran}. Students with an overridden score: {regraded}.")
+    unexplained = sum(bool(row.groups) for row in rows)
+    lines.append(
+        f"Uploads run now: {ran}. Late: {late}. Overridden: {regraded}. "
+        f"With a failure that nothing explains: {unexplained}."
+    )
     if statuses := Counter(status for row in rows for status in row.statuses):
         counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
         lines.append(f"To look at, first in the report: {counts}.")
@@ -140,5 +145,5 @@ def summary(results: Results, ran: int) -> str:
         )
     for title, name in PLACES.items():
         if (output.folder / name).exists():
-            lines.append(f"{title + ':':21}{output.folder / name}")
+            lines.append(f"{title + ':':11}{output.folder / name}")
     return "\n".join(printable(line, 2000) for line in lines)

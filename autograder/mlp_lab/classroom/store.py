@@ -63,6 +63,8 @@ class Record:
     """One for each of the student's uploads."""
     counted: str = ""
     """The one that counted in the last run."""
+    overridden: dict[str, str] = field(default_factory=dict)
+    """For each of their overrides, the upload and the points that it was written for."""
     stamp: str = ""
     """The digest of what their pages were made from."""
 
@@ -78,8 +80,6 @@ class Store:
             name: Record(**data | {"student": Student.from_data(data["student"])})
             for name, data in index.get("students", {}).items()
         }
-        self.overridden: dict[str, str] = index.get("overridden", {})
-        """For each override, the upload and the points that it was written for."""
         self.groups: set[str] = set(index.get("groups", ()))
         """Every group of failures that a report has listed."""
 
@@ -100,7 +100,6 @@ class Store:
                 name: vars(record) | {"student": record.student.to_data()}
                 for name, record in self.records.items()
             },
-            "overridden": self.overridden,
             "groups": sorted(self.groups),
         }
         self.output.new(INDEX).write_text(json.dumps(index), encoding="utf-8")

@@ -7,6 +7,7 @@ from typing import Any
 from ..marking.grades import Grade, Mark, PartMark
 from ..selfcheck.feedback import Block
 from ..selfcheck.language import say
+from .gradebook import IDENTITY
 from .platforms.student import Student, Upload
 from .spreadsheet import as_cell, read_table
 from .store import FORMAT_1, Store, StoredGrade, digest
@@ -44,7 +45,7 @@ def upgrade(store: Store) -> None:
         page = (folder / name).with_name("feedback.html")
         store.settings["name"] = store.settings["name"] or found(r"<title>(\S+) ·", page)
         grade = grade_from(store.read(name), found(r'<html lang="(\w+)"', page))
-        student = Student(page.parent.name, [Upload([])], platform)
+        student = Student(page.parent.name, [Upload([])], platform, dict.fromkeys(IDENTITY, ""))
         if row := rows.get(as_cell(student.submission).strip()):
             titles = table.header[1 : table.header.index(grade.marks[0].id)]
             student.identity = {title: row[title] for title in titles}

@@ -131,7 +131,8 @@ def read(path: Path, lab: Lab) -> Course:
         try:
             return check(value)
         except ValueError as error:
-            raise LabError(f"{path}: `{key}` {error}. It is {value}.") from None
+            shown = f'"{value}"' if isinstance(value, str) else value
+            raise LabError(f"{path}: `{key}` {error}. It is {shown}.") from None
 
     decoded = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""

@@ -147,6 +147,7 @@ def test_two_downloads_and_a_regrade_reach_the_import_file_and_the_zip(term, pla
     printed = term.grade({bob: work(sigmoid=0.75)}, "--platform", platform)
     assert "Wu" in printed.partition("Handed in nothing")[2]
     assert "Wu" in term.text("report.html")
+    assert ("the worksheet is that of the last run" in printed) == (platform == "moodle")
     header, *rows = term.table("gradebook.csv")
     index = next(n for n, title in enumerate(header) if title.startswith(column))
     assert [float(row[index]) for row in rows if row[index] and "Possible" not in row[0]] == [

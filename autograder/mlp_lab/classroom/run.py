@@ -15,7 +15,7 @@ from ..selfcheck.language import say
 from ..selfcheck.outcome import printable
 from . import overrides
 from .likeness import likenesses
-from .output import writing_to
+from .output import digest_of, writing_to
 from .platforms.exports import read_export
 from .platforms.roster import read_class
 from .platforms.student import Student, Upload
@@ -31,6 +31,10 @@ PLACES = {
     "To import": "gradebook.csv",
     "To upload": "feedback.zip",
 }
+OLD_WORKSHEET = say(
+    "There are new uploads, but the worksheet is that of the last run, so their times may be "
+    "wrong. Download it again, and pass it with --gradebook."
+)
 
 
 @dataclass
@@ -63,6 +67,8 @@ def grade_into(out: Path, source: Class | None, options: Options) -> str:
             download = read_class(source.path, lab, Path(scratch), source.platform, known)
             settings.notices += download.ignored
             uploads = enrol(download.students, store)
+            if export and export.platform == "Moodle" and is_older(settings, store, uploads):
+                settings.notices.append(OLD_WORKSHEET)
         if not store.records:
             raise ClickException(f"{out} holds no grades yet. Name a class to grade.")
         # This reads overrides.csv, so that a slip in it stops the run before the long part.
@@ -83,6 +89,14 @@ def enrol(students: list[Student], store: Store) -> dict[str, Upload]:
         uploads |= zip(digests, student.uploads)
         store.add(student, digests)
     return uploads
+
+
+def is_older(settings: Settings, store: Store, uploads: dict[str, Upload]) -> bool:
+    """Whether the export was already here before some of these uploads, and a penalty is due."""
+    name = "store/gradebook"
+    is_same = store.output.written.get(name) == digest_of(store.output.current(name))
+    has_new = not all(map(store.has, uploads))
+    return is_same and has_new and bool(settings.course.late_percent_per_day)
 
 
 def good_basis(store: Store, digest: str) -> str | None:

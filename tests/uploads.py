@@ -1,17 +1,20 @@
-"""Awkward `naive-mlp` uploads, with the total that each must earn.
+"""Awkward `naive-mlp` uploads, with the total that each must earn. They are model-labelled.
 
-The student's own work is right unless the name says otherwise.
+The student's own work is right unless the name says otherwise. A total between 0 and 100 is a
+floor: one question is broken, and it may still earn partial credit.
 """
 
 import io
 import json
+import tarfile
 import zipfile
 from pathlib import Path
 
 Files = dict[str, str | bytes]
 
 MAIN, NOTEBOOK = "naive_mlp.py", "naive_mlp.ipynb"
-RIGHT = (Path(__file__).parent / "data/naive-mlp/first/base.py").read_text(encoding="utf-8")
+DATA = Path(__file__).parent / "data/uploads"
+RIGHT = (DATA / "right.py").read_text(encoding="utf-8")
 FUNCTIONS, CLASS = RIGHT[: RIGHT.index("class ")], RIGHT[RIGHT.index("class ") :]
 DEMO = """
 import matplotlib.pyplot as plt
@@ -22,6 +25,18 @@ net.train(X, y, epochs=5000)
 plt.scatter(X[:, 0], X[:, 1], c=net.predict(X))
 plt.show()
 """
+SEEDED_DEMO = """
+for seed in range(5):
+    np.random.seed(seed)
+    X = np.random.randn(200, 2)
+    NaiveMLP([2, 8, 8, 1], seed=seed).train(X, 1 * (X[:, 0] > 0), epochs=200, verbose=False)
+"""
+TRANSCRIPT = """Me: why is my loss negative?
+Assistant: That's this version:
+```python
+def bce_loss(y_true, y_prob, eps=1e-9):
+    return np.mean(y_true * np.log(y_prob))
+```"""
 
 
 def swap(old: str, new: str, source: str = RIGHT) -> str:
@@ -54,6 +69,14 @@ def zipped(files: Files) -> bytes:
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(name: str, text: str) -> bytes:
+    buffer, member = io.BytesIO(), tarfile.TarInfo(name)
+    member.size = len(text.encode())
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        archive.addfile(member, io.BytesIO(text.encode()))
     return buffer.getvalue()
 
 
@@ -129,7 +152,109 @@ UPLOADS: dict[str, tuple[int, Files]] = {
         100,
         {MAIN: "from my_maths import np, sigmoid, bce_loss\n" + CLASS, "my_maths.py": FUNCTIONS},
     ),
+    "tar-gz": (100, {"lab1.tar.gz": tarred(MAIN, RIGHT)}),
+    "notebook-named-zip": (100, {"naive_mlp.zip": notebook(FUNCTIONS, CLASS)}),
+    "notebook-format-3": (
+        100,
+        {
+            NOTEBOOK: json.dumps(
+                {
+                    "nbformat": 3,
+                    "nbformat_minor": 0,
+                    "metadata": {"name": ""},
+                    "worksheets": [
+                        {
+                            "metadata": {},
+                            "cells": [
+                                {
+                                    "cell_type": "code",
+                                    "language": "python",
+                                    "metadata": {},
+                                    "outputs": [],
+                                    "input": RIGHT,
+                                }
+                            ],
+                        }
+                    ],
+                }
+            )
+        },
+    ),
+    "script-export-of-timed-cell": (
+        100,
+        {MAIN: FUNCTIONS + f"get_ipython().run_cell_magic('time', '', {CLASS!r})\n"},
+    ),
+    # Code that works in Python or IPython, and must work here.
+    "global-counter": (100, {MAIN: "calls = 0\n" + starting("loss", "global calls; calls += 1")}),
+    "inner-parameter-named-like-a-global": (
+        100,
+        {
+            MAIN: "tol = 1e-12\n"
+            + swap(
+                "< 1e-12",
+                "< tol",
+                starting("train", "def near(a, b, tol): return abs(a - b) < tol"),
+            )
+        },
+    ),
+    "constant-beside-seeded-demos": (
+        100,
+        {
+            NOTEBOOK: notebook(
+                FUNCTIONS + "SIGNS = (-1, 1)",
+                swap(
+                    "(start - self.step, start + self.step)",
+                    "[start + s * self.step for s in SIGNS]",
+                    CLASS,
+                ),
+                *[SEEDED_DEMO] * 10,
+            )
+        },
+    ),
+    "slots": (
+        100,
+        {
+            MAIN: swap(
+                "class NaiveMLP:", 'class NaiveMLP:\n    __slots__ = ("sizes", "step", "W", "b")'
+            )
+        },
+    ),
+    "optional-import-by-find-spec": (
+        100,
+        {
+            MAIN: "from importlib.util import find_spec\n"
+            "HAS_BAR = find_spec('alive_progress') is not None\n"
+            + starting("train", "if HAS_BAR: pass")
+        },
+    ),
+    "pylab": (100, {NOTEBOOK: notebook("%pylab inline", swap("import numpy as np", ""))}),
+    "percent-sign-starts-a-continued-line": (
+        100,
+        {
+            NOTEBOOK: notebook(
+                FUNCTIONS,
+                "%matplotlib inline\n"
+                + swap(
+                    'f"epoch {epoch}: loss {after:.5f}"',
+                    '"epoch %d"\n                      %epoch',
+                    CLASS,
+                ),
+            )
+        },
+    ),
+    "module-written-by-a-cell": (
+        100,
+        {
+            NOTEBOOK: notebook(
+                "%%writefile maths.py\nfrom numpy import exp",
+                "import maths",
+                swap("np.exp", "maths.exp"),
+            )
+        },
+    ),
     # What else the file does.
+    "windows-path-in-top-docstring": (100, {MAIN: (DATA / "windows_path.txt").read_bytes()}),
+    "chat-transcript-in-a-code-cell": (100, {NOTEBOOK: notebook(FUNCTIONS, CLASS, TRANSCRIPT)}),
     "demo-left-in": (100, {MAIN: RIGHT + DEMO}),
     "input-at-top": (100, {MAIN: 'name = input("Name? ")\n' + RIGHT}),
     "exit-at-end": (100, {MAIN: RIGHT + "\nimport sys\nsys.exit(0)\n"}),

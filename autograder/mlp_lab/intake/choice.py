@@ -4,19 +4,22 @@ import ast
 import os
 import re
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ..lab.lab import Lab
 from ..lab.loading import load
 from ..lab.places import BUILT_IN
-from ..selfcheck.language import _
-from .documents import Document, imported, is_stub
+from ..selfcheck.language import say
+from .documents import MOST_CODE_KB, Document, document_in
 from .files import Refused, Upload
+from .kinds import is_named_as_code
+from .statements import is_stub
 
 MOST_PARSED_KB = 3000
 MOST_LISTED = 8
 SET_ASIDE = re.compile(
-    r"(?i)(?<![a-z])(old|backup|bak|draft|scratch|ancien(ne)?|brouillon)(?![a-z])"
+    r"(?i)(?<![a-z])(old|backup|bak|orig|draft|scratch|ancien(ne)?|brouillon)(?![a-z])|~$"
 )
 
 
@@ -31,6 +34,10 @@ class Work:
     ambiguous: bool = False
 
     @property
+    def documents(self) -> list[Document]:
+        return [self.main, *self.modules.values()]
+
+    @property
     def packages(self) -> set[str]:
         return {part for document in self.modules.values() for part in document.path.parent.parts}
 
@@ -40,6 +47,12 @@ class Work:
 
     def written(self, names: set[str]) -> dict[str, ast.AST | None]:
         return {name: node for name, node in self.definitions(names).items() if not is_stub(node)}
+
+    def with_source(self, unit: str, text: str) -> "Work":
+        for name, module in self.modules.items():  # first, since a cell of `main` may write one
+            if unit in module.sources:
+                return replace(self, modules=self.modules | {name: module.with_source(unit, text)})
+        return replace(self, main=self.main.with_source(unit, text))
 
 
 def short_names(lab: Lab) -> set[str]:
@@ -52,7 +65,8 @@ def module_name(document: Document) -> str:
 
 
 def listed(names: list[str]) -> str:
-    return ", ".join(names[:MOST_LISTED] + ["..."] * (len(names) > MOST_LISTED))
+    shown = ", ".join(names[:MOST_LISTED])
+    return f"{shown}, ..." if len(names) > MOST_LISTED else shown
 
 
 def behaviour(node: ast.AST | None) -> str:
@@ -65,47 +79,68 @@ def behaviour(node: ast.AST | None) -> str:
 class Chooser:
     def __init__(self, upload: Upload, lab: Lab) -> None:
         self.upload, self.lab, self.names = upload, lab, short_names(lab)
-        self.labs = [lab, *map(load, BUILT_IN)]
-        self.documents = [Document(name, content) for name, content in upload.code.items()]
-        self.importable: dict[str, list[Document]] = {}
-        for document in self.documents:
-            if document.path.suffix.lower() in (".py", ".ipynb"):
-                self.importable.setdefault(module_name(document), []).append(document)
         self.opened: dict[Document, bool] = {}
         self.parsed = 0
+        self.documents: list[Document] = []
+        for name, content in upload.code.items():
+            try:
+                self.documents.append(document_in(name, content))
+            except Refused as refusal:
+                upload.problems += refusal.reasons
+        for document in [*self.documents]:
+            if self.holds(document, r"%%(write)?file|magic\('writefile") and self.readable(
+                document
+            ):
+                self.documents += document.written_files()
+
+    @cached_property
+    def importable(self) -> dict[str, list[Document]]:
+        found: dict[str, list[Document]] = {}
+        for document in self.documents:
+            if document.path.suffix.lower() in (".py", ".ipynb"):
+                found.setdefault(module_name(document), []).append(document)
+        return found
+
+    def holds(self, document: Document, pattern: str) -> bool:
+        return any(re.search(pattern, text) for text in document.sources.values())
 
     def readable(self, document: Document) -> bool:
         if document not in self.opened:
-            self.opened[document] = False
-            try:
-                self.parsed += sum(map(len, document.units.values())) + 10_000
-                self.opened[document] = True
-            except Refused as problem:
-                self.upload.problems.append(str(problem))
+            self.opened[document] = document.size <= MOST_CODE_KB * 1000
+            if self.opened[document]:
+                self.parsed += document.size + 10_000
+            else:
+                file, limit = document.name, MOST_CODE_KB
+                self.upload.problems.append(
+                    say("{file} holds more than {limit} kB of code.", file=file, limit=limit)
+                )
             if self.parsed > MOST_PARSED_KB * 1000:
-                message = _("The upload holds more than {limit} kB of code for this lab.")
-                raise Refused(message.format(limit=MOST_PARSED_KB))
+                limit = MOST_PARSED_KB
+                raise Refused(
+                    say("The upload holds more than {limit} kB of code for this lab.", limit=limit)
+                )
         return self.opened[document]
 
     def with_modules(self, main: Document) -> Work:
         """`main`, and what it imports from the upload, directly or not."""
         work, waiting = Work(main, {}), [main]
 
-        def nearness(other: Document) -> tuple[bool, int, int]:
+        def nearness(other: Document) -> tuple[bool, bool, int, int]:
+            is_written_by_main = other.path.parent == main.path
             shared = os.path.commonprefix([main.path.parent.parts, other.path.parent.parts])
-            return not other.is_notebook, len(shared), -len(other.path.parts)
+            return is_written_by_main, not other.is_notebook, len(shared), -len(other.path.parts)
 
         while waiting and len(self.documents) > 1:
-            for name in sorted(
-                imported(waiting.pop().statements) & self.importable.keys() - work.modules.keys()
-            ):
+            names = waiting.pop().imports & self.importable.keys() - work.modules.keys()
+            for name in sorted(names - {"numpy", "scipy", *self.lab.imports}):
                 found = max(self.importable[name], key=nearness)
-                if name in ("numpy", "scipy") or found is main or not self.readable(found):
+                if found is main or not self.readable(found):
                     continue
                 graded = not self.names.isdisjoint(found.definitions)
+                if graded:
+                    work.loose.append(name)
                 if graded or name not in sys.stdlib_module_names:  # a stray random.py hides nothing
                     work.modules[name] = found
-                    work.loose += [name] * graded
                     waiting.append(found)
         return work
 
@@ -121,15 +156,29 @@ class Chooser:
             -len(path.parts),
         )
 
-    def choose(self) -> Work:
-        known = "|".join(name for lab in self.labs for name in short_names(lab))
-        defines = re.compile(rf"(?:def|as) +(?:{known})\b|(?:{known}) *=")
-        likely = [d for d in self.documents if d.is_notebook or defines.search(d.text)]
-        likely = [document for document in likely if self.readable(document)]
-        works = [self.with_modules(d) for d in likely if not self.names.isdisjoint(d.definitions)]
-        works = [work for work in works if not self.other_lab(work.main)]
+    def candidates(self) -> list[Work]:
+        """Each file that defines something of the lab's, or puts together files that do."""
+        names = "|".join(self.names)
+        mentions = rf"(?:def|as) +(?:{names})\b|(?:{names}) *=|%run|magic\('run"
+        likely = [d for d in self.documents if self.holds(d, mentions) and self.readable(d)]
+        works = [work for work in map(self.with_modules, likely) if work.definitions(self.names)]
+        # A README or a saved chat may quote code. It is the work only if nothing else is.
+        code = [work for work in works if not self.is_prose(work.main)]
+        if any(work.written(self.names) for work in code):
+            self.upload.documents += [work.main.name for work in works if work not in code]
+            works = code
+        if len(works) > 1:
+            works = [work for work in works if not self.other_lab(work)] or works
+        return works
+
+    def is_prose(self, document: Document) -> bool:
+        is_code = document.is_notebook or is_named_as_code(document.name)
+        return not is_code and bool(document.broken)
+
+    def choose(self) -> Work | None:
+        works = self.candidates()
         if not works:
-            raise self.refusal(likely)
+            return None
         works.sort(key=lambda work: (self.likelihood(work), len(work.modules)), reverse=True)
         best = works[0]
         for other in works[1:]:
@@ -147,26 +196,13 @@ class Chooser:
             best.rivals.append(other.main.name)
             best.ambiguous |= self.likelihood(other)[:3] == self.likelihood(best)[:3]
 
-    def other_lab(self, document: Document) -> str | None:
-        def overlap(lab: Lab) -> tuple[int, bool]:
-            return len(short_names(lab) & document.definitions.keys()), lab is self.lab
+    def other_lab(self, work: Work) -> str | None:
+        """The lab of which `work` defines a greater share than of this one."""
 
-        closest = max(self.labs, key=overlap)
+        def share(lab: Lab) -> float:
+            return len(work.definitions(short_names(lab))) / len(short_names(lab))
+
+        if share(self.lab) > 0.5:  # which spares loading the others
+            return None
+        closest = max([self.lab, *map(load, BUILT_IN)], key=share)
         return None if closest is self.lab else closest.name
-
-    def refusal(self, readable: list[Document]) -> Refused:
-        lab = self.lab.name
-        for document in readable:
-            if other := self.other_lab(document):
-                message = _("{file} is for the lab {other}, but this is the lab {lab}.")
-                return Refused(
-                    message.format(file=document.name, other=other, lab=lab), "wrong_lab"
-                )
-        if self.upload.problems:
-            return Refused(" ".join(self.upload.problems[:MOST_LISTED]))
-        if files := [*self.upload.code, *self.upload.others]:
-            message = _(
-                "No script or notebook defines this lab's functions. The upload holds: {files}"
-            )
-            return Refused(message.format(files=listed(files)), "no_work")
-        return Refused(_("The upload is empty."), "no_work")

@@ -1,172 +1,140 @@
-"""Turn a script or a notebook into statements, and see which of a lab's definitions it has."""
+"""A script or a notebook: its code, by cell, and which of a lab's definitions it has."""
 
 import ast
 import json
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import Any
 
-from bs4.dammit import UnicodeDammit
-
-from ..sandbox.loader import allowed
-from ..selfcheck.language import _
-from . import syntax
-from .files import Refused
-from .slicing import footprint
+from ..selfcheck.language import say
+from .files import Refused, inside
+from .kinds import decoded
+from .magics import RUN
+from .statements import Statement, Unit, is_stub
+from .syntax import Broken
 
 MOST_CODE_KB = 500
 MOST_SYNTAX_ERRORS = 300
-MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
-FOREIGN_CELL = re.compile(r"\s*%%(?!time|capture|writefile|prun)")
+IMPORTING_CALLS = (RUN, "import_module", "__import__")
 
 
-@dataclass(frozen=True)
-class Statement:
-    unit: str
-    """The script, or the notebook's cell, as tracebacks name it."""
-    node: ast.stmt
-
-
-def is_stub(node: ast.AST | None) -> bool:
-    """Whether a definition is still as handed out, or as good as empty."""
-    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Dict):
-        return all(isinstance(v, ast.Constant) and not v.value for v in node.value.values)
-    return isinstance(node, ast.FunctionDef) and all(
-        isinstance(line, ast.Pass | ast.Raise)
-        or isinstance(line, ast.Expr | ast.Return)
-        and isinstance(line.value, ast.Constant | None)
-        for line in node.body
-    )
-
-
-def is_allowed_import(node: ast.stmt) -> bool:
-    if isinstance(node, ast.ImportFrom):
-        return allowed(f"{node.module}.{node.names[0].name}")
-    return isinstance(node, ast.Import) and allowed(node.names[0].name)
-
-
-def unguarded(nodes: list[ast.stmt], runs_as_main: bool) -> list[ast.stmt]:
-    """Open `if __name__ == "__main__":`. In a script it may add names, but not change any."""
-    guards = [
-        node for node in nodes if isinstance(node, ast.If) and ast.unparse(node.test) in MAIN_GUARDS
-    ]
-    taken: set[str] = set()
-    if guards and not runs_as_main:
-        taken = taken.union(*(footprint(n, set()).writes for n in nodes if n not in guards))
-    opened: dict[ast.stmt, list[ast.stmt]] = {
-        guard: [line for line in guard.body if taken.isdisjoint(footprint(line, set()).writes)]
-        + ([] if runs_as_main else guard.orelse)
-        for guard in guards
-    }
-    return [line for node in nodes for line in opened.get(node, [node])]
-
-
-def one_name_each(node: ast.stmt) -> list[ast.stmt]:
-    """Split `import a, b`, so that a missing `a` does not take `b` with it."""
-    if isinstance(node, ast.Try):  # there, too, the allowed imports must not wait on another
-        singles = [single for line in node.body for single in one_name_each(line)]
-        return [*filter(is_allowed_import, singles), node]
-    if isinstance(node, ast.Import):
-        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
-    if isinstance(node, ast.ImportFrom):
-        singles = [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
-        return [ast.copy_location(single, node) for single in singles]
-    return [node]
-
-
-def bindings(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
-    """The functions, methods and plain assignments in a statement, without entering functions."""
-    if isinstance(node, ast.FunctionDef):
-        yield node.name, node
-    elif isinstance(node, ast.Assign | ast.AnnAssign):
-        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-            yield getattr(target, "id", None) or getattr(target, "attr", ""), node
-    elif isinstance(node, ast.ImportFrom):
-        yield from ((alias.asname, node) for alias in node.names if alias.asname)
-    elif not isinstance(node, ast.expr):
-        for child in ast.iter_child_nodes(node):
-            yield from bindings(child)
-
-
-def imported(statements: Iterable[Statement]) -> set[str]:
-    """Every name in an import, at any depth, that could be one of the upload's modules."""
-    names: set[str] = set()
-    for statement in statements:
-        for node in ast.walk(statement.node):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                dotted = [getattr(node, "module", None) or "", *(a.name for a in node.names)]
-                names.update(part for name in dotted for part in name.split("."))
-    return names
-
-
+@dataclass(eq=False)
 class Document:
-    """A file of the upload. It is parsed only if it turns out to matter."""
+    """It is parsed only if it turns out to matter."""
 
-    def __init__(self, name: str, content: bytes) -> None:
-        self.name, self.path = name, PurePosixPath(name)
-        text = UnicodeDammit(content or b" ", user_encodings=["utf-8", "cp1252", "mac-roman"])
-        self.text = (text.unicode_markup or "").lstrip("\ufeff")
-        looks_like_one = self.text.lstrip().startswith("{") and '"cells"' in self.text[:10_000]
-        self.is_notebook = (
-            looks_like_one
-            or name.lower().endswith(".ipynb")
-            and (self.text.lstrip().startswith("{") or "def " not in self.text)
-        )
-        self.broken: list[tuple[str, syntax.Broken]] = []
+    name: str
+    sources: dict[str, str]
+    """The code, by unit: a script's name, or `name#3` for a notebook's third code cell."""
+    is_notebook: bool = False
+    prose: list[tuple[int, str]] = field(default_factory=list)
+    """Each Markdown or raw cell, after the number of code cells above it."""
+    saved_errors: dict[str, str] = field(default_factory=dict)
+    """The exception that a cell raised when the student last ran it."""
+    parsed: dict[str, Unit] = field(default_factory=dict)
 
     @cached_property
-    def units(self) -> dict[str, str]:
-        """The code, by script or cell. Raises `Refused` if it cannot be had."""
-        if self.text.startswith("{\\rtf"):
-            raise Refused(
-                _("{file} was saved as rich text, not as plain text.").format(file=self.name)
-            )
-        units = {self.name: self.text}
-        if self.is_notebook:
-            try:
-                cells = [c for c in json.loads(self.text)["cells"] if c["cell_type"] == "code"]
-                sources = ["".join(cell.get("source") or "") for cell in cells]
-            except (ValueError, KeyError, TypeError, RecursionError):
-                message = _("{file} is a damaged or incomplete notebook.")
-                raise Refused(message.format(file=self.name)) from None
-            numbered = enumerate(sources, start=1)
-            units = {
-                f"{self.name}#{n}": code for n, code in numbered if not FOREIGN_CELL.match(code)
-            }
-        if sum(len(code) + 20 for code in units.values()) > MOST_CODE_KB * 1000:
-            message = _("{file} holds more than {limit} kB of code.")
-            raise Refused(message.format(file=self.name, limit=MOST_CODE_KB))
-        return {unit: re.sub(r"\r+\n?", "\n", code) for unit, code in units.items()}
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
+
+    @property
+    def size(self) -> int:
+        return sum(len(text) + 20 for text in self.sources.values())
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        errors_left = MOST_SYNTAX_ERRORS
+        for name, text in self.sources.items():
+            if name not in self.parsed:
+                self.parsed[name] = Unit(name, text, self.is_notebook, errors_left)
+            errors_left -= len(self.parsed[name].broken)
+        return [self.parsed[name] for name in self.sources]
+
+    @property
+    def broken(self) -> list[Broken]:
+        return [error for unit in self.units for error in unit.broken]
 
     @cached_property
     def statements(self) -> list[Statement]:
-        found = []
-        for unit, code in self.units.items():
-            nodes, broken = syntax.parse(code, MOST_SYNTAX_ERRORS - len(self.broken))
-            self.broken += [(unit, error) for error in broken]
-            for node in unguarded(nodes, self.is_notebook):
-                found += [Statement(unit, single) for single in one_name_each(node)]
-        return found
+        return [statement for unit in self.units for statement in unit.statements]
 
     @cached_property
     def definitions(self) -> dict[str, ast.AST | None]:
         """The last definition of each name, without its class; None if that one does not parse."""
         found: dict[str, ast.AST | None] = {}
         for statement in self.statements:
-            for name, node in bindings(statement.node):
-                attaches = isinstance(node, ast.Assign) and getattr(node.value, "id", "") == name
-                if not attaches:
+            for name, node in statement.definitions.items():
+                if name not in found or not is_stub(node):  # the work is there, even if replaced
                     found[name] = node
-        for _unit, error in self.broken:
-            unparsed = (name for name in error.names if name not in found or is_stub(found[name]))
+        for error in self.broken:
+            unparsed = [name for name in error.names if name not in found or is_stub(found[name])]
             found |= dict.fromkeys(unparsed)
         return found
 
-    def aliases(self) -> Iterator[tuple[str, str]]:
-        """Each `import ... name as alias`, as (alias, name)."""
+    @cached_property
+    def imports(self) -> set[str]:
+        """Every name, at any depth, that could bring in another file of the upload."""
+        dotted: list[str] = []
         for statement in self.statements:
-            if isinstance(statement.node, ast.Import | ast.ImportFrom):
-                alias = statement.node.names[0]
-                yield alias.asname or alias.name, alias.name.rpartition(".")[2]
+            for node in ast.walk(statement.node):
+                match node:
+                    case ast.Import(aliases) | ast.ImportFrom(names=aliases):
+                        dotted += [getattr(node, "module", None) or "", *(a.name for a in aliases)]
+                    case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [ast.Constant(text)]):
+                        if name in IMPORTING_CALLS:
+                            dotted.append(str(text))
+        return {*dotted, *(part for name in dotted for part in name.split("."))}
+
+    def written_files(self) -> list["Document"]:
+        """The files that its cells write. In a notebook, their lines stay the cells'."""
+        files: dict[str, dict[str, str]] = {}
+        for name, unit in zip(self.sources, self.units):
+            for file in unit.files:
+                path = f"{self.name}/{inside(file.name)}"
+                earlier = files.get(path, {}) if file.appends else {}
+                key = name if self.is_notebook else path
+                files[path] = earlier | {key: earlier.get(key, "") + file.text}
+        return [Document(path, sources) for path, sources in files.items()]
+
+    def with_source(self, unit: str, text: str) -> "Document":
+        others = {name: parsed for name, parsed in self.parsed.items() if name != unit}
+        return replace(self, sources=self.sources | {unit: text}, parsed=others)
+
+
+def cells_of(text: str) -> list[dict[str, Any]]:
+    notebook = json.loads(text)
+    if "cells" in notebook:  # today's format needs no converting, and nbformat is slow to import
+        return notebook["cells"]
+    import nbformat
+
+    return nbformat.convert(nbformat.reader.reads(text), 4).cells
+
+
+def notebook_in(name: str, text: str) -> Document:
+    document = Document(name, {}, is_notebook=True)
+    for cell in cells_of(text):
+        source = re.sub(r"\r+\n?", "\n", "".join(cell.get("source") or ""))
+        if cell["cell_type"] != "code":
+            document.prose.append((len(document.sources), source))
+            continue
+        unit = f"{name}#{len(document.sources) + 1}"
+        document.sources[unit] = source.encode(errors="replace").decode()  # no lone surrogates
+        for output in cell.get("outputs") or ():
+            if "ename" in output:
+                document.saved_errors[unit] = str(output["ename"])
+    return document
+
+
+def document_in(name: str, content: bytes) -> Document:
+    """Raises `Refused` for a notebook that cannot be read."""
+    text = decoded(content)
+    is_named_so = name.lower().endswith(".ipynb")
+    if text.lstrip().startswith("{"):
+        is_notebook = is_named_so or bool(re.search(r'"(cell_type|nbformat)"\s*:', text))
+    else:
+        is_notebook = is_named_so and "def " not in text
+    try:
+        return notebook_in(name, text) if is_notebook else Document(name, {name: text})
+    except Exception:  # nbformat's converters raise whatever a damaged file leads them to
+        raise Refused(say("{file} is a damaged or incomplete notebook.", file=name)) from None

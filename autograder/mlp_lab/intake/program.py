@@ -1,20 +1,22 @@
-"""Compile the chosen work into what the student's process runs, and keep its lines for feedback."""
-
-import __future__
+"""From an upload to the steps that the student's process runs, with their lines for feedback."""
 
 import ast
 import copy
-import marshal
-import warnings
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any
 
 from ..lab.lab import Lab
+from ..lab.solution import definitions
 from ..selfcheck.feedback import Block
-from ..selfcheck.language import _
+from ..selfcheck.language import Message, say
 from ..selfcheck.outcome import printable
-from .choice import Work
-from .documents import Statement, bindings, imported
-from .slicing import Footprint, footprint, needed
+from . import order, remarks
+from .choice import Work, short_names
+from .handout import language_of
+from .slicing import Slice
+from .statements import Statement, bindings
 
 MAIN = "__main__"
 
@@ -32,110 +34,162 @@ class Problem:
 class Step:
     module: str
     statement: Statement
-    code: bytes
+    is_needed: bool = True
+    """False where no graded code is seen to depend on it."""
+    replaces: int | None = None
+    """The first step that wrote a name which this one defines again."""
 
+    @property
+    def code(self) -> bytes:
+        return self.statement.code
 
-def guarded(node: ast.stmt) -> ast.stmt:
-    """The statement, made to report a failure and let the next one run.
-
-    A function whose default cannot be computed is still defined, with None for it.
-    """
-    wrapper = ast.parse(f"try: pass\nexcept BaseException: __failed__({node.lineno})").body[0]
-    assert isinstance(wrapper, ast.Try)
-    wrapper.body = [node]
-    if isinstance(node, ast.FunctionDef) and not node.decorator_list:
-        if all(isinstance(default, ast.Constant) for default in node.args.defaults):
-            return node
-        retry = copy.deepcopy(node)
-        retry.args.defaults = [
-            d if isinstance(d, ast.Constant) else ast.copy_location(ast.Constant(None), d)
-            for d in node.args.defaults
-        ]
-        wrapper.handlers[0].body.append(retry)
-    return wrapper
+    @property
+    def key(self) -> tuple[str, int, frozenset[str]]:
+        """The same in an edit of the program."""
+        statement = self.statement
+        return statement.unit, statement.node.lineno, frozenset(statement.scope.binds)
 
 
 def compiled(statement: Statement) -> bytes:
-    node = statement.node
-    if isinstance(node, ast.ClassDef):  # a member that fails must not take the class with it
-        node = copy.copy(node)
-        node.body = [*map(guarded, node.body)]
-    elif isinstance(node, ast.FunctionDef):
-        node = guarded(node)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        # Annotations stay unevaluated, so one that names a missing import costs nothing.
-        flags = __future__.annotations.compiler_flag
-        return marshal.dumps(compile(ast.Module([node], []), statement.unit, "exec", flags, True))
+    return statement.code
 
 
-def needed_statements(work: Work, lab: Lab) -> dict[str, list[Statement]]:
-    """By module. One joins only once a statement that is itself needed imports it."""
-    documents = work.modules | {MAIN: work.main}
-    own = {*documents, *work.packages}
-    own |= {a for document in documents.values() for a, name in document.aliases() if name in own}
-    names = {name.partition(".")[0] for name in lab.graded_names}
-    located: list[tuple[str, Statement]] = []
-    prints: list[Footprint] = []
-    joined: list[str] = []
-    joining = [*work.loose, MAIN]
-    while joining:
-        joined += joining
-        located += [
-            (name, statement) for name in joining for statement in documents[name].statements
-        ]
-        nodes = [statement.node for _name, statement in located]
-        prints += [footprint(node, own) for node in nodes[len(prints) :]]
-        kept = [located[index] for index in sorted(needed(nodes, prints, names))]
-        rest = documents.keys() - set(joined)
-        joining = sorted(rest and rest & imported(statement for _name, statement in kept))
-    return {name: [statement for owner, statement in kept if owner == name] for name in joined}
+@cache
+def lab_names(solution: str) -> set[str]:
+    """The reference's classes, functions and methods, graded or given."""
+    return {part for name in definitions(solution) for part in name.split(".")} - {"__init__"}
 
 
 class Program:
-    def __init__(self, work: Work, lab: Lab) -> None:
-        statements = needed_statements(work, lab)
-        self.steps = [Step(name, s, compiled(s)) for name in statements for s in statements[name]]
-        self.entry_points, self.modules = [*work.loose, MAIN], [*statements]
-        self.packages = work.packages
-        self.documents = [work.main, *(work.modules[name] for name in statements if name != MAIN)]
-        self.sources = {unit: code for d in self.documents for unit, code in d.units.items()}
-        self.notebooks = {document.name for document in self.documents if document.is_notebook}
-        self.problems = [
-            self.problem(_("Syntax error"), unit, e.line, e.message, e.names, "syntax-error")
-            for document in self.documents
-            for unit, e in document.broken
-        ]
+    def __init__(self, work: Work, lab: Lab, as_main: bool = False) -> None:
+        self.work, self.lab = work, lab
+        self.as_main = as_main or work.main.is_notebook
+        self.documents = work.documents
+        self.sources = {u: text for d in self.documents for u, text in d.sources.items()}
+        self.broken = [error for document in self.documents for error in document.broken]
+        self.notes: list[Block] = []
+        self.statuses: list[str] = []
+        self.has_other_attempts = bool(work.rivals)
+        run: set[str] = set()
+        by_module = {name: [*order.spliced(d, work, set())] for name, d in work.modules.items()}
+        by_module[MAIN] = [*order.spliced(work.main, work, run)]
+        self.modules = [*by_module]
+        self.entry_points = [*(name for name in work.loose if name not in run), MAIN]
+        self.steps = self.plan(by_module)
+        for step in self.steps:
+            step.statement.code  # noqa: B018 (what cannot be compiled must fail here)
 
-    def source_line(self, unit: str, line: int) -> tuple[str, str]:
+    def plan(self, by_module: dict[str, list[Statement]]) -> list[Step]:
+        located = []
+        for module, statements in by_module.items():
+            reading = order.as_run if module == MAIN and self.as_main else order.as_imported
+            kept = order.runnable(reading(statements), short_names(self.lab))
+            located += [(module, statement) for statement in kept]
+        statements = [statement for _module, statement in located]
+        graded = {name.partition(".")[0] for name in self.lab.graded_names}
+        own = {*self.work.modules, *self.work.packages}
+        found = Slice(statements, graded, lab_names(self.lab.solution), own)
+        replaced = order.replaced(statements)
+        # Whether a cell gets as far as replacing a definition depends on all that is above it.
+        last = {statements[index].cell: index for index in sorted(found.needed & replaced.keys())}
+        steps: list[Step] = []
+        numbers = {}
+        for index, (module, statement) in enumerate(located):
+            numbers[index] = len(steps)
+            decides = statement.cell and index < last.get(statement.cell, 0)
+            if decides or index not in found.demos:
+                first = numbers[replaced[index]] if index in replaced else None
+                steps.append(Step(module, statement, index in found.needed, first))
+        return steps
+
+    def with_statements(self, nodes: dict[int, ast.stmt]) -> "Program":
+        """The same program, with these statements for the steps of those indices."""
+        program = copy.copy(self)
+        program.steps = [*self.steps]
+        for index, node in nodes.items():
+            step = self.steps[index]
+            program.steps[index] = replace(step, statement=replace(step.statement, node=node))
+        return program
+
+    def with_source(self, unit: str, text: str) -> "Program":
+        """The program as if that script or cell had that text."""
+        return Program(self.work.with_source(unit, text), self.lab, self.as_main)
+
+    def as_script(self) -> "Program | None":
+        """The work as `python file.py` leaves it, where that may differ from importing it."""
+        if self.as_main or not any("__name__" in text for text in self.work.main.sources.values()):
+            return None
+        script = Program(self.work, self.lab, as_main=True)
+        script.notes, script.statuses = self.notes, self.statuses
+        known = {step.statement for step in self.steps}
+        for step in script.steps:
+            asks = "__name__" in step.statement.scope.reads and isinstance(
+                step.statement.node, ast.If
+            )
+            if step.is_needed and (asks or step.statement not in known):
+                return script
+        return None
+
+    @cached_property
+    def bound(self) -> set[str]:
+        """Every name that the work binds, with "*" if it imports some without naming them."""
+        scopes = [each.scope for document in self.documents for each in document.statements]
+        return {name for scope in scopes for name in scope.binds | scope.reads & {"*"}}
+
+    @cached_property
+    def language(self) -> str | None:
+        return language_of(self.documents, lab_names(self.lab.solution))
+
+    def locate(self, unit: str) -> tuple[str, int | None]:
+        """The file of a unit and, in a notebook, its number among the code cells."""
+        cell = re.fullmatch(r"(.*)#(\d+)", unit, re.DOTALL)
+        if cell and not any(document.name == unit for document in self.documents):
+            return cell[1], int(cell[2])
+        return unit, None
+
+    def place(self, unit: str, line: int) -> Message:
+        file, cell = self.locate(unit)
+        if cell:
+            return say("{file}, code cell {cell}, line {line}", file=file, cell=cell, line=line)
+        return say("{file}, line {line}", file=file, line=line)
+
+    def source_line(self, unit: str, line: int) -> tuple[Any, str]:
+        """The place and the text of a line, or nothing if it is not one of the student's."""
         lines = self.sources.get(unit, "").split("\n")
         if unit not in self.sources or not 1 <= line <= len(lines):
             return "", ""
-        file, _mark, cell = unit.rpartition("#")
-        if file in self.notebooks:
-            place = _("{file}, code cell {cell}, line {line}").format(
-                file=file, cell=cell, line=line
-            )
-        else:
-            place = _("{file}, line {line}").format(file=unit, line=line)
-        return place, printable(lines[line - 1].strip())
+        return self.place(unit, line), printable(lines[line - 1].strip())
 
-    def problem(
-        self, title: str, unit: str, line: int, reason: str, names: frozenset[str], diagnosis: str
-    ) -> Problem:
-        place, text = self.source_line(unit, line)
-        sentence = _("{title} in {place}: {reason}").format(
-            title=title, place=place, reason=printable(reason)
-        )
-        return Problem(names, (Block("text", sentence), Block("code", text)), diagnosis)
+    def quoted(self, sentence: Message, unit: str, line: int) -> tuple[Block, Block]:
+        return Block("text", sentence), Block("code", self.source_line(unit, line)[1])
 
-    def skipped(self, index: int, line: int, reason: str) -> Problem:
-        """Step `index` failed or, if `line` is not 0, the member of a class on that line did."""
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """The syntax errors."""
+        problems = []
+        for error in self.broken:
+            place, reason = self.place(error.unit, error.line), printable(error.message)
+            sentence = say("Syntax error in {place}: {reason}", place=place, reason=reason)
+            blocks = self.quoted(sentence, error.unit, error.line)
+            problems.append(Problem(error.names, blocks, "syntax-error"))
+        return problems
+
+    def skipped(self, index: int, line: int, reason: Message | str, diagnosis: str = "") -> Problem:
+        """Step `index` failed or, if `line` is not 0, the statement inside it on that line did."""
         statement = self.steps[index].statement
-        node = statement.node
-        if isinstance(node, ast.ClassDef):
-            node = next((member for member in node.body if member.lineno == line), node)
-        names = {name for name, _node in bindings(node)} | footprint(node, set()).writes
-        diagnosis = "forbidden-import" if reason.startswith("ForbiddenImport") else ""
-        title = _("Skipped a statement")
-        return self.problem(title, statement.unit, node.lineno, reason, frozenset(names), diagnosis)
+        inner = (each for each in ast.walk(statement.node) if isinstance(each, ast.stmt))
+        node = next((each for each in inner if each.lineno == line), statement.node)
+        names = {name for name, _node in bindings(node)} | replace(statement, node=node).scope.binds
+        if node is statement.node:
+            names |= statement.actions.stores & short_names(self.lab)
+        place = self.place(statement.unit, node.lineno)
+        sentence = say("Skipped a statement in {place}: {reason}", place=place, reason=reason)
+        blocks = self.quoted(sentence, statement.unit, node.lineno)
+        return Problem(frozenset(names), blocks, diagnosis)
+
+    def remarks(self, name: str) -> list[Block]:
+        """What in the layout of the work may be why that graded definition loses points."""
+        statements = [step.statement for step in self.steps if step.module == MAIN]
+        found = [*remarks.in_prose(name.rpartition(".")[2], self.documents)]
+        found += remarks.replacements(name, statements, self.place)
+        return [Block("text", message) for message in found]

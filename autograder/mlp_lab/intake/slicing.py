@@ -1,113 +1,158 @@
-"""Keep the statements that the graded definitions need, and leave the demos out."""
+"""Sort a program's statements into those that graded code needs, demos, and the rest.
+
+Only demos are left out: statements that call the lab's code, or use what such a call gave, and
+that nothing graded depends on. The rest is run even where no dependence shows, so that one which
+this analysis cannot see, through an alias or a name built from text, still holds.
+"""
 
 import ast
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import builtins
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-EVERYTHING = "*"
-LOOKUPS_BY_TEXT = {"globals", "eval", "vars", "locals", "__name__"}
+from .footprints import ANYTHING, DEFINITIONS, Actions, actions_of
+from .statements import Statement
 
-
-@dataclass
-class Footprint:
-    """The module-level names that a statement reads, and those that it sets or changes."""
-
-    reads: set[str] = field(default_factory=set)
-    writes: set[str] = field(default_factory=set)
-    calls: set[str] = field(default_factory=set)
-    writes_when_called: set[str] = field(default_factory=set)
+CHANGE_NO_ARGUMENT = {*dir(builtins), "display"} - {"setattr", "delattr", "exec"}
+IMPORTS = (ast.Import, ast.ImportFrom)
 
 
-def root(node: ast.AST) -> Iterator[str]:
-    """The `a` of `a.b[c].d()`."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-            return  # NaiveMLP(...).train(...) changes a new object, not the class
-        node = node.func if isinstance(node, ast.Call) else node.value
-    if isinstance(node, ast.Name):
-        yield node.id
+def is_literal(node: ast.AST | None) -> bool:
+    """Whether the value is one that nothing can change."""
+    if isinstance(node, ast.Tuple | ast.UnaryOp | ast.BinOp):
+        return all(is_literal(part) for part in ast.iter_child_nodes(node))
+    return isinstance(node, ast.Constant | ast.operator | ast.unaryop | ast.Load)
 
 
-def trace(node: ast.AST, into: Footprint, modules: set[str]) -> None:
-    match node:
-        case ast.Name(id=name, ctx=context):
-            (into.reads if isinstance(context, ast.Load) else into.writes).add(name)
-            return
-        case ast.alias(name=name, asname=alias):
-            into.writes.add(alias or name.partition(".")[0])
-            into.reads.add(name)
-            return
-        case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
-            into.writes.update(root(node))
-            if isinstance(node, ast.Attribute) and not modules.isdisjoint(root(node)):
-                into.writes.update([node.attr, getattr(node.value, "attr", node.attr)])
-        case ast.Attribute(attr=name) if not modules.isdisjoint(root(node)):
-            into.reads.add(name)
-        case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
-            into.writes.update(root(method))
-        case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=arguments)):
-            into.calls.add(name)
-            if name != "print":  # as in setattr(NaiveMLP, ...) or attach(NaiveMLP)
-                into.writes.update(a.id for a in arguments if isinstance(a, ast.Name))
-    scoped = isinstance(node, (*FUNCTIONS, ast.ClassDef))
-    inner = Footprint() if scoped else into
-    for child in ast.iter_child_nodes(node):
-        trace(child, inner, modules)
-    if scoped:
-        local = local_names(node) if isinstance(node, FUNCTIONS) else set()
-        into.reads |= inner.reads - local
-        into.writes_when_called |= inner.writes - local
-        into.writes.update([node.name] if isinstance(node, DEFINITIONS) else [])
+def is_fixed(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        return is_literal(node.value)
+    return isinstance(node, ast.FunctionDef) and not node.decorator_list
 
 
-def local_names(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> set[str]:
-    local, shared = set(), set()
-    for node in ast.walk(function):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            local.add(node.id)
-        elif isinstance(node, ast.arg):
-            local.add(node.arg)
-        elif isinstance(node, ast.Global):
-            shared.update(node.names)
-    # A default is read outside the function, even under its parameter's name: eps=eps.
-    defaults = [d for d in (*function.args.defaults, *function.args.kw_defaults) if d]
-    outside = {n.id for default in defaults for n in ast.walk(default) if isinstance(n, ast.Name)}
-    return local - shared - outside
+def is_definition(node: ast.stmt) -> bool:
+    is_lambda = isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
+    return is_lambda or isinstance(node, (*DEFINITIONS, *IMPORTS))
 
 
-def footprint(node: ast.stmt, modules: set[str]) -> Footprint:
-    found = Footprint()
-    trace(node, found, modules)
-    return found
+class Slice:
+    def __init__(
+        self, statements: list[Statement], graded: set[str], lab: set[str], own: set[str]
+    ) -> None:
+        """`lab` is every name that the reference defines, and `own` the upload's modules."""
+        self.statements, self.lab, self.own = statements, lab, set(own)
+        self.libraries: set[str] = set()
+        self.fixed: set[str] = set()
+        """Names that hold only functions, libraries or literals: using one does not change it."""
+        self.classify_names()
+        self.callers: dict[str, set[str]] = defaultdict(set)
+        self.changers: dict[str, set[str]] = defaultdict(set)
+        """By name, the student's helpers that call it, and those that change it."""
+        for statement in statements:
+            self.read_helpers(statement)
+        self.writes = [s.scope.binds | self.changed(s.actions) for s in statements]
+        self.needed = self.dependencies(graded)
+        self.demos = self.find_demos()
 
+    def classify_names(self) -> None:
+        changeable: set[str] = set()
+        for statement in self.statements:
+            node, names = statement.node, statement.scope.binds
+            if isinstance(node, IMPORTS):
+                path = f"{getattr(node, 'module', '')}.{node.names[0].name}".split(".")
+                is_library = self.own.isdisjoint(path)
+                if is_library:
+                    self.libraries |= names
+                elif path[-1] in self.own:
+                    self.own |= names
+            elif is_fixed(node):
+                self.fixed |= names
+            else:
+                changeable |= names
+        self.fixed = (self.fixed | self.libraries | self.own) - changeable
 
-def only_defines(node: ast.stmt) -> bool:
-    if isinstance(node, ast.Assign):
-        return isinstance(node.value, ast.Lambda | ast.Name | ast.Constant | ast.Dict)
-    return isinstance(node, (*DEFINITIONS, ast.Import, ast.ImportFrom))
+    def read_helpers(self, statement: Statement) -> None:
+        """What the lab's own functions change is left aside: the checks call those themselves."""
+        helpers = dict(statement.definitions)
+        if isinstance(statement.node, ast.ClassDef):
+            helpers[statement.node.name] = statement.node
+        for name, node in helpers.items():
+            is_helper = isinstance(node, DEFINITIONS) or node is statement.node
+            if is_helper and is_definition(statement.node) and name not in self.lab:
+                actions = actions_of(ast.walk(node))
+                for called in self.called(actions):
+                    self.callers[called].add(name)
+                for changed in self.changed(actions) & {ANYTHING, *statement.scope.reads_later}:
+                    self.changers[changed].add(name)
 
+    def called(self, actions: Actions) -> set[str]:
+        return {name for owner, name in actions.calls if owner not in self.libraries}
 
-def needed(nodes: list[ast.stmt], prints: list[Footprint], names: set[str]) -> set[int]:
-    """The indices of the statements that `names` depend on, directly or not."""
-    effects: dict[str, set[str]] = defaultdict(set)
-    for node, traced in zip(nodes, prints):
-        if isinstance(node, ast.FunctionDef):
-            effects[node.name] |= traced.writes_when_called
-    writers: dict[str, list[int]] = defaultdict(list)
-    for index, (node, traced) in enumerate(zip(nodes, prints)):
-        for name in traced.writes.union(*(effects[called] for called in traced.calls)):
-            writers[name].append(index)
-        if getattr(node, "decorator_list", None):  # it may register itself anywhere
-            writers[EVERYTHING].append(index)
-    kept: set[int] = set()
-    waiting = [*names, EVERYTHING]
-    definitions = [index for index, node in enumerate(nodes) if only_defines(node)]
-    writers.update(dict.fromkeys(LOOKUPS_BY_TEXT, definitions))
-    while waiting:
-        for index in set(writers.pop(waiting.pop(), ())) - kept:
-            kept.add(index)
-            waiting += prints[index].reads
-    return kept
+    def changed(self, actions: Actions) -> set[str]:
+        owners = {owner for owner, name in actions.calls if name not in self.lab}
+        passed = {
+            argument
+            for argument, name in actions.passes
+            if name not in self.lab and name not in CHANGE_NO_ARGUMENT
+        }
+        return actions.stores | (owners | passed) - self.fixed
+
+    def with_callers(self, names: Iterable[str], seen: set[str]) -> Iterator[str]:
+        """`names`, and the helpers that call them, directly or not. Each is added to `seen`."""
+        waiting = [*names]
+        while waiting:
+            if (name := waiting.pop()) not in seen:
+                seen.add(name)
+                waiting += self.callers.get(name, ())
+                yield name
+
+    def wanted_by(self, index: int) -> Iterator[tuple[str, int]]:
+        """The names that a statement depends on, each with the index up to which it does."""
+        statement, end = self.statements[index], len(self.statements)
+        scope = statement.scope
+        yield from ((name, end if self.own else index) for name in scope.reads)
+        yield from ((name, end) for name in scope.reads_later)
+        if not self.own.isdisjoint(scope.reads | scope.reads_later):  # as in maths.EPS
+            nodes = ast.walk(statement.node)
+            yield from ((node.attr, end) for node in nodes if isinstance(node, ast.Attribute))
+
+    def dependencies(self, graded: set[str]) -> set[int]:
+        writers: dict[str, deque[int]] = defaultdict(deque)
+        callers: dict[str, list[int]] = defaultdict(list)
+        for index, statement in enumerate(self.statements):
+            # A decorator may register its function anywhere, and `import *` binds any name.
+            is_open = getattr(statement.node, "decorator_list", 0) or "*" in statement.scope.reads
+            for name in self.writes[index] | ({ANYTHING} if is_open else set()):
+                writers[name].append(index)
+            for name in self.called(statement.actions):
+                callers[name].append(index)
+        needed: set[int] = set()
+        helpers: set[str] = set()
+        wanted = [(name, len(self.statements)) for name in (ANYTHING, *graded)]
+        while wanted:
+            name, end = wanted.pop()
+            found = set()
+            while writers[name] and writers[name][0] < end:
+                found.add(writers[name].popleft())
+            for helper in self.with_callers(self.changers.pop(name, ()), helpers):
+                found.update(callers[helper])
+            for index in found - needed:
+                needed.add(index)
+                wanted += self.wanted_by(index)
+        return needed
+
+    def find_demos(self) -> set[int]:
+        costly = {*self.with_callers(self.lab, set())}
+        demos: set[int] = set()
+        absent: set[str] = set()
+        for index, statement in enumerate(self.statements):
+            scope = statement.scope
+            calls_lab = not costly.isdisjoint(self.called(statement.actions))
+            lacks_input = not absent.isdisjoint((scope.reads | scope.reads_later) - scope.binds)
+            is_kept = index in self.needed or is_definition(statement.node)
+            if (calls_lab or lacks_input) and not is_kept:
+                demos.add(index)
+                absent |= self.writes[index] - self.lab
+            else:
+                absent -= scope.binds
+        return demos

@@ -6,7 +6,6 @@ on what is valid (parso, for one, has no `match` statement).
 
 import ast
 import re
-import textwrap
 import warnings
 from dataclasses import dataclass
 
@@ -14,17 +13,20 @@ from dataclasses import dataclass
 MOST_PARSED_CHARACTERS = 5_000_000
 TOP_LEVEL = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 MEMBER = re.compile(r"([ \t]+)(?:def |async def |@)")
-MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]|![^=]|\w+ *= *[%!]\w|\?).*", re.MULTILINE)
-RUN = re.compile(r"^%run +(?:-i +)?[\"']?(?:[\w.]+/)*([^\W\d]\w*)\b.*", re.MULTILINE)
-DEFINED = re.compile(r"^\s*(?:def|class) +(\w+)|^(\w+) *=", re.MULTILINE)
+DEFINITION = re.compile(r"[ \t]*(?:def |async def |class |@)")
+DEFINED = re.compile(r"^[ \t]*(?:def|class) +(\w+)|^(\w+) *=", re.MULTILINE)
+LONG_STRING = re.compile(r"""#.*|(^[ \t]*)?("{3}|'{3})(?s:.*?)\2""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Broken:
+    unit: str
     line: int
     message: str
-    names: frozenset[str]
-    """What the dropped lines would have defined."""
+    names: frozenset[str] = frozenset()
+    """What the lines around it were meant to define."""
+    dropped: range = range(0)
+    """The numbers of the lines that were left out for it."""
 
 
 def attempt(lines: list[str]) -> ast.Module | SyntaxError:
@@ -32,7 +34,8 @@ def attempt(lines: list[str]) -> ast.Module | SyntaxError:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             source = "\n".join(lines) + "\n"
-            compile(source, "<upload>", "exec", dont_inherit=True)  # finds a stray `break` too
+            # Compiling finds what parsing does not, such as a stray `break`.
+            compile(source, "<upload>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
             return ast.parse(source)
     except SyntaxError as error:
         return error
@@ -41,12 +44,22 @@ def attempt(lines: list[str]) -> ast.Module | SyntaxError:
         return SyntaxError(type(error).__name__, ("<upload>", longest + 1, 0, ""))
 
 
-def requoted(line: str) -> str:
+def requoted(lines: list[str], line: int) -> list[str]:
     """f"{a["b"]}" is right from Python 3.12 on. Spell it so that the grader's Python agrees."""
-    if not (opening := re.search(r"\bf([\"'])", line)):
-        return line
+    if not (opening := re.search(r"\bf([\"'])", lines[line - 1])):
+        return lines
     quote, other = opening[1], "'\"".replace(opening[1], "")
-    return re.sub(r"\{[^{}]*\}", lambda field: field[0].replace(quote, other), line)
+    older = re.sub(r"\{[^{}]*\}", lambda field: field[0].replace(quote, other), lines[line - 1])
+    return [*lines[: line - 1], older, *lines[line:]]
+
+
+def without_escapes(lines: list[str]) -> list[str]:
+    """A Windows path or some LaTeX in a docstring is no part of the code."""
+
+    def plain(string: re.Match[str]) -> str:
+        return string[0] if string[1] is None else string[0].replace("\\", "/")
+
+    return LONG_STRING.sub(plain, "\n".join(lines)).split("\n")
 
 
 def boundaries(lines: list[str]) -> dict[int, str]:
@@ -70,41 +83,65 @@ def boundaries(lines: list[str]) -> dict[int, str]:
     return found
 
 
-def parse(text: str, most_errors: int) -> tuple[list[ast.stmt], list[Broken]]:
-    """The statements that parse, on their original lines, and those that do not."""
-    text = text.replace("\0", " ")
-    if isinstance(tree := attempt(text.split("\n")), ast.Module):
-        return tree.body, []
-    text = RUN.sub(r"from \1 import *", textwrap.dedent(text))
-    lines = MAGIC.sub(r"\1pass", text).split("\n")
-    broken: list[Broken] = []
-    budget = min(MOST_PARSED_CHARACTERS // (len(text) + 1), 2 * most_errors)
-    while isinstance(error := attempt(lines), SyntaxError):
-        starts, line = boundaries(lines), min(error.lineno or 1, len(lines))
-        if budget > 0 and (older := requoted(lines[line - 1])) != lines[line - 1]:
-            budget -= 2
-            retry = attempt([*lines[: line - 1], older, *lines[line:]])
-            if isinstance(retry, ast.Module) or retry.lineno != error.lineno:
-                lines[line - 1] = older
-                continue
-        # The error may be reported late, as when a docstring is left open: go back to sound code.
-        for start in [index for index in reversed(starts) if index < line]:
-            budget -= 2
-            if budget < -50:
-                start = 0
-            if start == 0 or isinstance(
-                attempt([*lines[:start], starts[start] + "pass"]), ast.Module
-            ):
-                break
-        whole_class = lines[start].startswith("class ")
-        later = (i for i in starts if i > start and not (whole_class and starts[i]))
-        end = len(lines) if budget < 0 else next(later, len(lines))
-        if whole_class and line > start + 1 and budget >= 0:
+def defined_in(lines: list[str]) -> frozenset[str]:
+    return frozenset(function or name for function, name in DEFINED.findall("\n".join(lines)))
+
+
+class Recovery:
+    """Takes the broken parts out of some code, one at a time. The rest keeps its lines."""
+
+    def __init__(self, unit: str, text: str, most_errors: int) -> None:
+        self.unit, self.lines = unit, text.split("\n")
+        self.broken: list[Broken] = []
+        self.attempts = min(MOST_PARSED_CHARACTERS // (len(text) + 1), 2 * most_errors)
+
+    def statements(self) -> list[ast.stmt]:
+        while isinstance(result := attempt(self.lines), SyntaxError):
+            line = min(result.lineno or 1, len(self.lines))
+            if self.attempts <= 0 or not self.respell(result, line):
+                self.drop(result, line)
+        return result.body
+
+    def respell(self, error: SyntaxError, line: int) -> bool:
+        is_escape = "unicode error" in error.msg
+        lines = without_escapes(self.lines) if is_escape else requoted(self.lines, line)
+        if lines == self.lines:
+            return False
+        self.attempts -= 2
+        retry = attempt(lines)
+        if isinstance(retry, SyntaxError) and retry.lineno == error.lineno:
+            return False
+        if is_escape:
+            self.broken.append(Broken(self.unit, line, error.msg))
+        self.lines = lines
+        return True
+
+    def last_sound(self, starts: dict[int, str], line: int) -> int:
+        """An error may be reported late, as when a docstring is left open: go back to its start."""
+        for start in reversed(starts):
+            if 0 < start < line and self.attempts > -50:
+                self.attempts -= 2
+                if isinstance(attempt([*self.lines[:start], starts[start] + "pass"]), ast.Module):
+                    return start
+        return 0
+
+    def drop(self, error: SyntaxError, line: int) -> None:
+        lines, starts = self.lines, boundaries(self.lines)
+        start = self.last_sound(starts, line)
+        self.attempts -= 1
+        gives_up, is_class = self.attempts < 0, lines[start].startswith("class ")
+        later = (index for index in starts if index > start and not (is_class and starts[index]))
+        end = len(lines) if gives_up else next(later, len(lines))
+        if is_class and line > start + 1 and not gives_up:
             start, end = line - 1, line  # a stray line between the header and the methods
-        found = DEFINED.findall("\n".join(lines[start:end]))
-        names = frozenset(a or b for a, b in found)
-        broken.append(Broken(line if line <= end + 1 else start + 1, error.msg, names))
+        names = defined_in(lines[start:end])
+        is_misplaced = isinstance(error, IndentationError) or "outside" in error.msg
+        if is_misplaced and start and not DEFINITION.match(lines[start]):
+            # A line that lost its indentation belongs to the definition above it.
+            above = max(i for i in starts if i == 0 or i < start and DEFINITION.match(lines[i]))
+            names, line = names | defined_in(lines[above:start]), start + 1
+        line = line if line <= end + 1 else start + 1
+        self.broken.append(Broken(self.unit, line, error.msg, names, range(start + 1, end + 1)))
         lines[start:end] = [""] * (end - start)
-        if starts.get(start) and budget >= 0:
+        if starts.get(start) and not gives_up:
             lines[start] = starts[start] + "pass"  # a class must not be left empty
-    return error.body, broken

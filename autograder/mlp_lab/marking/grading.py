@@ -3,23 +3,21 @@
 import inspect
 import re
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import closing
 from functools import cache
 
 from ..intake import files
-from ..intake.choice import Chooser, Work, listed, short_names
 from ..intake.program import Program
+from ..intake.reception import take_in
 from ..lab.lab import Lab
 from ..sandbox.client import Sandbox
 from ..sandbox.protocol import StandIns
 from ..selfcheck.diagnose import NOT_DEFINED, NOT_WRITTEN
-from ..selfcheck.feedback import Block
-from ..selfcheck.language import _
 from ..selfcheck.model import Part, Question
 from ..selfcheck.review import SelfCheck, Verdict, review
 from .grades import Grade, Mark, PartMark, faulted, ungraded
-from .loading import MOST_PROBLEMS, Session
+from .loading import Session
 
 
 def grade(
@@ -27,19 +25,21 @@ def grade(
 ) -> Grade:
     """With `public`, run the self-checks first. This raises nothing: a fault is a status."""
     try:
-        upload = files.read(entries)
-        try:
-            work = Chooser(upload, lab).choose()
-            program = Program(work, lab)
-        except RecursionError:
-            raise files.Refused(_("The code is nested too deeply to be read.")) from None
-        with closing(Session(program, lab, sandbox)) as session:
-            return Marker(lab, session).grade(work, upload.problems, public)
+        program = take_in(entries, lab)
+        result = grade_program(program, lab, sandbox, public)
+        if result.total < lab.points and (script := program.as_script()):
+            other = grade_program(script, lab, sandbox, public)
+            return other if other.total > result.total else result
+        return result
     except files.Refused as refusal:
-        advice = _("Hand in your {module}.py or {module}.ipynb.").format(module=lab.module)
-        return ungraded(lab, refusal.status, f"{refusal}\n{advice}")
+        return ungraded(lab, refusal.status, *refusal.reasons)
     except Exception:
         return faulted(lab, traceback.format_exc())
+
+
+def grade_program(program: Program, lab: Lab, sandbox: Sandbox, public: bool) -> Grade:
+    with closing(Session(program, lab, sandbox)) as session:
+        return Marker(lab, session).grade(public)
 
 
 @cache
@@ -47,26 +47,12 @@ def right_versions(lab: Lab, names: tuple[str, ...]) -> str:
     return lab.skeleton(keep=names)
 
 
-def which_file(work: Work, program: Program) -> list[Block]:
-    names = [document.name for document in program.documents]
-    lines = [_("Graded: {files}").format(files=listed(names))]
-    if work.ambiguous:
-        message = _(
-            "The upload holds different attempts that are equally likely to be the one that you "
-            "meant. Not graded: {files}. Hand in only one, or tell the course staff which it is."
-        )
-        lines.append(message.format(files=listed(work.rivals)))
-    elif work.rivals:
-        lines.append(_("Other attempts, not graded: {files}").format(files=listed(work.rivals)))
-    return [Block("text", "\n".join(lines))]
-
-
 class Marker:
     def __init__(self, lab: Lab, session: Session) -> None:
         self.lab, self.session, self.program = lab, session, session.program
         self.verdicts: dict[str, list[Verdict]] = {}
 
-    def grade(self, work: Work, problems: Sequence[str], public: bool) -> Grade:
+    def grade(self, public: bool) -> Grade:
         reports = []
         if public:
             self_check = SelfCheck(self.lab.public_questions, self.judge)
@@ -80,20 +66,14 @@ class Marker:
             if all(id in self.verdicts and not self.failed(id) for id in q.needs)
         }
         marks |= {q.id: self.mark(q) for q in self.lab.questions if q.id not in marks}
-        notes = which_file(work, self.program)
-        notes += [Block("text", text) for text in problems[:MOST_PROBLEMS]]
-        for problem in [*self.program.problems[:MOST_PROBLEMS], *self.session.problems.values()]:
-            notes += problem.blocks
-        # A file that could not be read may have been the real work.
-        doubts = {"ambiguous": work.ambiguous, "unreadable": bool(problems)}
-        doubts["no_work"] = not (problems or work.written(short_names(self.lab)))
         return Grade(
             [marks[question.id] for question in self.lab.questions],
-            notes,
-            [status for status, holds in doubts.items() if holds] + sorted(self.session.statuses),
+            self.program.notes + self.session.notes,
+            self.program.statuses + sorted(self.session.statuses),
             [block for _passed, blocks in reports for block in blocks],
             all(passed for passed, _blocks in reports),
-            has_other_attempts=bool(work.rivals),
+            has_other_attempts=self.program.has_other_attempts,
+            language=self.program.language,
         )
 
     def failed(self, id: str) -> bool:
@@ -133,6 +113,7 @@ class Marker:
         if verdict.lost:
             self.session.close()  # wrong code may have left the process in any state
             self.add_causes(verdict)
+            verdict.blocks += self.program.remarks(part.name)
         return verdict
 
     def add_causes(self, verdict: Verdict) -> None:

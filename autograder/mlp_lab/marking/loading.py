@@ -1,26 +1,31 @@
 """Run one upload's parts in the sandbox, and start afresh whenever a process is lost."""
 
+import re
 import textwrap
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from ..intake.program import Problem, Program
-from ..intake.slicing import only_defines
 from ..lab.lab import Lab
 from ..lab.solution import definitions, text_of
-from ..sandbox.client import Sandbox, Stopped, Worker
-from ..sandbox.confine import MEMORY_MB
-from ..sandbox.protocol import Load, Run, StandIns
+from ..sandbox.client import Sandbox, Stopped, Worker, out_of_memory
+from ..sandbox.libraries import UFUNCS
+from ..sandbox.protocol import Failed, Load, Loaded, Piece, Run, StandIns, Started, unpack
 from ..selfcheck.diagnose import Outcomes
-from ..selfcheck.language import _
+from ..selfcheck.feedback import Block
+from ..selfcheck.language import Message, say
 from ..selfcheck.model import Part
-from ..selfcheck.outcome import Outcome, decode
+from ..selfcheck.outcome import Outcome, decode, printable
 from ..selfcheck.probe import MOST_OUTPUT_MB
 
-STATEMENT_SECONDS = 1
-LOAD_SECONDS = 8
-"""For all the loads of one upload. Past it, only definitions and imports are run."""
+STATEMENT_SECONDS = 5
+BRIEF_SECONDS = 0.2
+"""For a statement that no graded code is seen to depend on."""
+LOAD_SECONDS = 20
+"""For all the loads of one upload. Past it every statement must be brief, and past twice it, none
+is run."""
+IMPORT_ERRORS = ("ForbiddenImport", "ModuleNotFoundError")
 MOST_PROBLEMS = 20
 
 
@@ -31,11 +36,20 @@ def given_methods(lab: Lab) -> dict[str, str]:
     return {name: textwrap.dedent(text_of(source, name)) for name in names if "." in name}
 
 
-def import_rule() -> str:
-    return _(
-        "graded code may import only NumPy, scipy.special, the standard library "
-        "and your own modules"
+def import_rule(lab: Lab) -> Message:
+    return say(
+        "graded code may import only {packages}, the standard library and your own modules",
+        packages=", ".join(["NumPy", "scipy.special", *lab.imports]),
     )
+
+
+def libraries_of(program: Program, lab: Lab) -> list[str]:
+    """The allowed libraries that the upload names, of those that are slow to import."""
+    text = "\n".join(program.sources.values())
+    found = [name for name in lab.imports if name.partition(".")[0] in text]
+    if re.search(r"(?m)^[^#\n]*(from|import) scipy\b(?!\.special import expit[ \w]*$)", text):
+        return [*found, "scipy.special"]
+    return [*found, UFUNCS] if "from scipy" in text else found
 
 
 class Session:
@@ -43,10 +57,16 @@ class Session:
         self.program, self.lab, self.sandbox = program, lab, sandbox
         self.worker: Worker | None = None
         self.stand_ins = StandIns()
-        self.steps = dict(enumerate(program.steps))
+        self.libraries = libraries_of(program, lab)
+        self.hung: set[tuple[str, int, frozenset[str]]] = set()
+        """The keys of the steps that stopped a worker, and are left out of the next."""
         self.load_seconds, self.has_run = 0.0, False
         self.problems: dict[tuple[int, int], Problem] = {}
         self.statuses: set[str] = set()
+
+    @property
+    def notes(self) -> list[Block]:
+        return [block for problem in self.problems.values() for block in problem.blocks]
 
     def close(self) -> None:
         if self.worker:
@@ -58,50 +78,73 @@ class Session:
             self.close()
         self.stand_ins = stand_ins
 
-    def note(self, step: int, line: int, reason: str) -> None:
+    def note(self, step: int, line: int, reason: Message | str, diagnosis: str = "") -> None:
         # Students see these at once, so they come only from before any check or stand-in.
-        if not self.has_run and len(self.problems) < MOST_PROBLEMS:
-            if reason.startswith("ForbiddenImport"):
-                reason += f" ({import_rule()})"
-            self.problems.setdefault((step, line), self.program.skipped(step, line, reason))
+        is_shown = not self.has_run and len(self.problems) < MOST_PROBLEMS
+        if is_shown and self.program.steps[step].is_needed:
+            problem = self.program.skipped(step, line, reason, diagnosis)
+            self.problems.setdefault((step, line), problem)
+
+    def note_failure(self, step: int, line: int, error: str, message: str) -> None:
+        reason = printable(f"{error}: {message}")
+        if error in IMPORT_ERRORS:
+            ruled = say("{reason} ({rule})", reason=reason, rule=import_rule(self.lab))
+            self.note(step, line, ruled, "forbidden-import")
+        else:
+            self.note(step, line, reason)
+
+    def request(self, program: Program | None = None) -> Load:
+        """What has a worker load the upload, or `program`, an edit of it."""
+        program = program or self.program
+        steps = {
+            number: Piece(step.module, step.code, step.statement.cell, step.replaces)
+            for number, step in enumerate(program.steps)
+            if not (self.hung and step.key in self.hung)
+        }
+        return Load(
+            steps if self.load_seconds < 2 * LOAD_SECONDS else {},
+            program.modules,
+            program.work.packages,
+            program.entry_points,
+            set(program.sources),
+            self.lab.graded_names,
+            given_methods(self.lab),
+            self.stand_ins,
+            tuple(self.lab.imports),
+            program.as_main,
+            program.bound,
+            program.work.main.saved_errors,
+        )
 
     def loaded(self) -> Worker:
-        """A worker with the upload in it. A statement that stops one is left out of the next."""
+        """A worker with the upload in it."""
         while self.worker is None:
-            if self.load_seconds > LOAD_SECONDS:
-                self.statuses.add("timed_out")
-                hopeless = self.load_seconds > 2 * LOAD_SECONDS
-                bare = {n: s for n, s in self.steps.items() if only_defines(s.statement.node)}
-                self.steps = {} if hopeless else bare
-            self.worker = Worker(self.sandbox)
+            self.worker = Worker(self.sandbox, self.libraries)
             self.load(self.worker)
         return self.worker
 
+    def seconds_for(self, step: int) -> float:
+        if self.load_seconds > LOAD_SECONDS:
+            self.statuses.add("timed_out")
+            return BRIEF_SECONDS
+        return STATEMENT_SECONDS if self.program.steps[step].is_needed else BRIEF_SECONDS
+
     def load(self, worker: Worker) -> None:
-        program, step, started = self.program, next(iter(self.steps), None), set()
-        worker.send(
-            Load(
-                {number: (each.module, each.code) for number, each in self.steps.items()},
-                program.modules,
-                program.packages,
-                program.entry_points,
-                set(program.sources),
-                self.lab.graded_names,
-                given_methods(self.lab),
-                self.stand_ins,
-            )
-        )
+        request = self.request()
+        step, started = next(iter(request.steps), None), set()
+        worker.send(request)
         try:
-            while (message := worker.receive()) != []:
-                match message:
-                    case [int(number)] if number in self.steps and number not in started:
+            while (report := unpack(worker.receive())) != Loaded():
+                match report:
+                    case Started(int(number)) if number in request.steps and number not in started:
                         self.load_seconds += worker.spent
-                        worker.allow(STATEMENT_SECONDS)
                         started.add(step := number)
-                        if worker.used > LOAD_SECONDS:
-                            raise Stopped(_("The file takes too long to load."), "timed_out")
-                    case [int(number), int(line), str(reason)] if number in started:
-                        self.note(number, line, reason)
+                        worker.allow(self.seconds_for(step))
+                        if worker.used > 2 * LOAD_SECONDS:
+                            self.load_seconds += worker.used
+                            raise Stopped(say("The file takes too long to load."), "timed_out")
+                    case Failed(int(number), int(line), str(error), str(text)) if number in started:
+                        self.note_failure(number, line, error, text)
                     case _:
                         raise worker.garbled()
             self.load_seconds += worker.spent
@@ -109,9 +152,9 @@ class Session:
             self.close()
             if step is None:
                 raise RuntimeError("a worker failed before it ran any of the upload") from stop
-            self.load_seconds += max(worker.spent, 0.2)
-            self.note(step, 0, str(stop))
-            del self.steps[step]
+            self.load_seconds += max(worker.spent, BRIEF_SECONDS)
+            self.note(step, 0, stop.message)
+            self.hung.add(self.program.steps[step].key)
 
     def run(self, part: Part) -> Outcomes | None:
         """What each case gave, up to the one that passed a limit. None if `part` is undefined."""
@@ -140,13 +183,16 @@ class Session:
             raise worker.garbled() from None
         error = outcome.error
         if error and error.type_name == "MemoryError":
-            raise Stopped(
-                _("Your code passed the memory limit of {limit} MB.").format(limit=MEMORY_MB)
-            )
+            raise out_of_memory()
         if error and error.type_name == "Flood":
-            message = _("Your code passed the limit of {limit} MB of printed output in one call.")
-            raise Stopped(message.format(limit=MOST_OUTPUT_MB))
-        if error and error.type_name == "ForbiddenImport":
-            message = f"{error.message} ({import_rule()})".strip()
-            return Outcome(error=replace(error, message=message))
+            limit = MOST_OUTPUT_MB
+            raise Stopped(
+                say(
+                    "Your code passed the limit of {limit} MB of printed output in one call.",
+                    limit=limit,
+                )
+            )
+        if error and error.type_name in IMPORT_ERRORS:
+            message = f"{error.message} ({import_rule(self.lab)})".strip()
+            return Outcome(error=replace(error, type_name="ForbiddenImport", message=message))
         return outcome

@@ -9,17 +9,26 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-from ..selfcheck.language import _
-from .confine import Confinement
-from .protocol import REPLY
+from ..selfcheck.language import Message, say
+from .confine import MEMORY_MB, Confinement
+from .libraries import installed
+from .protocol import REPLY, Confined, pack
+from .scratch import MOST_SCRATCH_FILES, MOST_SCRATCH_MB, is_overfull
 
 TICK = 0.05
+# Elsewhere no rlimit bounds memory, and psutil calls a sleeping process running.
+IS_LINUX = sys.platform == "linux"
+OWN_MB = 100
+"""What Python and the libraries take, beside the student's memory."""
 MOST_REPLY_BYTES = 2_000_000
 # The backstop for a process that is runnable but starved, as a multiple of its limit.
 WALL_FACTOR = 30
@@ -30,26 +39,32 @@ INHERITED = ("LD_LIBRARY_PATH", "TMPDIR", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE
 class Stopped(Exception):
     """The student's process was cut short. The message says why, to the student."""
 
-    def __init__(self, message: str, status: str = "crashed") -> None:
+    def __init__(self, message: Message, status: str = "crashed") -> None:
         super().__init__(message)
-        self.status = status
+        self.message, self.status = message, status
+
+
+def out_of_memory() -> Stopped:
+    return Stopped(say("Your code passed the memory limit of {limit} MB.", limit=MEMORY_MB))
 
 
 class Sandbox:
     """Owns a zygote, which ends when this is closed or when the grader dies."""
 
-    def __init__(self, confinement: Confinement) -> None:
+    def __init__(self, confinement: Confinement, imports: Collection[str] = ()) -> None:
+        """`imports` are the packages that students may use beside the usual ones."""
         self.control, theirs = socket.socketpair()
         self.confinement, self.cpu_seconds = confinement, 0.0
-        specs = map(
-            importlib.util.find_spec, ("mlp_lab", "numpy", "scipy", "landlock", "pyseccomp")
-        )
+        self.scratch = Path(tempfile.mkdtemp(prefix="mlp-lab-"))
+        specs = map(importlib.util.find_spec, ("mlp_lab", "numpy", "landlock", "pyseccomp"))
         homes = [str(Path(spec.origin).parents[1]) for spec in specs if spec and spec.origin]
-        start = f"import sys; sys.path = sys.path[1:] + {homes}\n"
+        # Nothing that it imports is ever garbage.
+        start = f"import gc, sys; gc.disable(); sys.path = sys.path[1:] + {homes}\n"
         start += f"from {__package__}.zygote import main; main()"
+        arguments = [theirs.fileno(), confinement.value, self.scratch, *installed(imports)]
         with theirs, Path(os.devnull).open("r+b") as nothing:
             self.zygote = subprocess.Popen(
-                [sys.executable, "-S", "-c", start, str(theirs.fileno()), confinement.value],
+                [sys.executable, "-S", "-c", start, *map(str, arguments)],
                 env={name: os.environ[name] for name in INHERITED if name in os.environ}
                 | {"PATH": os.defpath, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
                 | {"PYTHONBREAKPOINT": "0", "MALLOC_ARENA_MAX": "1", **ONE_THREAD},
@@ -59,8 +74,8 @@ class Sandbox:
                 start_new_session=True,  # so that it outlives Ctrl-C, and cleans up
             )
 
-    def ask(self, *channels: int) -> tuple[int, float]:
-        socket.send_fds(self.control, [b"."], channels)
+    def ask(self, *channels: int, libraries: Collection[str] = ()) -> tuple[int, float]:
+        socket.send_fds(self.control, [" ".join(libraries).encode() or b" "], channels)
         reply = self.control.recv(REPLY.size, socket.MSG_WAITALL)
         if len(reply) < REPLY.size:
             raise RuntimeError("the sandbox's zygote has ended")
@@ -74,43 +89,70 @@ class Sandbox:
 class Worker:
     """One confined process. Its time is its CPU time, plus the time that it sits idle."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, sandbox: Sandbox, libraries: Collection[str] = ()) -> None:
+        """`libraries` are imported before it starts, in nobody's time."""
         self.sandbox, self.buffer = sandbox, bytearray()
         self.channel, theirs = socket.socketpair()
         with theirs:
-            pid = sandbox.ask(theirs.fileno())[0]
+            pid = sandbox.ask(theirs.fileno(), libraries=libraries)[0]
         self.exit_code: int | None = None
-        if self.channel.recv(100) != b'"confined"\n':
+        if json.loads(self.channel.recv(100) or "null") != pack(Confined()):
             self.close()
             raise RuntimeError("the student's process could not be confined")
         self.process = psutil.Process(pid)
+        self.used = 0.0
+        self.measured = self.watched = time.monotonic()
         self.allow(1)
 
-    def cpu(self) -> float:
-        times = self.process.cpu_times()
-        return times.user + times.system
+    def measure(self) -> float:
+        """The CPU time used since the last measure."""
+        times, before = self.process.cpu_times(), self.used
+        self.used, self.measured = times.user + times.system, time.monotonic()
+        return self.used - before
 
     def allow(self, seconds: float) -> None:
         """Start a new time limit."""
+        if time.monotonic() - self.measured > TICK:  # most statements take less than measuring does
+            with suppress(psutil.NoSuchProcess):
+                self.measure()
         self.limit, self.spent, self.waited, self.received = seconds, 0.0, 0.0, 0
-        self.used, self.looked = self.cpu(), time.monotonic()
+
+    def is_asleep(self, used: float) -> bool:
+        if not IS_LINUX:
+            return used < TICK / 100
+        is_sleeping = self.process.status() == psutil.STATUS_SLEEPING
+        return is_sleeping and (used == 0 or self.process.num_threads() == 1)
 
     def watch(self) -> None:
         now = time.monotonic()
-        if now - self.looked < TICK:
+        if now - self.watched < TICK:
             return
-        used = self.cpu()
-        elapsed = min(now - self.looked, 4 * TICK)  # capped, in case the grader was suspended
-        idle = self.process.status() == psutil.STATUS_SLEEPING
-        idle = idle and (used == self.used or self.process.num_threads() == 1)
-        self.spent += max(used - self.used, elapsed * idle)
+        elapsed = min(now - self.measured, 4 * TICK)  # capped, in case the grader was suspended
+        self.watched = now
+        try:
+            used = self.measure()
+            self.spent += max(used, elapsed) if self.is_asleep(used) else used
+            self.check_room()
+        except psutil.NoSuchProcess:  # macOS says nothing of a process that has exited
+            raise self.ended() from None
         self.waited += elapsed
-        self.used, self.looked = used, now
         if self.spent > self.limit or self.waited > WALL_FACTOR * self.limit:
-            message = _(
-                "Your code was stopped at its time limit of {limit} s. Does every loop end?"
+            message = say(
+                "Your code was stopped at its time limit of {limit} s. Does every loop end?",
+                limit=float(self.limit),
             )
-            raise Stopped(message.format(limit=f"{self.limit:g}"), "timed_out")
+            raise Stopped(message, "timed_out")
+
+    def check_room(self) -> None:
+        if not IS_LINUX and self.process.memory_info().rss > (MEMORY_MB + OWN_MB) * 2**20:
+            raise out_of_memory()
+        if is_overfull(self.sandbox.scratch, self.process.pid):
+            message = say(
+                "Your code passed the limit of {size} MB or {count} files written.",
+                size=MOST_SCRATCH_MB,
+                count=MOST_SCRATCH_FILES,
+            )
+            raise Stopped(message)
 
     def send(self, request: Any) -> None:
         self.channel.settimeout(WALL_FACTOR)
@@ -141,15 +183,17 @@ class Worker:
             raise self.garbled() from None
 
     def garbled(self) -> Stopped:
-        return Stopped(_("Your code gave a result that was too large or could not be read."))
+        return Stopped(say("Your code gave a result that was too large or could not be read."))
 
     def ended(self) -> Stopped:
         self.close()
         if self.exit_code is not None and self.exit_code < 0:
             cause = signal.strsignal(-self.exit_code)
-            return Stopped(_("Your code crashed Python ({cause}).").format(cause=cause))
-        message = _("Your code made Python exit, with code {code}, instead of returning.")
-        return Stopped(message.format(code=self.exit_code))
+            return Stopped(say("Your code crashed Python ({cause}).", cause=cause))
+        code = self.exit_code
+        return Stopped(
+            say("Your code made Python exit, with code {code}, instead of returning.", code=code)
+        )
 
     def close(self) -> None:
         if self.exit_code is None:

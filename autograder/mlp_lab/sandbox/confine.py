@@ -5,6 +5,7 @@ import errno
 import os
 import resource
 import signal
+import socket
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from typing import Any
 
 MEMORY_MB = 400
 FILE_MB = 20
+OPEN_FILES = 64
 NOBODY = 65534
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
@@ -26,7 +28,7 @@ Ways out:
   - on Windows, use an up-to-date WSL 2;
   - for code that you trust with all your files, pass --trust-code to `grade` or `check`."""
 
-# Not among them: sockets, new processes, signals, ptrace, and changes to modes, owners or limits.
+# Not among them: the network, processes, signals, ptrace, and changes to modes, owners or limits.
 SYSCALLS = """
     access arch_prctl brk chdir clock_getres clock_gettime clock_nanosleep close dup dup2 dup3
     exit exit_group faccessat faccessat2 fdatasync fstat fsync ftruncate futex getcwd getdents64
@@ -35,6 +37,7 @@ SYSCALLS = """
     pread64 pselect6 pwrite64 read readlink readlinkat readv rename renameat restart_syscall rmdir
     rseq rt_sigaction rt_sigprocmask rt_sigreturn sched_getaffinity sched_yield select
     set_robust_list sigaltstack stat statx sysinfo time times uname unlink unlinkat write writev
+    epoll_create1 epoll_ctl epoll_pwait epoll_wait getsockname recvfrom
 """.split()  # noqa: SIM905
 
 
@@ -61,17 +64,11 @@ def die_with_parent() -> None:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def libraries() -> list[Path]:
-    """The folders of NumPy and SciPy."""
-    return [Path(sys.modules[name].__path__[0]) for name in ("numpy", "scipy")]
-
-
-def readable() -> Iterator[Path]:
+def readable(libraries: list[Path]) -> Iterator[Path]:
     """Named one by one, since a folder above any of them may hold the grader too."""
     for folder in {sysconfig.get_path("stdlib"), str(Path(os.__file__).parent)}:
         yield from (path for path in Path(folder).iterdir() if "-packages" not in path.name)
-    for library in libraries():
-        yield from (library, library.with_suffix(".libs"))
+    yield from libraries
     mapped = [
         line.split(maxsplit=5)[-1] for line in Path("/proc/self/maps").read_text().splitlines()
     ]
@@ -80,13 +77,15 @@ def readable() -> Iterator[Path]:
     yield from map(Path, ("/etc/ld.so.cache", "/dev/urandom"))
 
 
-def file_rules(scratch: Path) -> Any:
+def file_rules(scratch: Path, libraries: list[Path]) -> Any:
     from landlock import FSAccess, Ruleset
 
     rules = Ruleset()
-    for path in filter(Path.exists, readable()):
-        rules.allow(path, rules=FSAccess.READ_FILE | (FSAccess.READ_DIR * path.is_dir()))
-    rules.allow(Path(os.__file__).parent, rules=FSAccess.READ_DIR)
+    for path in filter(Path.exists, readable(libraries)):
+        listing = FSAccess.READ_DIR if path.is_dir() else 0
+        rules.allow(path, rules=FSAccess.READ_FILE | listing)
+    for folder in {Path(os.__file__).parent, *(library.parent for library in libraries)}:
+        rules.allow(folder, rules=FSAccess.READ_DIR)  # an import lists the folders on the path
     rules.allow(os.devnull, rules=FSAccess.all_file())
     rules.allow(scratch)
     return rules
@@ -107,8 +106,12 @@ def syscall_rules() -> Any:
     rules.add_rule(ALLOW, "prlimit64", Arg(2, EQ, 0))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
-    for request in (termios.TCGETS, termios.FIOCLEX):
+    for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONBIO):
         rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, request))
+    # asyncio wakes itself through a pair of sockets. Such a pair leads nowhere else.
+    stream = Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM)
+    rules.add_rule(ALLOW, "socketpair", Arg(0, EQ, socket.AF_UNIX), stream)
+    rules.add_rule(ALLOW, "sendto", Arg(4, EQ, 0))
     # Early Landlock lets a file be emptied by opening it read-only with O_TRUNC.
     for mask, flags in [(os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)]:
         rules.add_rule(ALLOW, "openat", Arg(2, MASKED_EQ, mask, flags))
@@ -117,7 +120,7 @@ def syscall_rules() -> Any:
 
 def become_nobody(scratch: Path) -> None:
     """Python may be in a folder that only root can enter, so reach it through open handles."""
-    homes = [*filter(os.path.isdir, sys.path), *(str(path.parent) for path in libraries())]
+    homes = filter(os.path.isdir, sys.path)
     handles = {home: f"/proc/self/fd/{os.open(home, os.O_RDONLY)}" for home in homes}
     os.chown(scratch, NOBODY, NOBODY)
     os.setgroups([])
@@ -133,14 +136,15 @@ def become_nobody(scratch: Path) -> None:
 class Confiner:
     """Made once in the zygote, and applied in each of its forks."""
 
-    def __init__(self, kind: Confinement, scratch: Path) -> None:
+    def __init__(self, kind: Confinement, scratch: Path, libraries: list[Path]) -> None:
         self.kind, self.scratch = kind, scratch
-        self.files = file_rules(scratch) if kind is Confinement.LANDLOCK else None
+        self.files = file_rules(scratch, libraries) if kind is Confinement.LANDLOCK else None
         self.syscalls = None if kind is Confinement.NONE else syscall_rules()
 
     def apply(self) -> None:
         os.chdir(self.scratch)
         limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: FILE_MB * 10**6}
+        limits[resource.RLIMIT_NOFILE] = OPEN_FILES
         if sys.platform == "linux":
             pages = int(Path("/proc/self/statm").read_text().split()[0])
             limits[resource.RLIMIT_AS] = pages * resource.getpagesize() + MEMORY_MB * 2**20

@@ -3,51 +3,51 @@
 import __future__
 
 import builtins
+import inspect
 import marshal
 import sys
 from collections.abc import Callable, Sequence
-from types import ModuleType
+from importlib.machinery import ModuleSpec
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from ..selfcheck.imports import ForbiddenImport, allowed
 from ..selfcheck.probe import TAP
-from .protocol import Load
+from .protocol import Failed, Load, Started, pack
 from .standins import Binder
 
-
-class ForbiddenImport(ModuleNotFoundError):
-    def __init__(self, name: str) -> None:
-        super().__init__(name)  # just the name: the grader adds the words, in the right language
-
-
-def allowed(name: str) -> bool:
-    top, _dot, rest = name.partition(".")
-    if top == "scipy":
-        return rest.partition(".")[0] in ("", "special") or rest.startswith("_")
-    return top == "numpy" or top in sys.stdlib_module_names or top.startswith("_sysconfig")
+MAIN = "__main__"
+# These would not have happened to the student, who has the packages, the files and a keyboard.
+OF_THE_SANDBOX = (ImportError, OSError, EOFError, MemoryError)
 
 
-class Gate:
-    """Stops the imports that do not go through `__import__`, such as `scipy.stats` by attribute."""
-
-    @staticmethod
-    def find_spec(name: str, path: Any = None, target: Any = None) -> None:
-        if not allowed(name):
-            raise ForbiddenImport(name)
+def without_slots(value: Any) -> Any:
+    """A check may put attributes on an instance, which `__slots__` would refuse."""
+    if isinstance(value, type) and not value.__dictoffset__ and hasattr(value, "__slots__"):
+        return type(value.__name__, (value,), {"__module__": value.__module__})
+    return value
 
 
 class Loader:
+    """While it is the latest, it is also the finder of imports that go around `__import__`."""
+
     def __init__(self, load: Load, send: Callable[[Any], None]) -> None:
         self.load, self.send = load, send
         self.binder = Binder(load.stand_ins)
         self.modules: dict[str, ModuleType] = {}
         self.step, self.loading = 0, True
-        self.builtins = vars(builtins) | {"__import__": self.import_, "__failed__": self.failed}
+        self.aborted: dict[str, int] = {}
+        """The step at which each cell, or script, would have stopped for the student too."""
+        extras = {"__import__": self.import_, "__failed__": self.failed, "display": print}
+        self.builtins = vars(builtins) | extras
 
     def run(self) -> dict[str, Any]:
         """The graded definitions, from the main file or else from the module that has them."""
-        sys.meta_path.insert(0, Gate)
+        self.modules, self.aborted, self.loading = {}, {}, True
+        others = [finder for finder in sys.meta_path if not isinstance(finder, Loader)]
+        sys.meta_path[:] = [self, *others]
         wanted = {name.partition(".")[0] for name in self.load.graded}
         spaces = [vars(self.module(name)) for name in self.load.entry_points]
         found = {name: space[name] for space in spaces for name in wanted & space.keys()}
@@ -55,55 +55,77 @@ class Loader:
             space.update({name: found[name] for name in found.keys() - space.keys()})
         self.restore_given(found, spaces[-1])
         self.loading = False
-        return found
+        return {name: without_slots(value) for name, value in found.items()}
 
     def restore_given(self, found: dict[str, Any], space: dict[str, Any]) -> None:
         for name, source in self.load.given.items():
             owner, _dot, method = name.partition(".")
-            cls = found.get(owner)
-            if isinstance(cls, type) and getattr(cls, method, None) is getattr(
-                object, method, None
-            ):
+            cls, inherited = found.get(owner), getattr(object, method, None)
+            if isinstance(cls, type) and getattr(cls, method, None) is inherited:
                 space.setdefault("np", np)
                 made: dict[str, Any] = {}
                 flags = __future__.annotations.compiler_flag
                 exec(compile(source, "<given>", "exec", flags), space, made)
                 setattr(cls, method, made[method])
 
+    def title(self, name: str) -> str:
+        """A module's `__name__`, which must not hide a library."""
+        if name == MAIN:
+            return MAIN if self.load.as_main else "upload"
+        return f"upload_{name}" if allowed(name, self.load.imports) or name == "mlp_lab" else name
+
     def module(self, name: str) -> ModuleType:
         if name in self.modules:
             return self.modules[name]
-        title = f"upload_{name}" if allowed(name) or name in sys.modules else name
-        module = self.modules[name] = sys.modules[title] = ModuleType(title)
+        module = self.modules[name] = sys.modules[self.title(name)] = ModuleType(self.title(name))
         space = vars(module)
         space.update(__builtins__=self.builtins, __file__=f"{name}.py")
         if name in self.load.packages:
             space["__getattr__"] = self.submodule
         self.binder.bind(space)
-        for step, (owner, code) in self.load.steps.items():
-            if owner == name:
-                self.execute(step, code, space)
+        for step, piece in self.load.steps.items():
+            scope = piece.cell or name
+            # Past a failure, a cell may still add a definition, but never replaces one that ran.
+            is_too_late = piece.replaces is not None and piece.replaces < self.aborted.get(scope, 0)
+            if piece.module == name and not is_too_late:
+                self.execute(step, space)
                 self.binder.bind(space)
         return module
 
-    def execute(self, step: int, code: bytes, space: dict[str, Any]) -> None:
+    def execute(self, step: int, space: dict[str, Any]) -> None:
         if self.loading:
-            self.send([step])
+            self.send(pack(Started(step)))
+        piece, self.step = self.load.steps[step], step
         try:
-            self.step = step
             TAP.reset(())
-            exec(marshal.loads(code), space)
-        except BaseException:
+            code = marshal.loads(piece.code)
+            result = eval(code, space)
+            if code.co_flags & inspect.CO_COROUTINE:  # IPython allows `await` outside a function
+                import asyncio
+
+                asyncio.run(result)
+        except BaseException as error:
             self.step = step
             self.failed(0)
+            if self.stops_the_student(error, piece.cell):
+                self.aborted.setdefault(piece.cell or piece.module, step)
+
+    def stops_the_student(self, error: BaseException, cell: str | None) -> bool:
+        if isinstance(error, SystemExit) or cell is None:
+            return isinstance(error, SystemExit)
+        name = "ModuleNotFoundError" if isinstance(error, ForbiddenImport) else type(error).__name__
+        if isinstance(error, NameError) and not self.load.bound.isdisjoint(["*", error.name]):
+            # The statement that binds it may be one that failed only here, or was left out.
+            return self.load.saved_errors.get(cell) == name
+        return self.load.saved_errors.get(cell) == name or not isinstance(error, OF_THE_SANDBOX)
 
     def failed(self, line: int) -> None:
         error = sys.exc_info()[1]
         if self.loading:
-            self.send([self.step, line, f"{type(error).__name__}: {error}"[:300]])
+            self.send(pack(Failed(self.step, line, type(error).__name__, str(error)[:300])))
 
     def is_own(self, name: str) -> bool:
-        package = name in self.load.packages and not allowed(name)
+        package = name in self.load.packages and not allowed(name, self.load.imports)
         return package or name in self.load.modules
 
     def submodule(self, name: str) -> ModuleType:
@@ -122,9 +144,36 @@ class Loader:
         parts = name.split(".")
         if level and not name:  # from . import helpers
             return type("Package", (), {item: self.submodule(item) for item in fromlist or ()})
-        if self.is_own(parts[0]) and self.is_own(parts[-1]):
+        if self.is_own(parts[-1]) and (self.is_own(parts[0]) or self.is_moved(parts[0], fromlist)):
             return self.module(parts[-1] if fromlist else parts[0])
         members = [f"scipy.{item}" for item in fromlist or () if name == "scipy" and item != "*"]
         for wanted in (name, *members):
-            Gate.find_spec(wanted)
+            if not allowed(wanted, self.load.imports):
+                raise ForbiddenImport(wanted)
         return builtins.__import__(name, None, None, fromlist or ())
+
+    def is_moved(self, package: str, fromlist: Sequence[str] | None) -> bool:
+        """As in `from lab1.maths import f`, once the files were handed in without their folder."""
+        return bool(fromlist) and not allowed(package, self.load.imports)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if path is None and name in self.load.modules and self.title(name) == name:
+            return ModuleSpec(name, self)  # type: ignore[arg-type]
+        if path is not None and not allowed(name, self.load.imports) and self.student_asks():
+            raise ForbiddenImport(name)
+        return None
+
+    def student_asks(self) -> bool:
+        """A library may import what it needs. `scipy.stats` by attribute is the student's doing."""
+        frame: FrameType | None = sys._getframe(2)
+        while frame and frame.f_globals.get("__name__", "").startswith(("importlib", "_frozen")):
+            frame = frame.f_back
+        if frame and frame.f_globals.get("__name__") == "scipy":
+            frame = frame.f_back
+        return frame is not None and frame.f_builtins is self.builtins
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return self.module(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        """`create_module` has run it already."""

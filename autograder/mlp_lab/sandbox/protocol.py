@@ -1,8 +1,8 @@
-"""What the grader sends to a worker. It is pickled; what comes back is lines of JSON."""
+"""What the grader and a worker tell each other. Requests are pickled; replies are lines of JSON."""
 
 import struct
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 REPLY = struct.Struct("id")
 """The zygote's answer: a worker's pid, or its exit code and CPU seconds."""
@@ -20,12 +20,22 @@ class StandIns:
     """For some of them, the source and the name of a `Part.mend`."""
 
 
+class Piece(NamedTuple):
+    """One top-level statement of the upload."""
+
+    module: str
+    code: bytes
+    cell: str | None
+    """None in a plain script."""
+    replaces: int | None
+    """The first step that wrote a name which this one defines again."""
+
+
 @dataclass
 class Load:
-    """Answered by `[step]` before each step, `[step, line, reason]` if it fails, then `[]`."""
+    """Answered by `Started` before each step, `Failed` after one that fails, then `Loaded`."""
 
-    steps: dict[int, tuple[str, bytes]]
-    """The module and the marshalled code of each statement."""
+    steps: dict[int, Piece]
     modules: list[str]
     packages: set[str]
     entry_points: list[str]
@@ -34,6 +44,12 @@ class Load:
     given: dict[str, str]
     """The source of the given methods, for a class that has lost one."""
     stand_ins: StandIns
+    imports: tuple[str, ...]
+    as_main: bool
+    bound: set[str]
+    """Every name that the upload binds, with "*" if it imports names that it does not spell."""
+    saved_errors: dict[str, str]
+    """The exception that each cell raised when the student last ran it."""
 
 
 @dataclass
@@ -42,3 +58,44 @@ class Run:
 
     name: str
     calls: list[tuple[str, dict[str, Any]]]
+
+
+@dataclass
+class Confined:
+    """A worker's first words."""
+
+
+@dataclass
+class Started:
+    step: int
+
+
+@dataclass
+class Failed:
+    step: int
+    line: int
+    """That of the statement inside the step that failed, or 0 for the step itself."""
+    error: str
+    """The exception's type."""
+    message: str
+
+
+@dataclass
+class Loaded:
+    """Every step has been tried."""
+
+
+Report = Confined | Started | Failed | Loaded
+REPORTS = {kind.__name__: kind for kind in (Confined, Started, Failed, Loaded)}
+
+
+def pack(report: Report) -> dict[str, Any]:
+    return {"is": type(report).__name__, **vars(report)}
+
+
+def unpack(data: Any) -> Report | None:
+    """The data may be forged, so its fields may be of any type. None if it is no report."""
+    try:
+        return REPORTS[data["is"]](**{key: data[key] for key in data if key != "is"})
+    except (KeyError, TypeError):
+        return None

@@ -13,7 +13,7 @@ import numpy as np
 from ..selfcheck.outcome import encode
 from ..selfcheck.probe import TERMINAL, find, probe
 from .loader import Loader
-from .protocol import Load, Run
+from .protocol import Confined, Load, Loaded, Run, pack
 
 
 def serve(channel: int) -> None:
@@ -31,10 +31,10 @@ def serve(channel: int) -> None:
     np.random.seed(0)
     # Even an unseeded default_rng() must give the same grade on every run.
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
-    send("confined")
+    send(pack(Confined()))
     load: Load = pickle.load(requests)
     namespace = Loader(load, send).run()
-    send([])
+    send(pack(Loaded()))
     while True:
         run: Run = pickle.load(requests)
         defined = find(namespace, run.name) is not None

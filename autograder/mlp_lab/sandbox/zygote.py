@@ -8,7 +8,6 @@ import os
 import signal
 import site
 import socket
-import subprocess
 import sys
 import tempfile
 import traceback
@@ -16,18 +15,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy.random  # noqa: F401
-import scipy.special  # noqa: F401
 
-from . import worker
+from . import libraries, worker
 from .confine import Confinement, Confiner
 from .protocol import REPLY
-
-
-def empty(scratch: Path) -> None:
-    """Left to programs that mind neither depth nor the modes that the student chose."""
-    if any(scratch.iterdir()):
-        subprocess.run(["chmod", "-R", "u+rwx", scratch], check=False)
-        subprocess.run(["find", scratch, "-mindepth", "1", "-delete"], check=True)
+from .scratch import empty
 
 
 def fork(control: socket.socket, channel: int, confiner: Confiner) -> int:
@@ -37,6 +29,7 @@ def fork(control: socket.socket, channel: int, confiner: Confiner) -> int:
         return pid
     try:
         control.close()
+        gc.enable()
         confiner.apply()
         os.dup2(0, 2)  # /dev/null: the terminal is not the student's to write on
         worker.serve(channel)
@@ -47,8 +40,14 @@ def fork(control: socket.socket, channel: int, confiner: Confiner) -> int:
 
 
 def serve(control: socket.socket, confiner: Confiner) -> None:
-    """One byte and a socket start a worker; the next byte, or the grader's end, stops it."""
-    while channels := socket.recv_fds(control, 1, 1)[1]:
+    """A socket, with the libraries to load first, starts a worker. The next byte stops it."""
+    while True:
+        names, channels, _flags, _address = socket.recv_fds(control, 4096, 1)
+        if not channels:  # the grader has ended
+            return
+        for name in names.decode().split():
+            libraries.preload(name)
+        gc.freeze()  # or a collection in the fork would copy every page
         pid = fork(control, channels[0], confiner)
         try:
             control.sendall(REPLY.pack(pid, 0))
@@ -64,13 +63,16 @@ def serve(control: socket.socket, confiner: Confiner) -> None:
 
 
 def main() -> None:
-    control, kind = socket.socket(fileno=int(sys.argv[1])), Confinement(sys.argv[2])
-    with tempfile.TemporaryDirectory(prefix="mlp-lab-") as scratch, suppress(ConnectionError):
-        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
-        confiner = Confiner(kind, Path(scratch))
-        # Only the standard library stays on the path: NumPy and SciPy are loaded already.
-        standard = Path(os.__file__).parent
-        sys.path[:] = [str(standard), *(p for p in sys.path if Path(p).name == "lib-dynload")]
+    channel, kind, scratch, *installed = sys.argv[1:]
+    paths = [*map(Path, installed)]
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
+    try:
+        confiner = Confiner(Confinement(kind), Path(scratch), paths)
+        libraries.restrict_to(paths)
         site.setquit()  # exit() and quit(), which `python -S` leaves out
-        gc.freeze()  # or a collection in a fork would copy every page
-        serve(control, confiner)
+        with suppress(ConnectionError):
+            serve(socket.socket(fileno=int(channel)), confiner)
+    finally:
+        empty(Path(scratch))
+        Path(scratch).rmdir()
+    os._exit(0)  # tearing NumPy down would only take time

@@ -8,11 +8,12 @@ import zipfile
 import pytest
 from helpers import RIGHT, lost, naive, starting, words, write
 from mlp_lab.intake import syntax
-from mlp_lab.lab.solution import graded_names, skeleton, solution
+from mlp_lab.lab.loading import load
 from uploads import notebook, zipped
 
 MAIN = "naive_mlp.py"
-SKELETON = skeleton("naive_mlp")
+LAB = load("naive-mlp")
+SKELETON = LAB.skeleton()
 WRONG = naive(sigmoid="return 1 / (1 + np.exp(z))")
 FUNCTIONS, CLASS = RIGHT[: RIGHT.index("class ")], RIGHT[RIGHT.index("class ") :]
 USES_ONE = naive(sigmoid="return ONE / (1 + np.exp(-z))")
@@ -36,7 +37,7 @@ FULL_MARKS = {
     "untouched-notebook": {MAIN: RIGHT, "naive_mlp.ipynb": notebook(SKELETON)},
     "same-work-twice": {MAIN: RIGHT, "naive_mlp.ipynb": notebook(RIGHT)},
     "older-attempt": {MAIN: RIGHT, "old.py": WRONG, ".ipynb_checkpoints/naive_mlp.py": WRONG},
-    "both-labs": {MAIN: RIGHT, "backprop.py": solution("backprop")},
+    "both-labs": {MAIN: RIGHT, "backprop.py": load("backprop").solution},
     "driver-script": {"main.py": "from work import *\nwhile True: pass", "work.py": RIGHT},
     "stray-standard-module": {MAIN: "import math\nONE = math.cos(0)\n" + USES_ONE, "math.py": ""},
     "package": {
@@ -80,7 +81,7 @@ FULL_MARKS = {
     "newer-f-string": {MAIN: RIGHT.replace("{epoch + 1}", '{len("a") + epoch}')},
     "breakpoint": {MAIN: starting("sigmoid", "breakpoint()")},
     "patches-the-skeleton": {
-        MAIN: skeleton("naive_mlp", keep=graded_names("naive_mlp")[2:]),
+        MAIN: LAB.skeleton(keep=LAB.graded_names[2:]),
         "mine.py": "import naive_mlp\n" + FUNCTIONS + "naive_mlp.sigmoid = sigmoid\n"
         "naive_mlp.bce_loss = bce_loss",
     },
@@ -146,7 +147,7 @@ def test_a_syntax_error_costs_only_its_definition(grade, old, new, loss):
 def test_a_forbidden_import_costs_only_its_users(grade, source, name):
     result = grade(source)
     assert (lost(result), result.diagnoses) == ({"forward": 20}, ["forbidden-import"])
-    assert f"ForbiddenImport: {name}" in words(result)
+    assert name in words(result) and "may import only NumPy, scipy.special, the" in words(result)
 
 
 def test_equally_likely_attempts_are_flagged(grade):
@@ -173,9 +174,9 @@ def test_a_damaged_notebook_beside_the_skeleton_is_flagged(grade):
 
 @pytest.mark.parametrize(("module", "lab"), [("backprop", "naive-mlp"), ("naive_mlp", "backprop")])
 def test_the_wrong_lab_is_told_so(grade, module, lab):
-    result = grade({"work.py": solution(module)}, lab)
-    assert (result.status, result.total) == ("wrong_lab", 0)
-    assert f"is for the lab {module.replace('_', '-')}" in words(result)
+    result = grade({"work.py": load(module.replace("_", "-")).solution}, lab)
+    assert result.status == "wrong_lab"
+    assert f"seems to be for the lab {module.replace('_', '-')}" in words(result)
 
 
 def nested(depth):
@@ -190,7 +191,7 @@ def nested(depth):
             lambda: {"a.zip": zipped({f"{n}.png": "" for n in range(20_001)})},
             "more than 20000 files",
         ),
-        (lambda: {"a.zip": nested(3)}, "zips nested more than 3"),
+        (lambda: {"a.zip": nested(3)}, "nested in more than 3 archives"),
         (lambda: {"a/" * 32 + MAIN: RIGHT}, "folders nested more than 30"),
         (lambda: {MAIN: RIGHT + "x = 1\n" * 100_000}, "more than 500 kB"),
         (lambda: {MAIN: "{\\rtf1 " + RIGHT}, "rich text"),
@@ -225,6 +226,7 @@ def test_paths_and_links_never_leave_the_upload(grade, tmp_path):
     "junk", ["x = " + "(" * 500, "x = 1" + " + 1" * 50_000, "a b\n" * 50_000], ids=range(3)
 )
 def test_code_that_overwhelms_the_parser_is_dropped(junk):
-    statements, broken = syntax.parse(f"{FUNCTIONS}\n{junk}", 300)
+    recovery = syntax.Recovery("a.py", f"{FUNCTIONS}\n{junk}", 300)
+    statements = recovery.statements()
     assert [node.name for node in statements[-2:]] == ["sigmoid", "bce_loss"]
-    assert 0 < len(broken) < 400
+    assert 0 < len(recovery.broken) < 400

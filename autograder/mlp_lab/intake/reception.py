@@ -1,0 +1,99 @@
+"""Take an upload in: find the work, and say what was graded and what was not."""
+
+from collections.abc import Iterable
+
+from ..lab.lab import Lab
+from ..selfcheck.feedback import Block
+from ..selfcheck.language import Message, say
+from . import files, remarks
+from .choice import MOST_LISTED, Chooser, Work, listed, short_names
+from .files import Entry, Refused, Upload
+from .program import Program
+
+MOST_NOTES = 20
+
+
+def take_in(entries: Iterable[Entry], lab: Lab) -> Program:
+    """Raises `Refused` if there is nothing to run."""
+    advice = say("Hand in your {module}.py or {module}.ipynb.", module=lab.module)
+    try:
+        return program_of(Chooser(files.read(entries), lab))
+    except RecursionError:
+        raise Refused(say("The code is nested too deeply to be read."), advice) from None
+    except Refused as refusal:
+        raise Refused(*refusal.reasons, advice, status=refusal.status) from None
+
+
+def program_of(chooser: Chooser) -> Program:
+    upload, lab, work = chooser.upload, chooser.lab, chooser.choose()
+    if work is None:
+        raise refusal(chooser)
+    program = Program(work, lab)
+    written = work.written(chooser.names)
+    other_lab = wrong_lab(chooser, work)
+    sentences = [*which_files(work), *other_lab, *unread(upload)]
+    program.notes = [Block("text", sentence) for sentence in sentences]
+    program.notes += [block for each in program.problems[:MOST_NOTES] for block in each.blocks]
+    # Beside finished work, a report raises no doubt. Beside unfinished work, it may be the rest.
+    is_unread = upload.problems or upload.documents and len(written) < len(chooser.names)
+    doubts = {
+        "ambiguous": work.ambiguous,
+        "unreadable": is_unread,
+        "wrong_lab": other_lab,
+        "no_work": not (written or is_unread or other_lab),
+    }
+    program.statuses = [status for status, holds in doubts.items() if holds]
+    return program
+
+
+def which_files(work: Work) -> list[Message]:
+    graded = say("Graded: {files}", files=listed([document.name for document in work.documents]))
+    if work.ambiguous:
+        doubt = say(
+            "The upload holds different attempts that are equally likely to be the one that you "
+            "meant. Not graded: {files}. Hand in only one, or tell the course staff which it is.",
+            files=listed(work.rivals),
+        )
+        return [graded, doubt]
+    if work.rivals:
+        return [graded, say("Other attempts, not graded: {files}", files=listed(work.rivals))]
+    return [graded]
+
+
+def unread(upload: Upload) -> list[Message]:
+    sentences = upload.problems[:MOST_NOTES]
+    if upload.documents:
+        names = listed(upload.documents)
+        sentences.append(say("Not read, being no script or notebook: {files}", files=names))
+    return sentences
+
+
+def wrong_lab(chooser: Chooser, work: Work) -> list[Message]:
+    if not (other := chooser.other_lab(work)):
+        return []
+    message = say(
+        "{file} seems to be for the lab {other}, but this is the lab {lab}.",
+        file=work.main.name,
+        other=other,
+        lab=chooser.lab.name,
+    )
+    return [message]
+
+
+def refusal(chooser: Chooser) -> Refused:
+    upload = chooser.upload
+    if upload.problems:
+        return Refused(*unread(upload))
+    if not (names := [*upload.code, *upload.others]):
+        return Refused(say("The upload is empty."), status="no_work")
+    scripts = [each for each in chooser.documents if chooser.holds(each, r"\bdef ")][:MOST_LISTED]
+    for document in filter(chooser.readable, scripts):
+        if reasons := wrong_lab(chooser, Work(document, {})):
+            return Refused(*reasons, status="wrong_lab")
+    nothing = say(
+        "No script or notebook defines this lab's functions. The upload holds: {files}",
+        files=listed(names),
+    )
+    short = sorted(short_names(chooser.lab))
+    hints = [hint for name in short for hint in remarks.in_prose(name, chooser.documents)]
+    return Refused(nothing, *hints[:1], status="unreadable" if upload.documents else "no_work")

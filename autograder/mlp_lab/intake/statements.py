@@ -1,0 +1,148 @@
+"""The top-level statements of a script or a cell, and the definitions that they make."""
+
+import ast
+import bisect
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from .footprints import Actions, Scope, actions_of, executed, scope_of
+from .magics import Parser
+from .steps import compile_node
+
+MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
+EXPORTED_CELL = re.compile(r"# In\[[ \d*]*\]:")
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    unit: str
+    """The script, or the notebook's cell, as tracebacks name it."""
+    node: ast.stmt
+    cell: str | None = None
+    """The same for the statements of one cell, even in a script that Jupyter exported."""
+    could_run: bool = True
+    """False in a cell that has a syntax error."""
+    as_main: bool | None = None
+    """True under `if __name__ == "__main__":`, and False under its `else`."""
+
+    @cached_property
+    def scope(self) -> Scope:
+        return scope_of(self.node)
+
+    @cached_property
+    def actions(self) -> Actions:
+        return actions_of(executed([self.node]))
+
+    @cached_property
+    def code(self) -> bytes:
+        return compile_node(self.node, self.unit)
+
+    @cached_property
+    def definitions(self) -> dict[str, ast.AST]:
+        """Its functions, methods and plain assignments, by their names without a class."""
+        return dict(bindings(self.node))
+
+    @cached_property
+    def written(self) -> set[str]:
+        """The names to which it gives something more than a stub."""
+        stubs = {name for name, node in self.definitions.items() if is_stub(node)}
+        return (self.scope.binds | self.definitions.keys()) - stubs
+
+
+def is_stub(node: ast.AST | None) -> bool:
+    """Whether a definition is still as handed out, or as good as empty."""
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Dict):
+        values = node.value.values
+        return bool(values) and all(getattr(value, "value", None) == "" for value in values)
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    for line in node.body:
+        is_bare = isinstance(line, ast.Expr | ast.Return) and isinstance(
+            line.value, ast.Constant | None
+        )
+        if not (is_bare or isinstance(line, ast.Pass | ast.Raise)):
+            return False
+    return True
+
+
+def bindings(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
+    if isinstance(node, ast.FunctionDef):
+        yield node.name, node
+    elif isinstance(node, ast.Assign | ast.AnnAssign):
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            name = getattr(target, "id", None) or getattr(target, "attr", "")
+            if name and name != getattr(node.value, "id", ""):  # not `NaiveMLP.train = train`
+                yield name, node
+    elif isinstance(node, ast.ImportFrom):
+        yield from ((alias.asname, node) for alias in node.names if alias.asname)
+    elif not isinstance(node, ast.expr):
+        for child in ast.iter_child_nodes(node):
+            yield from bindings(child)
+
+
+def is_sure_import(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return False
+    module = getattr(node, "module", None) or node.names[0].name
+    return module.partition(".")[0] in ("numpy", *sys.stdlib_module_names)
+
+
+def one_import_each(node: ast.stmt) -> list[ast.stmt]:
+    """Split `import a, b`, so that a missing `a` does not take `b` with it."""
+    if isinstance(node, ast.Try):  # there, too, the allowed imports must not wait on another
+        singles = [single for line in node.body for single in one_import_each(line)]
+        return [*filter(is_sure_import, singles[1:]), node]
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
+    if isinstance(node, ast.ImportFrom):
+        singles = [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
+        return [ast.copy_location(single, node) for single in singles]
+    return [node]
+
+
+def unguarded(nodes: list[ast.stmt]) -> Iterator[tuple[ast.stmt, bool | None]]:
+    for node in nodes:
+        if isinstance(node, ast.If) and ast.unparse(node.test) in MAIN_GUARDS:
+            yield from ((line, True) for line in node.body)
+            yield from ((line, False) for line in node.orelse)
+        else:
+            yield node, None
+
+
+class Unit:
+    """A script or a cell, parsed."""
+
+    def __init__(self, name: str, text: str, is_cell: bool, most_errors: int) -> None:
+        parser, lines = Parser(name, text, most_errors), text.split("\n")
+        self.broken, self.files = parser.broken, parser.written
+        starts = [n for n, line in enumerate(lines, start=1) if EXPORTED_CELL.match(line)]
+
+        def cell_at(line: int) -> str | None:
+            if is_cell:
+                return name
+            return f"{name}#{bisect.bisect(starts, line)}" if starts else None
+
+        broken_cells = {cell_at(error.line) for error in self.broken} - {None}
+        # A script shows no cells. There, it is what follows junk directly, as in a pasted chat.
+        after_junk = {
+            error.dropped.stop
+            for error in self.broken
+            if error.dropped and "".join(lines[error.dropped.stop - 2 :][:1]).strip()
+        }
+        self.statements: list[Statement] = []
+        for node, as_main in unguarded(parser.nodes):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                continue
+            cell = cell_at(node.lineno)
+            could_run = cell not in broken_cells and node.lineno not in after_junk
+            for single in one_import_each(node):
+                self.statements.append(Statement(name, single, cell, could_run, as_main))
+        self.strings = [
+            node.value.value
+            for node in parser.nodes
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        ]
+        """A script's docstring, and the Markdown of one that Colab exported."""

@@ -1,0 +1,59 @@
+"""Compile one top-level statement, so that what fails in it takes as little as it can with it."""
+
+import __future__
+
+import ast
+import copy
+import marshal
+import warnings
+
+# Annotations stay unevaluated, so one that names a missing import costs nothing.
+FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+
+
+def guarded(node: ast.stmt) -> ast.Try:
+    """The statement, made to report a failure and let the next one run."""
+    wrapper = ast.parse(f"try: pass\nexcept Exception: __failed__({node.lineno})").body[0]
+    assert isinstance(wrapper, ast.Try)
+    wrapper.body = [node]
+    return wrapper
+
+
+def with_spare_defaults(node: ast.FunctionDef) -> ast.stmt:
+    """A function whose default cannot be computed is still defined, with None for it."""
+    spare = copy.copy(node)
+    spare.args = copy.copy(node.args)
+    spare.args.defaults = [
+        default
+        if isinstance(default, ast.Constant)
+        else ast.copy_location(ast.Constant(None), node)
+        for default in node.args.defaults
+    ]
+    if spare.args.defaults == node.args.defaults:
+        return node
+    wrapper = guarded(node)
+    wrapper.handlers[0].body.append(spare)
+    return wrapper
+
+
+def sturdy(node: ast.stmt, in_class: bool = False) -> ast.stmt:
+    if isinstance(node, ast.FunctionDef) and not node.decorator_list:
+        return with_spare_defaults(node)
+    if isinstance(node, ast.ClassDef):
+        node = copy.copy(node)
+        docstring = node.body[:1] if ast.get_docstring(node, clean=False) else []
+        node.body = docstring + [sturdy(member, True) for member in node.body[len(docstring) :]]
+    elif isinstance(node, ast.If | ast.With):  # the student had the package, so the rest ran
+        node = copy.copy(node)
+        node.body = [
+            guarded(line) if isinstance(line, ast.Import | ast.ImportFrom) else sturdy(line)
+            for line in node.body
+        ]
+    return guarded(node) if in_class else node
+
+
+def compile_node(node: ast.stmt, unit: str) -> bytes:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        module = ast.Module([sturdy(node)], [])
+        return marshal.dumps(compile(module, unit, "exec", FLAGS, dont_inherit=True))

@@ -34,7 +34,7 @@ def start_job(lab: Lab, confinement: Confinement) -> None:
     if sys.platform == "linux":  # each reply of a worker then waits its turn, instead of preempting
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-    sandbox = Sandbox(confinement)
+    sandbox = Sandbox(confinement, lab.imports)
     # The pool ends an idle job by closing its pipe, and a busy one by a signal.
     multiprocessing.util.Finalize(None, end_job, exitpriority=0)
     signal.signal(signal.SIGTERM, end_job)

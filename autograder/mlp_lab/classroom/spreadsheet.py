@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
 from click import ClickException
 
+from ..intake.kinds import decoded
 from ..selfcheck.outcome import printable
 
 MAX_MB = 50
@@ -30,7 +30,7 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
     content = path.read_bytes()
     if content.startswith(WORKBOOK_SIGNATURES):
         raise ClickException(f"{path} is a workbook or a zip. Save the sheet as CSV.")
-    text = UnicodeDammit(content or b" ", user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    text = decoded(content)
     csv.field_size_limit(MAX_MB * 10**6)  # Moodle's worksheet holds whole online texts
     for separator in ",;\t":
         reader = csv.reader(

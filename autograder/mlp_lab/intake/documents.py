@@ -17,6 +17,7 @@ from .syntax import Broken
 
 MOST_CODE_KB = 500
 MOST_SYNTAX_ERRORS = 300
+LINE_END = re.compile(r"\r+\n?")
 IMPORTING_CALLS = (RUN, "import_module", "__import__")
 
 
@@ -114,7 +115,7 @@ def cells_of(text: str) -> list[dict[str, Any]]:
 def notebook_in(name: str, text: str) -> Document:
     document = Document(name, {}, is_notebook=True)
     for cell in cells_of(text):
-        source = re.sub(r"\r+\n?", "\n", "".join(cell.get("source") or ""))
+        source = LINE_END.sub("\n", "".join(cell.get("source") or ""))
         if cell["cell_type"] != "code":
             document.prose.append((len(document.sources), source))
             continue
@@ -128,7 +129,7 @@ def notebook_in(name: str, text: str) -> Document:
 
 def document_in(name: str, content: bytes) -> Document:
     """Raises `Refused` for a notebook that cannot be read."""
-    text = decoded(content)
+    text = LINE_END.sub("\n", decoded(content))
     is_named_so = name.lower().endswith(".ipynb")
     if text.lstrip().startswith("{"):
         is_notebook = is_named_so or bool(re.search(r'"(cell_type|nbformat)"\s*:', text))

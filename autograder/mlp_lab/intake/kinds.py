@@ -62,9 +62,8 @@ def kind_of(name: str, head: bytes, size: int) -> Kind:
 
 
 def decoded(content: bytes) -> str:
-    """Text in UTF-8, 16 or 32, or else as Windows saves it, with Unix line ends."""
+    """Text in UTF-8, 16 or 32, or else as Windows saves it."""
     try:
-        text = content.decode(json.detect_encoding(content))
+        return content.decode(json.detect_encoding(content))
     except UnicodeDecodeError:
-        text = content.decode("cp1252", "replace")
-    return re.sub(r"\r+\n?", "\n", text)
+        return content.decode("cp1252", "replace")

@@ -125,7 +125,8 @@ def table(value: Any) -> dict[str, Any]:
 def read(path: Path, lab: Lab) -> Course:
     """A wrong key or value raises a LabError that names it."""
     import tomli
-    from bs4 import UnicodeDammit
+
+    from ..intake.kinds import decoded
 
     def checked(key: str, value: Any, check: Callable[[Any], Any]) -> Any:
         try:
@@ -134,8 +135,7 @@ def read(path: Path, lab: Lab) -> Course:
             shown = f'"{value}"' if isinstance(value, str) else value
             raise LabError(f"{path}: `{key}` {error}. It is {shown}.") from None
 
-    decoded = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
+    text = decoded(path.read_bytes())
     try:
         written = tomli.loads(text)
     except tomli.TOMLDecodeError as error:

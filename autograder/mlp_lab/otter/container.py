@@ -42,7 +42,7 @@ class Autograder:
         if confinement is None:
             return faulted(self.lab, NO_LANDLOCK)
         try:
-            with closing(Sandbox(confinement)) as sandbox:
+            with closing(Sandbox(confinement, self.lab.imports)) as sandbox:
                 return grade(entries, self.lab, sandbox, public=True)
         except OSError:
             return faulted(self.lab, traceback.format_exc())

@@ -1,13 +1,17 @@
-"""The grader. docs/contributor.md follows an upload through it."""
+"""What a lab's author imports. docs/author.md shows each name at work."""
 
-import atexit
-import gc
-import os
+from .selfcheck.declaring import agrees, holds, instance, prints, quiz, unpack
+from .selfcheck.model import Inputs, Instance, Part, Question
 
-# Set before NumPy loads: the arrays here are tiny, and each job has one core.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-# Another package's plugin could change the draws, and would slow the start.
-os.environ.setdefault("HYPOTHESIS_NO_PLUGINS", "1")
-# Most of a short run is imports, whose objects are never garbage.
-gc.set_threshold(50_000)
-atexit.register(gc.freeze)
+__all__ = [
+    "Inputs",
+    "Instance",
+    "Part",
+    "Question",
+    "agrees",
+    "holds",
+    "instance",
+    "prints",
+    "quiz",
+    "unpack",
+]

@@ -2,6 +2,7 @@
 
 import io
 import os
+import shlex
 import sys
 import tempfile
 from contextlib import closing
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .lab.places import BUILT_IN
+from .startup import tune
 
 if TYPE_CHECKING:
     from .lab.course import Course
@@ -68,7 +70,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except Exception as error:
-            from .lab.loading import LabError
+            from .lab.errors import LabError
 
             # An OSError is a full disk, or a folder that cannot be read or written.
             if isinstance(error, LabError | OSError):
@@ -80,6 +82,7 @@ class Commands(click.Group):
 @click.version_option(package_name="mlp-lab")
 def main() -> None:
     """Build and grade the neural-network labs. For course staff only."""
+    tune()
 
 
 @main.command()
@@ -213,12 +216,19 @@ def audit(lab: str) -> None:
     from .lab.audit import audit
     from .lab.loading import load
 
-    try:
-        count, complaints = audit(load(lab), confinement(trusted=True))
-    except (ValueError, RuntimeError) as error:  # an edit no longer fits, or the reference fails
-        raise click.ClickException(str(error)) from error
-    click.echo(
-        "\n".join([*complaints, f"{count - len(complaints)} of {count} solutions got their due."])
-    )
-    if complaints:
+    passed, report = audit(load(lab), confinement(trusted=True))
+    click.echo(report)
+    if not passed:
         raise SystemExit(1)
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.option("--from", "original", help=f"Copy this lab: {LAB_HELP}")
+def new(folder: Path, original: str | None) -> None:
+    """Write a small working lab to edit, or a copy of a lab."""
+    from .lab.new import write_lab
+
+    for name in write_lab(folder, original):
+        click.echo(folder / name)
+    click.echo(f"Edit these, then run: mlp-lab audit --lab {shlex.quote(str(folder.absolute()))}")

@@ -1,122 +1,158 @@
 """The hidden checks of the forward and backward passes."""
 
-from mlp_lab.lab.common import AS_GIVEN, MANY, afresh, keeps, uses
-from mlp_lab.selfcheck.inputs import HUGE, INTEGERS, arrays, layers
-from mlp_lab.selfcheck.language import N_
-from mlp_lab.selfcheck.model import CENTRAL, MOST, SLIP, Check, Inputs
+from typing import Any
 
-from .public import HEADS, HIDDEN, NET, model, without_targets
-from .situations import unsaturated
-from .symptoms import wrong_piece
+import numpy as np
+from backprop import MLP
+from hypothesis import assume, given, settings
+from mlp_lab import agrees, unpack
+from mlp_lab.strategies import HUGE, INTEGERS, arrays
 
-TINY: Inputs = (
-    {"hidden": "tanh", "output": "sigmoid", "loss": "bce"}
-    | layers(W=[[[1.0, -0.7], [0.5, 0.2]], [[0.8], [-1.0]]], b=[[0.5, -0.3], [0.2]])
-    | arrays(X=[[1.0, 2.0], [-1.0, 0.5], [0.3, -0.7]], Y=[[1.0], [0.0], [0.0]])
+from .properties import HEADS, runs
+from .situations import activations, depth, head, tiny, unsaturated
+
+odd_runs = (
+    runs(layers=[1], widths=(1, 2), rows=(1, 2))
+    | runs(layers=(2, 3), widths=(1, 2), rows=(1, 2), values=INTEGERS)
+    | runs(layers=(4, 5, 6), widths=(2, 3), rows=(1, 3))
 )
-TINY_INPUT = without_targets(TINY)
-ANY_NETWORK = N_("The network may have any depth and width, N may be 1, and X may hold integers.")
-odd_shapes = [
-    model(layers=(1,), widths=(1, 2), counts=(1, 2)),
-    model(layers=(2, 3), widths=(1, 2), counts=(1, 2), values=INTEGERS),
-    model(layers=(4, 5, 6), widths=(2, 3), counts=(1, 3)),
+ALL_LINEAR = tiny("linear", "squared", hidden="linear")
+
+
+@agrees(MLP.layer_outputs, examples=[tiny()], draws=1, cover=activations, public=16)
+@settings(max_examples=300)
+@given(**unpack(runs(), "net", "X"))
+def each_layer(net: MLP, X: np.ndarray) -> Any:
+    """The result is [X, a1, ..., aL]: each layer is an affine map, then `hidden`, or `output` on
+    the last.
+    """
+    return net.layer_outputs(X)
+
+
+@agrees(MLP.layer_outputs, examples=[ALL_LINEAR], draws=2, cover=depth, public=7)
+@given(**unpack(odd_runs, "net", "X"))
+def any_network(net: MLP, X: np.ndarray) -> Any:
+    """The network may have any depth and width, N may be 1, and X may hold integers."""
+    return net.layer_outputs(X)
+
+
+@agrees(MLP.layer_outputs, draws=2, cover=head)
+@given(**unpack(runs(["linear"], HEADS[:3], values=HUGE), "net", "X"))
+def extremes(net: MLP, X: np.ndarray) -> Any:
+    """X may hold very large or very small values."""
+    return net.layer_outputs(X)
+
+
+@agrees(MLP.layer_outputs, examples=[tiny()])
+def many_examples(net: MLP, X: np.ndarray) -> Any:
+    """Every example counts, however many there are."""
+    return [a[::23] for a in net.layer_outputs(np.tile(X, (100, 1)))]
+
+
+@agrees(
+    MLP.layer_outputs, examples=[tiny()], tolerance=1e-13, symptom="changes-parameters", public=1
+)
+def keeps_parameters(net: MLP, X: np.ndarray) -> Any:
+    """The call leaves W and b unchanged."""
+    net.layer_outputs(X)
+    return net.W, net.b
+
+
+@agrees(MLP.layer_outputs, examples=[tiny()], symptom="stale-parameters")
+def current_parameters(net: MLP, X: np.ndarray) -> Any:
+    """Each call uses its own inputs and the current W and b, which may be edited or replaced."""
+    first = net.layer_outputs(X)
+    net.W[0][0, 0] += 1
+    edited = net.layer_outputs(X)
+    net.b = [b - 1 for b in net.b]
+    return first, edited, net.layer_outputs(X), net.layer_outputs(X + 1)
+
+
+@agrees(MLP.layer_outputs, symptom="changes-given")
+def given_constructor() -> Any:
+    """The given method __init__ behaves as it did in the handout."""
+    net = MLP([2, 3, 1], seed=3)
+    return net.sizes, net.W, net.b
+
+
+@agrees(MLP.gradients, examples=[tiny()], draws=1, cover=activations, tolerance=1e-4, public=16)
+@settings(max_examples=300)
+@given(**unpack(runs(), "net", "X", "Y"))
+def gradient(net: MLP, X: np.ndarray, Y: np.ndarray) -> Any:
+    """dW and db are the gradient of the loss, for every activation and loss."""
+    assume(unsaturated(net, X))
+    dW, db = net.gradients(X, Y)
+    return dW, db
+
+
+@agrees(
+    MLP.gradients,
+    draws=2,
+    cover=head,
+    tolerance=1e-12,
+    core=True,
+    symptom="inexact-gradient",
+    public=3,
+)
+@given(**unpack(runs(["sigmoid", "tanh"], HEADS[2:]), "net", "X", "Y"))
+def exact_for_squares(net: MLP, X: np.ndarray, Y: np.ndarray) -> Any:
+    """The gradient agrees to 1e-12, as backpropagation's does."""
+    assume(unsaturated(net, X))
+    dW, db = net.gradients(X, Y)
+    return dW, db
+
+
+@agrees(MLP.gradients, draws=2, cover=head, tolerance=1e-12, symptom="small-constant", public=3)
+@given(**unpack(runs(["sigmoid", "tanh"], HEADS[:2]), "net", "X", "Y"))
+def exact_for_entropies(net: MLP, X: np.ndarray, Y: np.ndarray) -> Any:
+    """The gradient agrees to 1e-12, as backpropagation's does."""
+    assume(unsaturated(net, X))
+    dW, db = net.gradients(X, Y)
+    return dW, db
+
+
+ODD_DATA = [
+    tiny() | arrays(X=[[1, 2], [0, -1]], Y=[[1], [0]]),
+    tiny("linear", "squared") | {"Y": 40 * tiny()["Y"]},
 ]
-EDIT = "net.W[0][0, 0] += 1\nedited = {0}\nnet.b = [b - 1 for b in net.b]\nreplaced = {0}\nX += 1\n"
-
-OUTPUTS = NET + "net.layer_outputs(X)"
-LAYER_OUTPUTS = [
-    Check(
-        N_("The result is [X, a1, ..., aL], with `output` on the last layer and `hidden` before."),
-        OUTPUTS,
-        [model([h], [head]).map(without_targets) for head in HEADS[:3] + HEADS[4:] for h in HIDDEN],
-        [TINY_INPUT],
-        draws=1,
-        cost=MOST,
-        public=13,
-    ),
-    *uses(OUTPUTS, TINY_INPUT, X=-2 * TINY["X"], W=[-2 * W for W in TINY["W"]]),
-    Check(ANY_NETWORK, OUTPUTS, [m.map(without_targets) for m in odd_shapes], draws=4, public=6),
-    Check(
-        N_("X may hold very large or very small values."),
-        OUTPUTS,
-        [model(["linear"], [head], values=HUGE).map(without_targets) for head in HEADS[:3]],
-        draws=2,
-    ),
-    afresh(
-        NET
-        + "first = net.layer_outputs(X.copy())\n"
-        + EDIT.format("net.layer_outputs(X.copy())")
-        + "first, edited, replaced, net.layer_outputs(X)",
-        examples=[TINY_INPUT],
-    ),
-    Check(MANY, NET + "net.layer_outputs(np.tile(X, (100, 1)))", examples=[TINY_INPUT]),
-    keeps(OUTPUTS, "X", examples=[TINY_INPUT, TINY_INPUT | {"hidden": "linear"}]),
-    keeps(OUTPUTS, "net.W, net.b", examples=[TINY_INPUT]),
-    Check(
-        AS_GIVEN,
-        "net = MLP(sizes, seed=3)\nnet.sizes, net.W, net.b",
-        examples=[{"sizes": [2, 3, 1]}],
-        symptom="changes-given",
-    ),
-]
-
-GRADIENT = NET + "net.gradients(X, Y)"
 
 
-def exact(heads: list[tuple[str, str]], cost: float, symptom: str) -> Check:
-    return Check(
-        N_("The gradient agrees to 1e-12, as backpropagation's does."),
-        GRADIENT,
-        [model(["sigmoid", "tanh"], [head]).filter(unsaturated) for head in heads],
-        draws=2,
-        cost=cost,
-        tolerance=1e-12,
-        symptom=symptom,
-        public=3,
-    )
+@agrees(MLP.gradients, examples=ODD_DATA, draws=2, cover=depth, tolerance=1e-12, public=8)
+@given(**unpack(odd_runs, "net", "X", "Y"))
+def gradient_of_any_network(net: MLP, X: np.ndarray, Y: np.ndarray) -> Any:
+    """The network may have any depth and width, N may be 1, and X and Y may hold integers or
+    large values.
+    """
+    assume(unsaturated(net, X))
+    dW, db = net.gradients(X, Y)
+    return dW, db
 
 
-GRADIENTS = [
-    Check(
-        N_("dW and db are the gradient of the loss, for every activation and loss."),
-        GRADIENT,
-        [model([hidden], [head]).filter(unsaturated) for head in HEADS for hidden in HIDDEN],
-        [TINY],
-        draws=1,
-        cost=MOST,
-        tolerance=1e-4,
-        symptom=wrong_piece,
-        public=16,
-    ),
-    *uses(GRADIENT, TINY, X=-2 * TINY["X"], Y=1 - TINY["Y"]),
-    exact(HEADS[2:], CENTRAL, "inexact-gradient"),
-    exact(HEADS[:2], SLIP, "small-constant"),
-    Check(
-        ANY_NETWORK,
-        GRADIENT,
-        [models.filter(unsaturated) for models in odd_shapes],
-        [
-            TINY | arrays(X=[[1, 2], [0, -1]], Y=[[1], [0]]),
-            TINY | {"output": "linear", "loss": "squared", "Y": 40 * TINY["Y"]},
-        ],
-        draws=5,
-        tolerance=1e-12,
-        public=7,
-    ),
-    Check(
-        MANY,
-        NET + "X = np.random.default_rng(0).normal(size=(300, 2))\n"
-        "net.gradients(X, (X[:, :1] > 0).astype(float))",
-        examples=[{name: value for name, value in TINY_INPUT.items() if name != "X"}],
-        tolerance=1e-12,
-    ),
-    afresh(
-        NET
-        + "net.forward(-X)\nfirst = net.gradients(X, Y)\n"
-        + EDIT.format("net.gradients(X, Y)")
-        + "first, edited, replaced, net.gradients(X, Y)",
-        examples=[TINY],
-    ),
-    keeps(GRADIENT, "X, Y", examples=[TINY, TINY | {"output": "linear", "loss": "squared"}]),
-    keeps(GRADIENT, "net.W, net.b", examples=[TINY]),
-]
+@agrees(MLP.gradients, examples=[tiny()], tolerance=1e-12)
+def gradient_of_many(net: MLP) -> Any:
+    """Every example counts, however many there are."""
+    X = np.random.default_rng(0).normal(size=(300, 2))
+    dW, db = net.gradients(X, (X[:, :1] > 0).astype(float))
+    return dW, db
+
+
+@agrees(MLP.gradients, examples=[tiny()], tolerance=1e-13, symptom="changes-parameters", public=1)
+def gradient_keeps_parameters(net: MLP, X: np.ndarray, Y: np.ndarray) -> Any:
+    """The call leaves W and b unchanged."""
+    net.gradients(X, Y)
+    return net.W, net.b
+
+
+@agrees(MLP.gradients, examples=[tiny()], symptom="stale-parameters")
+def current_gradient(net: MLP, X: np.ndarray, Y: np.ndarray) -> Any:
+    """Each call uses its own inputs and the current W and b, which may be edited or replaced."""
+    net.forward(-X)
+    moved = X.copy()
+    first = net.gradients(moved, Y.copy())
+    net.W[0][0, 0] += 1
+    edited = net.gradients(X.copy(), Y.copy())
+    net.b = [b - 1 for b in net.b]
+    moved[:] = X
+    replaced = net.gradients(moved, Y.copy())
+    moved[:] = X + 1
+    return first, edited, replaced, net.gradients(moved, Y)

@@ -1,4 +1,4 @@
-# Variations on solution/backprop.py. docs/contributor.md gives the format.
+# Variations on solution/backprop.py. docs/author.md gives the format.
 
 right:
   other-formulas:
@@ -33,7 +33,6 @@ right:
 
 wrong:
   fires-at-zero:
-    cost: slip
     name: The output at exactly 0 is not 0.
     hint: Is 0 greater than 0?
     heaviside:
@@ -49,19 +48,18 @@ wrong:
       - return np.sign(z)
       - return np.where(z > 0, 1, -1)
   heaviside-relu:
-    cost: central
+    cost: unpriced
     name: Positive inputs pass through unchanged.
     hint: Which two values does Heaviside take?
     heaviside:
       - return np.maximum(z, 0)
   slope-ignored:
-    cost: all
+    cost: unpriced
     name: The slope is not used.
     hint: What should linear(z, slope=2) give?
     linear:
       - return z
   exponential-overflow:
-    cost: slip
     name: An exponential overflows, and infinity over infinity is NaN.
     hint: How large is e^1000, and can the same result be had from smaller exponents?
     tanh:
@@ -71,26 +69,22 @@ wrong:
     softmax:
       - " - z.max(axis=-1, keepdims=True)": ""
   tanh-scale:
-    cost: central
     name: The curve is tanh of half of z.
     hint: What slope has tanh at 0, and what slope has your formula?
     tanh:
       - return np.tanh(z / 2)
   softmax-global-shift:
-    cost: slip
     name: One maximum is subtracted from the whole array, so a low row vanishes.
     hint: What becomes of a row that lies 2000 below the largest value?
     softmax:
       - z.max(axis=-1, keepdims=True): z.max()
   softmax-clipped:
-    cost: slip
     name: The scores are clipped, so large ones all look alike.
     hint: Should 1000 and 999 get the same probability?
     softmax:
       - z - z.max(axis=-1, keepdims=True): np.clip(z, -500, 500)
       - z - z.max(axis=-1, keepdims=True): np.clip(z, -700, 700)
   softmax-wrong-axis:
-    cost: central
     name: The probabilities sum to 1 over something other than the last axis.
     hint: In an (N, m) array, which numbers belong to the same example?
     softmax:
@@ -98,14 +92,12 @@ wrong:
       - "e = np.exp(z - z.max())\nreturn e / e.sum()"
       - powers.sum(axis=-1, keepdims=True): powers.sum()
   softmax-axis-one:
-    cost: slip
     name: Axis 1 is used, which is the last axis only in two dimensions.
     hint: How do you name the last axis of an array of any dimension?
     softmax:
       - {"max(axis=-1": max(axis=1, "sum(axis=-1": sum(axis=1}
       - {"max(axis=-1": "max(axis=min(1, z.ndim - 1)", "sum(axis=-1": "sum(axis=min(1, z.ndim - 1)"}
   softmax-keepdims:
-    cost: central
     name: A sum or maximum loses its axis, and lines up with the wrong one.
     hint: What shape has the array that you divide by, or subtract?
     softmax:
@@ -118,6 +110,8 @@ wrong:
     delta_rule_step:
       - "delta = lr * (X @ W + b - Y) / len(X)\nif W.dtype != float:\n    W, b = 1.0 * W, 1.0 * b\nW -= X.T @ delta\nb -= delta.sum(axis=0)\nreturn W, b"
   integer-buffer:
+    name: With an integer input, the results are cut down to integers.
+    hint: What type has the array that you write the results into?
     delta_rule_step:
       - "return W - lr * X.T @ delta, b - lr * delta.sum(axis=0)": "return (W - lr * X.T @ delta).astype(W.dtype), (b - lr * delta.sum(axis=0)).astype(b.dtype)"
       - "return W - lr": "W.copy().__isub__(0.5)\nreturn W - lr"
@@ -131,6 +125,9 @@ wrong:
       - "return powers / powers.sum(axis=-1, keepdims=True)": "return (powers / powers.sum(axis=-1, keepdims=True)).astype(z.dtype)"
 
   no-bias:
+    cost: central
+    name: The biases are left out.
+    hint: A fresh network's biases are 0. What should happen once they are not?
     perceptron:
       - " + b)": )
     layer_outputs:
@@ -139,14 +136,20 @@ wrong:
       - self.layer_outputs(X): "MLP.layer_outputs(type('Twin', (), vars(self) | {'b': [0] * len(self.b)}), X)"
       - slope(self.hidden, outputs[layer]): "slope(self.hidden, globals()[self.hidden](outputs[layer - 1] @ self.W[layer - 1]) if layer else 0)"
   bias-subtracted:
+    name: The bias is subtracted, like a threshold.
+    hint: Should a larger bias make a unit more active, or less?
     perceptron:
       - "w + b)": w - b)
     layer_outputs:
       - + biases: "- biases"
   column-output:
+    name: The result is a column, of shape (N, 1).
+    hint: What happens when an (N, 1) array meets labels of shape (N,)?
     perceptron:
       - "w + b)": "w + b)[:, None]"
   squeezed:
+    name: With one example, the result loses its only axis.
+    hint: Which axes does your code remove when N is 1?
     perceptron:
       - "w + b)": w + b).squeeze()
   no-threshold:
@@ -157,7 +160,6 @@ wrong:
       - return X @ w + b
       - return sigmoid(X @ w + b)
   gate-on-boundary:
-    cost: slip
     name: For an input that should give 1, the weighted sum is exactly 0.
     hint: What does Heaviside give at 0 in this lab?
     and_gate:
@@ -169,26 +171,25 @@ wrong:
     or_gate:
       - return [1, 1], 0.5
   gate-inverted:
-    cost: central
+    cost: unpriced
     name: The weights compute the opposite of the gate.
     hint: What should the input (0, 0) give?
     and_gate:
       - return [-1, -1], 1.5
   gate-transposed:
-    cost: slip
     name: W1 has one row for each unit.
     hint: In this lab, does a unit own a row of its weight matrix, or a column?
     xor_network:
       - return [[1, 1], [-1, -1]], [-0.5, 1.5], [1, 1], -1.5
   gate-form:
-    cost: central
     name: The values returned do not have the stated number and shapes.
     hint: Which of them are vectors, and which is a plain number?
     or_gate:
       - return [1, 1], [-0.5]
+    xor_network:
+      - return [[1, 1], [1, 1]], [-0.5, -1.5], [[1], [-1]], -0.5
 
   no-half:
-    cost: slip
     name: The factor 1/2 of the squared error is not accounted for.
     hint: What does the 1/2 do to the loss, and to its derivative?
     squared_error:
@@ -198,7 +199,6 @@ wrong:
     gradients:
       - "delta = delta * slope": delta = 2 * delta * slope
   mean-over-outputs:
-    cost: central
     name: The outputs are averaged over, where they should be summed.
     hint: In an (N, m) array, which axis is summed and which is averaged?
     squared_error:
@@ -216,6 +216,8 @@ wrong:
     gradients:
       - len(X): Y.size
   loss-summed:
+    name: The loss is summed over the examples instead of averaged.
+    hint: Should the loss double when every example is repeated?
     squared_error:
       - .mean(): .sum()
     binary_cross_entropy:
@@ -223,11 +225,15 @@ wrong:
     categorical_cross_entropy:
       - .mean(): .sum()
   loss-sign:
+    name: The loss has the wrong sign.
+    hint: What is the sign of the logarithm of a probability, and what should a loss's be?
     binary_cross_entropy:
       - float(surprise: -float(surprise
     categorical_cross_entropy:
       - float(surprise: -float(surprise
   log-base:
+    name: The logarithm is not the natural one.
+    hint: In which base does the contract ask for the logarithm?
     binary_cross_entropy:
       - .mean(): .mean() / np.log(2)
       - .mean(): .mean() / np.log(10)
@@ -235,12 +241,19 @@ wrong:
       - .mean(): .mean() / np.log(2)
       - .mean(): .mean() / np.log(10)
   one-sided-entropy:
+    cost: central
+    name: Only the targets equal to 1 count in the loss.
+    hint: What should a confident prediction of 1 cost when the target is 0?
     binary_cross_entropy:
       - " - (1 - Y) * np.log(1 - P)": ""
   labels-swapped:
+    name: The terms for targets 0 and 1 are swapped.
+    hint: When the target is 1, should the loss fall or rise as the probability grows?
     binary_cross_entropy:
       - "surprise = ": "Y = 1 - Y\nsurprise = "
   arguments-swapped:
+    name: The targets and the probabilities have changed places.
+    hint: Which of the two arrays belongs inside the logarithm?
     binary_cross_entropy: &swapped
       - "P = np.clip(": "Y, Y_hat = Y_hat, Y\nP = np.clip("
     categorical_cross_entropy: *swapped
@@ -251,28 +264,35 @@ wrong:
     categorical_cross_entropy:
       - np.log(P): np.log(P) - (1 - Y) * np.log(1 - P)
   no-clip:
+    name: The probabilities are not clipped.
+    hint: What is the logarithm of 0, and does the clipped array reach your formula?
     binary_cross_entropy: &no-clip
       - np.clip(Y_hat, eps, 1 - eps): Y_hat
     categorical_cross_entropy: *no-clip
   half-clip:
+    name: The probabilities are clipped at one end only.
+    hint: What are the two ends of the interval in the contract?
     binary_cross_entropy: &half-clip
       - "eps, 1 - eps)": eps, 1)
       - "eps, 1 - eps)": 0, 1 - eps)
     categorical_cross_entropy: *half-clip
   eps-ignored:
+    name: The clipping uses a fixed number instead of eps.
+    hint: What should change when the caller passes eps=0.1?
     binary_cross_entropy: &eps-ignored
       - "eps, 1 - eps)": 1e-9, 1 - 1e-9)
       - "eps, 1 - eps)": 1e-12, 1 - 1e-12)
       - "eps, 1 - eps)": 1e-15, 1 - 1e-15)
     categorical_cross_entropy: *eps-ignored
   eps-added:
+    name: eps is added to the probabilities instead of bounding them.
+    hint: Should a probability of 0.5 be affected by eps at all?
     binary_cross_entropy:
       - {"np.clip(Y_hat, eps, 1 - eps)": Y_hat, "log(P)": log(P + eps), "1 - P)": 1 - P + eps)}
     categorical_cross_entropy:
       - np.clip(Y_hat, eps, 1 - eps): Y_hat + eps
 
   gradient-summed:
-    cost: central
     name: The gradient is summed over the examples instead of averaged.
     hint: The loss averages over the N examples. What does that do to its gradient?
     delta_rule_step:
@@ -284,7 +304,6 @@ wrong:
       - delta.sum(axis=0): delta.sum(axis=0) * len(X)
       - T @ delta): T @ delta * len(X))
   averaged-twice:
-    cost: central
     name: A gradient is divided by the number of examples twice.
     hint: In how many places does your code average over the examples?
     delta_rule_step:
@@ -297,17 +316,21 @@ wrong:
       - "self.W = [W - lr * gradient": self.W = [W - lr / len(rows) * gradient
         "self.b = [b - lr * gradient": self.b = [b - lr / len(rows) * gradient
   goes-uphill:
+    name: The parameters move in the direction that raises the loss.
+    hint: Is a better network one with a higher loss, or a lower one?
     delta_rule_step:
       - (X @ W + b - Y): (Y - X @ W - b)
     fit:
       - {W - lr: W + lr, b - lr: b + lr}
   biases-not-trained:
+    cost: central
+    name: The biases are never updated.
+    hint: Which parameters does your loop reach?
     delta_rule_step:
       - b - lr * delta.sum(axis=0): b
     fit:
       - b - lr * gradient: b
   bias-gradient-pooled:
-    cost: central
     name: All the biases of a layer get one shared gradient.
     hint: Over which axis should the deltas be reduced, and which axis must remain?
     delta_rule_step:
@@ -316,13 +339,11 @@ wrong:
     gradients:
       - delta.sum(axis=0): delta.sum()
   bias-sees-new-weights:
-    cost: slip
     name: The bias's step is computed with the weights already updated.
     hint: At which W and b should both gradients be taken?
     delta_rule_step:
       - "W = W - lr * X.T @ (X @ W + b - Y) / len(X)\nreturn W, b - lr * (X @ W + b - Y).mean(axis=0)"
   prediction-without-bias:
-    cost: central
     name: The prediction leaves out the bias.
     hint: What does the layer output, before it is compared with Y?
     delta_rule_step:
@@ -336,25 +357,26 @@ wrong:
       - "for x, y in zip(X, Y):\n    d = lr * (x @ W + b - y) / len(X)\n    W, b = W - np.outer(x, d), b - d\nreturn W, b"
 
   bias-after-activation:
+    name: The bias is added after the activation.
+    hint: What exactly is the activation applied to?
     layer_outputs:
       - " + biases))": ) + biases)
   bias-per-input:
+    name: The bias is added once for each input.
+    hint: Does the bias belong inside the sum over the inputs, or outside it?
     layer_outputs:
       - "+ biases)": + len(weights) * biases)
   input-left-out:
-    cost: slip
     name: The list does not start with X.
     hint: How many entries should the list have for L layers?
     layer_outputs:
       - return outputs: "return outputs[1:]"
   output-activation-unused:
-    cost: central
     name: The last layer gets the hidden layers' activation.
     hint: For which layer number is your test for the last layer true?
     layer_outputs:
       - len(self.W) - 1: len(self.W)
   hidden-activation-unused:
-    cost: central
     name: The hidden layers do not get the activation that self.hidden names.
     hint: What should change when the network is built with hidden="tanh"?
     layer_outputs:
@@ -362,38 +384,37 @@ wrong:
       - else self.hidden: else "sigmoid"
       - else self.hidden: else "tanh"
   last-layer-by-width:
-    cost: slip
     name: The last layer is recognised by its width.
     hint: Can a hidden layer be as wide as the output?
     layer_outputs:
       - layer == len(self.W) - 1: len(biases) == self.sizes[-1]
   lists-weighted-inputs:
-    cost: central
     name: The list holds the weighted sums, from before the activation.
     hint: What is a layer's output?
     layer_outputs:
       - "return outputs": "return [X] + [a @ W + b for a, W, b in zip(outputs, self.W, self.b)]"
   changes-parameters:
+    name: The call changes the network's parameters.
+    hint: Which of your lines writes to W or b, or to another name for one of their arrays?
     gradients:
       - "return dW[": "self.W = [W - 0.1 * g for W, g in zip(self.W, dW[::-1])]\nreturn dW["
   changes-given:
+    name: A method that was given no longer behaves as it did.
+    hint: How do your given methods differ from those of a fresh handout?
     __init__:
       - "0.5 *": 0.1 *
 
   gradient-sign:
-    cost: central
     name: The gradient has the wrong sign.
     hint: Does the loss grow with output minus target, or with target minus output?
     gradients:
       - (outputs[-1] - Y): (Y - outputs[-1])
   gradient-order:
-    cost: slip
     name: The lists run from the last layer to the first.
     hint: Which layer should dW[0] belong to?
     gradients:
       - "dW[::-1], db[::-1]": dW, db
   one-example-only:
-    cost: central
     name: Only one example's gradient is kept.
     hint: What should happen to the earlier examples' share when the next one is computed?
     gradients:
@@ -402,13 +423,11 @@ wrong:
       - "/ len(X)": "/ len(X)\ndelta[:-1] = 0"
       - "delta.sum(axis=0)": "delta[-1]"
   bias-gradient-shape:
-    cost: slip
     name: db[l] has shape (1, units).
     hint: What shape has b[l]?
     gradients:
       - axis=0: axis=0, keepdims=True
   activation-applied-twice:
-    cost: central
     name: A derivative that expects the weighted sum is given the unit's output.
     hint: Has the value that you pass to the derivative been through the activation already?
     gradients:
@@ -418,13 +437,11 @@ wrong:
       - {"slope(self.hidden, outputs[layer])": "slope(self.hidden, dict(sigmoid=sigmoid, tanh=np.tanh).get(self.hidden, linear)(outputs[layer]))"}
       - {"slope(self.output, outputs[-1])": "slope(self.output, dict(sigmoid=sigmoid, tanh=np.tanh).get(self.output, linear)(outputs[-1]))"}
   derivative-at-weighted-sum:
-    cost: central
     name: A derivative that expects the unit's output is given its weighted sum.
     hint: Is your formula for the derivative written in terms of z, or of a?
     gradients:
       - slope(self.hidden, outputs[layer]): "slope(self.hidden, outputs[layer - 1] @ self.W[layer - 1] + self.b[layer - 1] if layer else 0)"
   output-derivative-missing:
-    cost: central
     name: With squared error, the output activation's derivative is left out.
     hint: For which pairs of output and loss does that derivative cancel?
     gradients:
@@ -432,7 +449,6 @@ wrong:
       - self.loss_name == "squared": self.output == "tanh"
       - self.loss_name == "squared": self.loss_name == "squared" and self.output == "sigmoid"
   output-derivative-extra:
-    cost: central
     name: With cross-entropy, the output activation's derivative is counted once too often.
     hint: What is left once the derivatives of the loss and of the output are multiplied?
     gradients:
@@ -447,7 +463,6 @@ wrong:
       - " * slope(self.hidden, outputs[layer])": ""
       - {"dW, db = [], []": "dW, db, signal = [], [], delta", "delta = (delta @ self.W[layer].T)": "delta = (signal := signal @ self.W[layer].T)"}
   other-derivative:
-    cost: central
     name: A layer gets the derivative of another activation than its own.
     hint: Which activation did that layer use on the way forward?
     gradients:
@@ -457,7 +472,6 @@ wrong:
       - slope(self.output,: slope(self.hidden,
       - {"slope(self.output,": "slope(self.hidden,", 'self.loss_name == "squared"': self.loss_name == "squared" and self.output != "linear"}
   linear-derivative:
-    cost: slip
     name: The derivative of the linear activation is wrong.
     hint: What slope has a linear unit, and which branch of your code handles it?
     gradients:
@@ -467,7 +481,6 @@ wrong:
       - .get(name, 1): .get(name, a)
       - .get(name, 1): .get(name, 0)
   tanh-derivative:
-    cost: central
     name: The derivative of tanh is wrong.
     hint: What should it be where the output is 0, and where it is near -1?
     gradients:
@@ -483,19 +496,20 @@ wrong:
       - "delta = (delta @": "self.W[layer] = self.W[layer] - 0.1 * dW[-1]\ndelta = (delta @"
       - "delta = (delta @": "self.W[layer] = self.W[layer] - 0.01 * dW[-1]\ndelta = (delta @"
   softmax-diagonal:
-    cost: slip
     name: Softmax is differentiated as if each output depended on one score only.
     hint: When one score rises, what happens to the other probabilities?
     gradients:
       - "dW, db = [], []": "delta = delta * Y if self.output == 'softmax' else delta\ndW, db = [], []"
   deep-layers-confused:
-    cost: slip
     name: With several hidden layers, a delta meets the outputs of another layer.
     hint: In a network of three layers, which output goes with which delta?
     gradients:
       - slope(self.hidden, outputs[layer]): "slope(self.hidden, outputs[len(self.W) - layer] if layer else 0)"
       - slope(self.hidden, outputs[layer]): "slope(self.hidden, outputs[-2] if layer else 0)"
   fixed-depth:
+    cost: central
+    name: The code is written for a fixed number of layers.
+    hint: What does it do with a network that has one layer more, or one fewer?
     gradients:
       - range(len(self.W)): range(2)
       - range(len(self.W)): range(len(self.W) - 2, len(self.W))
@@ -504,13 +518,14 @@ wrong:
     layer_outputs:
       - "zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(2)]"
   gradient-clipped:
-    cost: slip
     name: Large gradients are clipped.
     hint: Is a clipped gradient still the gradient of the loss?
     gradients:
       - "dW[::-1], db[::-1]": "[[g.clip(-1, 1) for g in each[::-1]] for each in (dW, db)]"
       - "dW[::-1], db[::-1]": "[[g.clip(-5, 5) for g in each[::-1]] for each in (dW, db)]"
   stale-parameters:
+    name: A first call is right, but a later one relies on something that no longer holds.
+    hint: What does your code keep between calls, or assume about the arrays in W and b?
     gradients:
       - self.layer_outputs(X): vars(self).setdefault("outputs", self.layer_outputs(X))
   inexact-gradient:
@@ -520,72 +535,54 @@ wrong:
     gradients:
       - / len(X): / (len(X) + 1e-7)
   small-constant:
-    cost: slip
     name: The gradient of a cross-entropy is slightly off, as when a small constant guards a division.
     hint: Once the derivatives of the loss and of the output are multiplied, is any division left?
     gradients:
       - / len(X): / (len(X) + 1e-7 * (self.loss_name != "squared"))
-  bias-gradient:
-    cost: central
-    name: The weights' gradients are right, but the biases' are not.
-    hint: How does a bias's derivative follow from its unit's deltas over all the examples?
-    gradients:
-      - delta.sum(axis=0): delta.max(axis=0)
-  hidden-derivative:
-    cost: central
-    name: The gradient is right, except below a hidden layer with one particular activation.
-    hint: Which activation does this example use, and which derivative does your code give it?
-    gradients:
-      - slope(self.hidden, outputs[layer]): slope(self.hidden, outputs[layer]) ** (1 + (self.hidden == "tanh"))
-  hidden-deltas:
-    cost: central
-    name: The last layer's gradient is right, but the deltas go wrong on the way back.
-    hint: Which layer's weights, and which layer's outputs, enter a hidden layer's delta?
-    gradients:
-      - self.W[layer].T: np.ones_like(self.W[layer].T)
-  output-delta:
-    cost: central
-    name: The last layer's delta is wrong for some pairs of output and loss, and right for the others.
-    hint: Which pair does this example use, and which branch of your code handles it?
-    gradients:
-      - / len(X): / len(X) * (1 + (self.loss_name == "cce"))
 
   one-epoch-short:
+    name: Training runs one epoch too few.
+    hint: How many times does your loop run when one epoch is asked for?
     fit:
       - range(max_epochs): range(1, max_epochs)
   one-epoch-extra:
+    name: Training runs one epoch too many.
+    hint: How many times does your loop run when no epoch is asked for?
     fit:
       - range(max_epochs): range(max_epochs + 1)
   at-least-one-epoch:
+    name: Asked for 0 epochs, training runs all the same.
+    hint: What does your code make of the number 0?
     fit:
       - range(max_epochs): range(max(1, max_epochs))
   no-epoch-crash:
+    name: With 0 epochs, the code uses a variable that only the loop sets.
+    hint: Which names have a value after a loop that never ran?
     fit:
       - "return losses": "moved\nreturn losses"
   single-epoch:
+    name: Training ends after its first epoch.
+    hint: What ends your loop, and does it hold after one epoch?
     fit:
       - any(criteria): "True"
   lr-ignored:
-    cost: central
     name: The steps do not use lr.
     hint: What should halving lr do to a step?
     fit:
       - "rng = ": "lr = 0.1\nrng = "
       - "rng = ": "lr = 1\nrng = "
   never-updates:
-    cost: all
+    cost: unpriced
     name: Training leaves every parameter where it was.
-    hint: Where are the new parameters written into the network?
+    hint: Is a step ever taken? If so, is it written into the network?
     fit:
       - "rng = ": "lr = 0\nrng = "
   starting-loss-listed:
-    cost: slip
     name: The list starts with the loss from before training.
     hint: How long should the list be after one epoch?
     fit:
       - "losses[1:]": losses
   loss-before-epoch:
-    cost: slip
     name: The list holds the loss before each epoch instead of after it.
     hint: Should the last entry be the loss of the network that fit leaves?
     fit:
@@ -593,13 +590,11 @@ wrong:
       - losses.append(self.loss(X, Y)): losses.append(before)
         "start = ": "before = self.loss(X, Y)\nstart = "
   last-loss-missing:
-    cost: slip
     name: The epoch that stops training is missing from the list.
     hint: Do you record the loss before or after you test the criteria?
     fit:
       - break: "losses.pop()\nbreak"
   batch-loss-listed:
-    cost: slip
     name: The list holds losses on batches, not on all of X after the epoch.
     hint: On which examples, and with which parameters, is an epoch's loss measured?
     fit:
@@ -621,44 +616,37 @@ wrong:
     fit:
       - range(0, len(X), size): range(1)
   short-batch-dropped:
-    cost: slip
     name: A short last batch is dropped.
     hint: With 5 examples and batches of 2, how many steps does an epoch take?
     fit:
       - range(0, len(X), size): range(0, len(X) - size + 1, size)
       - range(0, len(X), size): range(0, max(1, len(X) - size + 1), size)
   even-batches:
-    cost: slip
     name: The rows are split into batches of nearly equal size.
     hint: With 6 examples and batch_size=4, how long is each batch?
     fit:
       - "order[first : first + size]": np.array_split(order, -(-len(X) // size))[first // size]
   no-shuffle:
-    cost: slip
     name: The rows are never shuffled.
     hint: What is the seed for?
     fit:
       - rng.permutation(len(X)): np.arange(len(X))
   same-order-every-epoch:
-    cost: slip
     name: Every epoch has the same order.
     hint: How many times do you make the generator, and how many permutations do you draw?
     fit:
       - rng.permutation: np.random.default_rng(seed).permutation
   shuffles-the-shuffled:
-    cost: slip
     name: Each permutation is applied to the previous epoch's order.
     hint: Which rows should the second epoch's permutation index?
     fit:
       - {"size = ": "order = np.arange(len(X))\nsize = ", "rng.permutation(len(X))": "order[rng.permutation(len(X))]"}
   with-replacement:
-    cost: slip
     name: The examples are drawn with replacement.
     hint: How many times should an epoch see each example?
     fit:
       - rng.permutation(len(X)): rng.integers(len(X), size=len(X))
   other-generator:
-    cost: slip
     name: The order comes from another generator than default_rng(seed).
     hint: Which generator does the contract name, and with which seed?
     fit:
@@ -666,13 +654,11 @@ wrong:
       - default_rng(seed): default_rng(0)
       - default_rng(seed): default_rng(42)
   seed-zero:
-    cost: slip
     name: A seed of 0 is not used as the seed.
     hint: What does a test such as `if seed` make of 0?
     fit:
       - default_rng(seed): default_rng(seed or 1)
   short-batch-scaled:
-    cost: slip
     name: The step of a short batch is scaled by its length.
     hint: Is the gradient of a batch already a mean?
     fit:
@@ -684,40 +670,41 @@ wrong:
     fit:
       - "dW, db = self.gradients(X[rows], Y[rows])": "now = self.W, self.b\nself.W, self.b = start[: len(self.W)], start[len(self.W) :]\ndW, db = self.gradients(X[rows], Y[rows])\nself.W, self.b = now"
   relative-change:
-    cost: slip
     name: loss_tol is compared with a relative change.
     hint: In which unit does the contract measure the change of the loss?
     fit:
       - < loss_tol: < loss_tol * losses[-2]
   param-change-from-start:
-    cost: slip
     name: The parameters' change is measured from the start of training, not of the epoch.
     hint: When do you take the copy that you compare with?
     fit:
       - start = self.W + self.b: start = start if len(losses) > 1 else self.W + self.b
   targets-not-shuffled:
-    cost: central
     name: The examples and their targets are not in the same order.
     hint: Which target goes with the first example of a batch?
     fit:
       - "Y[rows]": "Y[first : first + size]"
   stops-on-rise:
+    name: Training stops as soon as the loss rises.
+    hint: Is a large rise a small change? What sign has your difference then?
     fit:
       - abs(losses[-1] - losses[-2]): losses[-2] - losses[-1]
   stops-on-fall:
-    cost: slip
     name: Training stops as soon as the loss falls.
     hint: What sign has your difference after a good epoch?
     fit:
       - abs(losses[-1] - losses[-2]): losses[-1] - losses[-2]
   first-epoch-never-stops:
+    name: The first epoch can never be the one that stops training.
+    hint: What do you compare the first epoch's loss with?
     fit:
       - "losses = [self.loss(X, Y)]": "losses = [np.inf]"
   compares-with-start:
+    name: The change in loss is measured from the start of training, not of the epoch.
+    hint: When do you update the loss that you compare with?
     fit:
       - losses[-2]: losses[0]
   criterion-ignored:
-    cost: slip
     name: One stopping criterion is never applied.
     hint: Which of your lines uses the criterion that this rule names?
     fit:
@@ -725,7 +712,6 @@ wrong:
       - loss_tol is not None: "False"
       - param_tol is not None: "False"
   criteria-combined:
-    cost: slip
     name: With several criteria, one that holds is not enough to stop training.
     hint: Is each criterion tested, whatever the others are?
     fit:
@@ -733,7 +719,6 @@ wrong:
       - {"loss_tol is not None": target_loss is None and loss_tol is not None, "param_tol is not None": target_loss is loss_tol is None and param_tol is not None}
       - any(criteria): "[False, *(c for c, given in zip(criteria, (target_loss, loss_tol, param_tol)) if given is not None)][-1]"
   stops-on-equal:
-    cost: slip
     name: A figure equal to its threshold stops training.
     hint: Does "below" include "equal"?
     fit:
@@ -742,19 +727,16 @@ wrong:
       - < param_tol: <= param_tol
       - {< target_loss: <= target_loss, < loss_tol: <= loss_tol, < param_tol: <= param_tol}
   stops-before-training:
-    cost: slip
     name: target_loss is tested before the first epoch.
     hint: When does the contract test the criteria?
     fit:
       - range(max_epochs): range(0 if losses[0] < (target_loss or 0) else max_epochs)
-  snapshot-is-alias:
-    cost: slip
-    name: The saved parameters change along with the network's, so nothing ever seems to move.
-    hint: Does copying a list copy the arrays in it?
+  nothing-seems-to-move:
+    name: With a param_tol, training always stops after one epoch, as if no parameter had moved.
+    hint: What do you compare the parameters with, and does it change along with them?
     fit:
       - moved < param_tol: 0 < param_tol
   param-change-last-step:
-    cost: slip
     name: param_tol looks at single steps, not at the change over the epoch.
     hint: With several batches, between which two moments is the change measured?
     fit:
@@ -762,14 +744,12 @@ wrong:
       - {"start = ": "steps = []\nstart = ", "self.W = [": "steps += [lr * np.abs(g).max() for g in dW + db]\nself.W = [", "moved < ": "max(steps) < "}
       - {"start = ": "path = [0] * 2 * len(self.W)\nstart = ", "self.W = [": "path = [p + lr * np.abs(g) for p, g in zip(path, dW + db)]\nself.W = [", "moved < ": "max(map(np.max, path)) < "}
   param-change-partial:
-    cost: slip
     name: param_tol leaves some parameters out.
     hint: Does your test look at every weight and every bias, in every layer?
     fit:
       - zip(self.W + self.b, start): zip(self.W, start)
       - zip(self.W + self.b, start): "[*zip(self.W + self.b, start)][len(self.W) - 1 :: len(self.W)]"
   param-change-measure:
-    cost: slip
     name: param_tol is not compared with the largest absolute change.
     hint: Which single number says that no parameter moved by that much, up or down?
     fit:
@@ -782,7 +762,6 @@ wrong:
       - {"max(np.abs(new - old).max()": "sum(((new - old) ** 2).sum()", "moved < ": "moved**0.5 < "}
 
   binary-units:
-    cost: slip
     name: A binary task gets more than one output unit.
     hint: Once you know the probability of one class out of two, what is left to predict?
     output_layer:
@@ -796,8 +775,12 @@ wrong:
     output_layer:
       - '(m, "sigmoid", "bce")': '(m, "softmax", "cce")'
       - '(m, "softmax", "cce")': '(m, "sigmoid", "bce")'
+  loss-mismatched:
+    name: A softmax output is paired with binary cross-entropy.
+    hint: Which pairs of output and loss does MLP take?
+    output_layer:
+      - '"softmax", "cce"': '"softmax", "bce"'
   regression-units:
-    cost: slip
     name: A regression always gets one output unit.
     hint: How many targets has each example?
     output_layer:

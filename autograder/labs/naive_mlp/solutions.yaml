@@ -1,4 +1,4 @@
-# Variations on solution/naive_mlp.py. docs/contributor.md gives the format.
+# Variations on solution/naive_mlp.py. docs/author.md gives the format.
 
 right:
   stable-sigmoid:
@@ -48,39 +48,38 @@ habits:
 
 wrong:
   sigmoid-sign:
-    cost: central
-    name: The exponent has the wrong sign.
+    name: The result is the sigmoid of -z.
     hint: Should a large z give a value near 0, or near 1?
     sigmoid:
       - return 1 / (1 + np.exp(z))
   sigmoid-brackets:
-    cost: central
     name: The exponential is added after the division, instead of being part of the denominator.
     hint: Which comes first in Python, / or +?
     sigmoid:
       - return 1 / 1 + np.exp(-z)
   sigmoid-minus:
-    cost: central
     name: The denominator subtracts the exponential.
     hint: What does your formula give at z = 0?
     sigmoid:
       - return 1 / (1 - np.exp(-z))
   sigmoid-is-tanh:
-    cost: central
-    name: The function is a hyperbolic tangent, not scaled to match the sigmoid.
+    cost: unpriced
+    name: The function is a hyperbolic tangent.
     hint: What should the range be, and the value at z = 1?
     sigmoid:
       - return np.tanh(z)
+  sigmoid-too-steep:
+    name: The result is the sigmoid of 2z.
+    hint: What slope has the sigmoid at 0, and what slope has your formula?
+    sigmoid:
       - return (1 + np.tanh(z)) / 2
   sigmoid-overflow:
-    cost: slip
     name: An exponential overflows, and infinity over infinity is NaN.
     hint: What are your numerator and denominator when z is 1000, or -1000?
     sigmoid:
       - return np.exp(z) / (1 + np.exp(z))
       - return 1 - np.exp(-z) / (1 + np.exp(-z))
   sigmoid-overflow-error:
-    cost: slip
     name: Python's own exponential raises an error on a very negative z.
     hint: How large can e^-z be before it no longer fits in a float?
     sigmoid:
@@ -95,20 +94,17 @@ wrong:
       - "import math\nreturn 1 / (1 + math.exp(-z))"
       - "return 1 / (1 + np.exp(-z)) if z >= 0 else np.exp(z) / (1 + np.exp(z))"
   sigmoid-arrays-only:
-    cost: slip
     name: The function takes an array, but not a Python number.
     hint: Which attribute or indexing that you use does a plain float lack?
     sigmoid:
       - return 1 / (1 + np.exp(-z.astype(float)))
       - "z[...]\nreturn 1 / (1 + np.exp(-z))"
   number-becomes-array:
-    cost: slip
     name: A number comes back as an array of shape (1,).
     hint: If you added an axis to work with, where do you remove it?
     sigmoid:
       - return 1 / (1 + np.exp(-np.atleast_1d(z)))
   sigmoid-clipped:
-    cost: slip
     name: Clipping changes the values by more than 1e-9.
     hint: How far from 0 and 1 does your function stay, and how close should it get?
     sigmoid:
@@ -121,14 +117,12 @@ wrong:
       - "signal[:, 0]": "signal[:, 0].clip(1e-7, 1 - 1e-7)"
       - "signal[:, 0]": "signal[:, 0].clip(1e-6, 1 - 1e-6)"
   shape-lost:
-    cost: slip
     name: The result does not keep the shape of z.
     hint: Which of your steps flattens the array, or drops an axis of length 1?
     sigmoid:
       - return 1 / (1 + np.exp(-np.squeeze(z)))
       - return 1 / (1 + np.exp(-np.ravel(z)))
   values-rounded:
-    cost: slip
     name: The values are rounded.
     hint: How many digits does the grader compare?
     sigmoid:
@@ -149,18 +143,21 @@ wrong:
       - "return arrays[tag[1]][tag[2:]]": "return round(arrays[tag[1]][tag[2:]], 6)"
       - "return arrays[tag[1]][tag[2:]]": "return round(arrays[tag[1]][tag[2:]], 8)"
   sigmoid-negative-half:
-    cost: central
     name: A negative z gets the value of its opposite.
     hint: Should sigmoid(-2) be above or below 0.5?
     sigmoid:
       - return 1 / (1 + np.exp(-np.abs(z)))
   integer-buffer:
+    name: With an integer input, the results are cut down to integers.
+    hint: What type has the array that you write the results into?
     sigmoid:
       - "out = np.zeros_like(z)\nout[...] = 1 / (1 + np.exp(-z))\nreturn out"
     forward:
       - "signal[:, 0]": "signal[:, 0].astype(X.dtype)"
       - "+ biases)": + biases).astype(X.dtype)
   single-precision:
+    name: The values pass through single precision.
+    hint: How many digits does float32 keep, and how many does the grader compare?
     sigmoid:
       - return 1 / (1 + np.exp(-np.asarray(z, dtype=np.float32)))
     forward:
@@ -176,93 +173,123 @@ wrong:
       - "p = np.clip(y_prob, eps, 1 - eps)": "p = np.clip(y_prob, eps, 1 - eps)\ny_prob[:] = p"
 
   loss-sign:
+    name: The loss has the wrong sign.
+    hint: What is the sign of the logarithm of a probability, and what should a loss's be?
     bce_loss:
       - surprise.mean(): -surprise.mean()
   bce-sign-brackets:
-    cost: central
     name: The minus sign reaches only one of the two terms.
     hint: Can either term of the loss be negative?
     bce_loss:
       - "- (1 - y_true)": + (1 - y_true)
       - "-y_true * np": y_true * np
   loss-summed:
+    name: The loss is summed over the examples instead of averaged.
+    hint: Should the loss double when every example is repeated?
     bce_loss:
       - surprise.mean(): surprise.sum()
   bce-not-reduced:
-    cost: central
     name: The function returns each example's loss instead of one number.
     hint: How do N losses become one?
     bce_loss:
       - float(surprise.mean()): surprise
   bce-squared-error:
-    cost: most
+    cost: unpriced
     name: The function computes a squared error.
     hint: Where does the logarithm come into cross-entropy?
     bce_loss:
       - surprise.mean(): ((y_true - y_prob) ** 2).mean()
   log-base:
+    name: The logarithm is not the natural one.
+    hint: In which base does the contract ask for the logarithm?
     bce_loss:
       - surprise.mean(): surprise.mean() / np.log(2)
       - surprise.mean(): surprise.mean() / np.log(10)
   one-sided-entropy:
+    cost: central
+    name: Only the targets equal to 1 count in the loss.
+    hint: What should a confident prediction of 1 cost when the target is 0?
     bce_loss:
       - " - (1 - y_true) * np.log(1 - p)": ""
   labels-swapped:
+    name: The terms for targets 0 and 1 are swapped.
+    hint: When the target is 1, should the loss fall or rise as the probability grows?
     bce_loss:
       - "surprise = ": "y_true = 1 - y_true\nsurprise = "
   arguments-swapped:
+    name: The targets and the probabilities have changed places.
+    hint: Which of the two arrays belongs inside the logarithm?
     bce_loss:
       - "p = np.clip(": "y_true, y_prob = y_prob, y_true\np = np.clip("
   no-clip:
+    name: The probabilities are not clipped.
+    hint: What is the logarithm of 0, and does the clipped array reach your formula?
     bce_loss:
       - np.clip(y_prob, eps, 1 - eps): y_prob
       - return -np.log(np.where(y_true == 1, y_prob, 1 - y_prob)).mean()
   half-clip:
+    name: The probabilities are clipped at one end only.
+    hint: What are the two ends of the interval in the contract?
     bce_loss:
       - "eps, 1 - eps)": eps, 1)
       - "eps, 1 - eps)": 0, 1 - eps)
       - return -np.log(np.maximum(np.where(y_true == 1, y_prob, 1 - y_prob), eps)).mean()
   eps-ignored:
+    name: The clipping uses a fixed number instead of eps.
+    hint: What should change when the caller passes eps=0.1?
     bce_loss:
       - "eps, 1 - eps)": 1e-9, 1 - 1e-9)
       - "eps, 1 - eps)": 1e-7, 1 - 1e-7)
       - "eps, 1 - eps)": 1e-12, 1 - 1e-12)
       - "eps, 1 - eps)": 1e-15, 1 - 1e-15)
   eps-added:
+    name: eps is added to the probabilities instead of bounding them.
+    hint: Should a probability of 0.5 be affected by eps at all?
     bce_loss:
       - {"np.clip(y_prob, eps, 1 - eps)": y_prob, "log(p)": log(p + eps), "1 - p)": 1 - p + eps)}
       - {"log(p)": log(p + eps), "1 - p)": 1 - p + eps)}
 
   no-bias:
+    cost: central
+    name: The biases are left out.
+    hint: A fresh network's biases are 0. What should happen once they are not?
     forward:
       - " + biases)": )
   bias-subtracted:
+    name: The bias is subtracted, like a threshold.
+    hint: Should a larger bias make a unit more active, or less?
     forward:
       - + biases: "- biases"
   bias-after-activation:
+    name: The bias is added after the activation.
+    hint: What exactly is the activation applied to?
     forward:
       - " + biases)": ) + biases
   bias-per-input:
+    name: The bias is added once for each input.
+    hint: Does the bias belong inside the sum over the inputs, or outside it?
     forward:
       - "+ biases)": + len(weights) * biases)
   some-biases-missing:
-    cost: central
     name: Some layers leave out their biases.
     hint: Does every layer, the first and the last included, add its own b?
     forward:
       - "zip(self.W, self.b)": "zip(self.W, [*self.b[:-1], 0])"
       - "zip(self.W, self.b)": "zip(self.W, [0] * (len(self.b) - 1) + self.b[-1:])"
   square-transposed:
-    cost: slip
     name: An array is transposed when its two sides happen to be equal.
     hint: Can the shape of a square array tell you which way round it is?
     forward:
       - "signal = X": signal = X.T if len(X) == self.sizes[0] else X
       - "@ weights": "@ (weights.T if len(weights) == len(biases) else weights)"
   column-output:
+    name: The result is a column, of shape (N, 1).
+    hint: What happens when an (N, 1) array meets labels of shape (N,)?
     forward:
       - "signal[:, 0]": signal
   squeezed:
+    name: With one example, the result loses its only axis.
+    hint: Which axes does your code remove when N is 1?
     forward:
       - "signal[:, 0]": signal.squeeze()
   linear-hidden-layers:
@@ -272,13 +299,11 @@ wrong:
     forward:
       - {"sigmoid(signal @ weights + biases)": signal @ weights + biases, "signal[:, 0]": "sigmoid(signal[:, 0])"}
   linear-output:
-    cost: central
     name: The last layer does not go through sigmoid.
     hint: What keeps your output between 0 and 1?
     forward:
       - {"sigmoid(signal @ weights + biases)": "sigmoid(z := signal @ weights + biases)", "signal[:, 0]": "z[:, 0]"}
   sigmoid-twice:
-    cost: central
     name: The output goes through sigmoid twice.
     hint: What has your loop already done to the last layer?
     forward:
@@ -291,13 +316,15 @@ wrong:
       - {"sigmoid(signal @ weights + biases)": "np.tanh(z := signal @ weights + biases)", "signal[:, 0]": "sigmoid(z[:, 0])"}
       - {"sigmoid(signal @ weights + biases)": "np.maximum(0, z := signal @ weights + biases)", "signal[:, 0]": "sigmoid(z[:, 0])"}
   fixed-depth:
+    cost: central
+    name: The code is written for a fixed number of layers.
+    hint: What does it do with a network that has one layer more, or one fewer?
     forward:
       - "zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(3)]"
       - "zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(2)]"
       - {"zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(3)]", "signal[:, 0]": signal.ravel()}
       - {"zip(self.W, self.b)": "[(self.W[k], self.b[k]) for k in range(2)]", "signal[:, 0]": signal.ravel()}
   last-layer-skipped:
-    cost: central
     name: The last layer is never applied.
     hint: How many layers has the network, and how many times does your loop run?
     forward:
@@ -310,6 +337,8 @@ wrong:
     forward:
       - "signal[:, 0]": "(signal[:, 0] >= 0.5).astype(int)"
   stale-parameters:
+    name: A first call is right, but a later one relies on something that no longer holds.
+    hint: What does your code keep between calls, or assume about the arrays in W and b?
     forward:
       - "zip(self.W, self.b)": vars(self).setdefault("layers", list(zip(self.W, self.b)))
       - "return signal[:, 0]": "return vars(self).setdefault('seen', {}).setdefault(X.tobytes(), signal[:, 0])"
@@ -317,14 +346,18 @@ wrong:
     _get_param:
       - 'self.W if tag[0] == "W" else self.b': "vars(self).setdefault('by', {'W': self.W, 'b': self.b})[tag[0]]"
   changes-parameters:
+    name: The call changes the network's parameters.
+    hint: Which of your lines writes to W or b, or to another name for one of their arrays?
     forward:
       - "return signal": "self.W[0] = self.W[0] + 1e-11\nreturn signal"
   changes-given:
+    name: A method that was given no longer behaves as it did.
+    hint: How do your given methods differ from those of a fresh handout?
     predict:
       - ">=": ">"
 
   tags-fixed-sizes:
-    cost: all
+    cost: unpriced
     name: The tags are those of [2, 4, 4, 1], whatever the network.
     hint: Where can your code read this network's own shapes?
     _all_param_tags:
@@ -336,40 +369,34 @@ wrong:
     _all_param_tags:
       - "range(weights.shape[1])": range(0)
   tags-bias-count:
-    cost: central
     name: The biases are counted by a layer's inputs instead of its units.
     hint: How long is b[l], and how many times does your code list each of its entries?
     _all_param_tags:
       - "range(weights.shape[1])": range(weights.shape[0])
       - "range(weights.shape[1])": "[*range(weights.shape[1])] * len(weights)"
   tags-layer-missing:
-    cost: central
     name: One layer has no tags.
     hint: How many weight matrices has the network, and how many does your loop visit?
     _all_param_tags:
       - enumerate(self.W): "enumerate(self.W[:-1])"
       - enumerate(self.W): "list(enumerate(self.W))[1:]"
   tags-from-one:
-    cost: slip
     name: The layers are counted from 1.
     hint: Which index has the first matrix in the list W?
     _all_param_tags:
       - enumerate(self.W): enumerate(self.W, 1)
   tags-letter:
-    cost: slip
     name: A tag starts with the wrong letter.
     hint: Which of 'W' and 'b' is a capital?
     _all_param_tags:
       - '"W"': '"w"'
       - '"b"': '"B"'
   tags-spent:
-    cost: slip
     name: Only the first call lists the tags.
     hint: What is left in a generator once it has been read?
     _all_param_tags:
       - enumerate(self.W): vars(self).setdefault("left", enumerate(self.W))
   tags-transposed:
-    cost: slip
     name: The indices i and j have changed places.
     hint: In W[l], does a row stand for an input or for a unit?
     _all_param_tags:
@@ -379,7 +406,6 @@ wrong:
     _set_param:
       - "[tag[2:]]": "[tag[2:][::-1]]"
   whole-array:
-    cost: central
     name: The tag reaches a whole row or vector instead of one number.
     hint: Does your code use every index in the tag?
     _get_param:
@@ -389,13 +415,12 @@ wrong:
       - "[tag[2:]]": "[tag[2]]"
       - "[tag[2:]]": "[tag[2:] if tag[0] == 'W' else ...]"
   set-adds:
-    cost: central
     name: val is added to the parameter instead of replacing it.
     hint: After _set_param(tag, val), what should _get_param(tag) return?
     _set_param:
       - "= val": += val
   set-on-copy:
-    cost: all
+    cost: unpriced
     name: The call changes nothing in the network.
     hint: Does your assignment reach the network's own array, or only a copy or a local name?
     _set_param:
@@ -407,7 +432,6 @@ wrong:
     _set_param:
       - "else self.b": else [b.copy() for b in self.b]
   set-skips-zero:
-    cost: slip
     name: Setting a parameter to 0 changes nothing.
     hint: What does a test such as `if val` make of 0?
     _set_param:
@@ -415,6 +439,7 @@ wrong:
 
   sequential-updates:
     cost: central
+    told_by: moves_together
     order_matters: true
     name: Each move is applied at once, so later parameters are tried on a network that has already changed.
     hint: When you try the second parameter, which value should the first one have?
@@ -443,7 +468,6 @@ wrong:
                       self._set_param(*planned)
         "home, before": home, self.loss(X, y)
   never-restores:
-    cost: central
     order_matters: true
     name: A parameter is not put back after its trials.
     hint: What value has a parameter when your loop moves on to the next one?
@@ -467,30 +491,33 @@ wrong:
     train:
       - "plan.append((tag, best_value))": plan.append((best_loss, tag, best_value))
         "for tag, value in plan:": "for _, tag, value in [min(plan)]:"
-  trials-accumulate:
-    cost: central
-    name: The second trial starts from the first, so one direction is never tried.
-    hint: From which value is each trial move measured?
+  one-direction:
+    name: Parameters only ever move in one direction.
+    hint: At which two values does your code really measure the loss, and can either one win?
     train:
       - "(home - self.step, home + self.step)": (home - self.step, home)
       - "(home - self.step, home + self.step)": (home + self.step, home)
   goes-uphill:
+    name: The parameters move in the direction that raises the loss.
+    hint: Is a better network one with a higher loss, or a lower one?
     train:
       - trial < best_loss: trial > best_loss
       - "(tag, best_value))": (tag, 2 * home - best_value))
   moves-not-applied:
-    cost: all
+    cost: unpriced
     name: Training leaves every parameter where it was.
-    hint: Where are the kept moves written into the network?
+    hint: Is any move ever kept? If so, is it written into the network?
     train:
       - "in plan:": "in []:"
   move-replaces-value:
-    cost: central
     name: A parameter is set to its move, instead of being moved by it.
     hint: Is what you keep a new value, or a change of value?
     train:
       - "(tag, best_value))": (tag, best_value - home))
   biases-not-trained:
+    cost: central
+    name: The biases are never updated.
+    hint: Which parameters does your loop reach?
     train:
       - "in self._all_param_tags():": "in [t for t in self._all_param_tags() if t[0] == 'W']:"
   loss-of-labels:
@@ -509,7 +536,6 @@ wrong:
         "home = self._get_param(tag)": home, slope = self._get_param(tag), 0
         "(tag, best_value))": (tag, home - slope))
   step-hard-coded:
-    cost: central
     name: The step is a fixed number instead of the network's own.
     hint: Where does the constructor keep the step?
     train:
@@ -526,14 +552,12 @@ wrong:
       - "home, before": home, np.inf
         "if trial < best_loss:": "if trial == best_loss:\n    best_value = home\nif trial < best_loss:"
   first-improving-move:
-    cost: slip
     name: A move that helps is kept without being compared with the other move.
     hint: If both moves lower the loss, which one does your code keep?
     train:
       - "= value, trial": = value, -np.inf
       - "= value, trial": = value, before
   moves-on-ties:
-    cost: slip
     name: A move that leaves the loss the same is kept.
     hint: What does your code choose when all three losses are equal?
     train:
@@ -542,13 +566,11 @@ wrong:
       - {"(home - self.step, home + self.step)": "(home - self.step, home, home + self.step)", "home, before": "home, np.inf"}
       - {"(home - self.step, home + self.step)": "(home + self.step, home, home - self.step)", "home, before": "home, np.inf"}
   stays-on-ties:
-    cost: slip
     name: When both moves are equally good, the parameter stays.
     hint: If both moves beat standing still, can standing still be the best option?
     train:
       - "if trial < best_loss:": "if trial == best_loss:\n    best_value = home\nif trial < best_loss:"
   improvement-margin:
-    cost: slip
     name: A move has to improve the loss by some margin.
     hint: How much better than standing still does the contract ask a move to be?
     train:
@@ -556,7 +578,6 @@ wrong:
       - trial < best_loss: trial < best_loss - 1e-9
       - trial < best_loss: trial < best_loss - 1e-6
   rolls-back:
-    cost: slip
     name: An epoch that raises the loss is undone.
     hint: What does the contract say of an epoch after which the loss is higher?
     train:
@@ -567,29 +588,27 @@ wrong:
       - "plan = []": "plan, old = [], {t: self._get_param(t) for t in self._all_param_tags()}"
         "if verbose:": "if after >= before:\n    [self._set_param(*pair) for pair in old.items()]\n    after = before\nif verbose:"
   stops-on-rise:
+    name: Training stops as soon as the loss rises.
+    hint: Is a large rise a small change? What sign has your difference then?
     train:
       - abs(after - before): before - after
       - abs(after - before) < 1e-12: after >= before
   stops-on-fall:
-    cost: central
     name: Training stops as soon as the loss falls.
     hint: What sign has your difference after a good epoch?
     train:
       - abs(after - before): after - before
   never-stops-early:
-    cost: slip
     name: Training never stops early.
     hint: What should happen after an epoch that leaves the loss the same?
     train:
       - "< 1e-12": < 0
   stops-only-when-still:
-    cost: slip
     name: Training stops only when no parameter moves.
     hint: Can an epoch move some parameters and still leave the loss the same?
     train:
       - {"plan = []": "plan, moved = [], False", "= value, trial": "= value, trial; moved = True", "abs(after - before) < 1e-12": not moved}
   stop-threshold:
-    cost: slip
     name: The threshold for stopping is not 1e-12.
     hint: Which changes in loss does your test count as no change?
     train:
@@ -601,55 +620,60 @@ wrong:
       - "< 1e-12": < 1e-4
       - abs(after - before) < 1e-12: np.isclose(after, before)
   last-moves-dropped:
-    cost: slip
     name: The moves of the epoch that stops training are undone.
     hint: What does the contract say of that epoch's moves?
     train:
       - "plan = []": "plan, old = [], {t: self._get_param(t) for t in self._all_param_tags()}"
         break: "[self._set_param(*pair) for pair in old.items()]\nbreak"
   first-epoch-never-stops:
+    name: The first epoch can never be the one that stops training.
+    hint: What do you compare the first epoch's loss with?
     train:
       - "if abs(": if epoch and abs(
   compares-with-start:
+    name: The change in loss is measured from the start of training, not of the epoch.
+    hint: When do you update the loss that you compare with?
     train:
       - {"for epoch in range(epochs):": "first = self.loss(X, y)\nfor epoch in range(epochs):", "after - before": after - first}
   stale-baseline:
-    cost: central
     name: Every epoch compares its moves with the loss from before training.
     hint: When do you measure the loss of standing still?
     train:
       - {"before = self.loss(X, y)": "before = before if epoch else self.loss(X, y)"}
   one-epoch-short:
+    name: Training runs one epoch too few.
+    hint: How many times does your loop run when one epoch is asked for?
     train:
       - range(epochs): range(1, epochs)
   one-epoch-extra:
+    name: Training runs one epoch too many.
+    hint: How many times does your loop run when no epoch is asked for?
     train:
       - range(epochs): range(epochs + 1)
   at-least-one-epoch:
+    name: Asked for 0 epochs, training runs all the same.
+    hint: What does your code make of the number 0?
     train:
       - range(epochs): range(max(epochs, 1))
       - range(epochs): range(epochs or 10)
   no-epoch-crash:
+    name: With 0 epochs, the code uses a variable that only the loop sets.
+    hint: Which names have a value after a loop that never ran?
     train:
       - "for epoch in range(epochs):": "epochs or epoch\nfor epoch in range(epochs):"
       - "for epoch in range(epochs):": "epochs or verbose and epoch\nfor epoch in range(epochs):"
   single-epoch:
+    name: Only the first epoch moves the parameters.
+    hint: Does a second epoch start? If it does, what is left for it to go through?
     train:
       - abs(after - before) < 1e-12: "True"
-  spent-generator:
-    cost: central
-    name: The tags are used up in the first epoch, so later epochs move nothing.
-    hint: What is left in a generator once it has been read?
-    train:
       - {"in self._all_param_tags():": "in tags:", "for epoch in range(epochs):": "tags = iter(self._all_param_tags())\nfor epoch in range(epochs):"}
   resets-parameters:
-    cost: central
     name: Training resets the biases before it starts.
     hint: From which parameters should a second call of train go on?
     train:
       - "for epoch in range(epochs):": "self.b = [0 * b for b in self.b]\nfor epoch in range(epochs):"
   old-moves-kept:
-    cost: central
     name: Moves kept in an earlier epoch are applied again.
     hint: When do you empty the collection of moves?
     train:
@@ -660,7 +684,6 @@ wrong:
         "(tag, best_value))": (tag, best_value - home))
         "in plan:": "in ((t, self._get_param(t) + move) for t, move in plan):"
   move-scaled:
-    cost: central
     name: The move that is applied is not the size of the one that was tried.
     hint: By how much should a parameter change in one epoch?
     train:
@@ -669,20 +692,17 @@ wrong:
       - "(tag, best_value))": (tag, home + (best_value - home) * self.step))
       - "(tag, best_value))": (tag, home + (best_value - home) / self.step))
   keeps-best-epoch:
-    cost: slip
     name: Training ends on the best parameters seen, not on the last.
     hint: What does the contract say of an epoch after which the loss is higher?
     train:
       - "for epoch in range(epochs):": "state = lambda: [(t, self._get_param(t)) for t in self._all_param_tags()]\nseen = [(self.loss(X, y), state())]\nfor epoch in range(epochs):"
         "if verbose:": "seen.append((after, state()))\nif epoch == epochs - 1 or abs(after - before) < 1e-12:\n    [self._set_param(*pair) for pair in min(seen, key=lambda s: s[0])[1]]\nif verbose:"
   some-examples-only:
-    cost: slip
     name: Only some of the examples are used.
     hint: On how many examples should each loss be measured?
     train:
       - "for epoch in": "X, y = X[:256], y[:256]\nfor epoch in"
   stops-on-small-loss:
-    cost: slip
     name: Training stops because the loss is small, not because it has stopped changing.
     hint: Which one condition ends training early?
     train:
@@ -690,7 +710,6 @@ wrong:
       - "< 1e-12": < 1e-12 or after < 1e-4
       - "< 1e-12": < 1e-12 or (self.predict(X) == y).all()
   labels-broadcast:
-    cost: central
     name: The labels are made a column, so each is compared with every prediction.
     hint: What shape has the result when (N, 1) meets (N,)?
     train:
@@ -698,7 +717,6 @@ wrong:
     bce_loss:
       - "surprise = ": "y_true = y_true[:, None]\nsurprise = "
   changes-step:
-    cost: slip
     name: The step changes during training.
     hint: Which of your lines changes it, and does the contract allow that?
     train:
@@ -708,13 +726,11 @@ wrong:
       - "if verbose:": "self.step *= 0.95\nif verbose:"
       - "if verbose:": "self.step *= 0.99\nif verbose:"
   prints-when-quiet:
-    cost: slip
     name: Something is printed although verbose is False.
     hint: Is every print in train under the control of verbose?
     train:
       - "if verbose:": "if True:"
   line-count:
-    cost: slip
     name: The lines printed do not match the epochs run.
     hint: Does every epoch that runs, the last included, print exactly one line?
     train:

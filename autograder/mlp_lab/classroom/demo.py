@@ -10,7 +10,7 @@ WRONG = 9
 
 def write_class(lab: Lab, folder: Path) -> None:
     everything = [*samples(lab)]
-    first_ways = {sample.mistake.id: sample for sample in reversed(everything) if sample.mistake}
+    first_ways = {sample.mistake: sample for sample in reversed(everything) if sample.mistake}
     wrong = [*first_ways.items()][:: len(first_ways) // WRONG or 1]
     for name, sample in [*((s.name, s) for s in everything if not s.mistake), *wrong]:
         (folder / name).mkdir()

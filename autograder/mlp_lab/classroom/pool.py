@@ -58,7 +58,6 @@ def grade_all(
     """Each upload's index and grade, as they finish. Only a few are held at a time."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     jobs = min(jobs or cores or 1, len(uploads))
-    lab.prepare()
     pool = ProcessPool(
         jobs,
         initializer=start_job,

@@ -10,7 +10,7 @@ from ..lab.catalogue import activate
 from ..lab.names import folded
 from ..marking.grades import Grade
 from ..marking.transcript import as_transcript
-from ..otter.interim import gradescope
+from ..otter.results import gradescope
 from ..selfcheck.feedback import Block, as_text
 from ..selfcheck.language import say
 from .gradebook import write_grades

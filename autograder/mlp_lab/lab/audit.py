@@ -2,15 +2,17 @@
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..classroom.pool import grade_all
 from ..intake.files import Entry
 from ..marking.grades import Grade
+from ..marking.grading import grade
+from ..sandbox.client import Sandbox
 from ..sandbox.confine import Confinement
-from ..selfcheck.model import Mistake
 from .lab import Lab
+from .variants import Variants
 
 
 @dataclass
@@ -19,41 +21,65 @@ class Sample:
     source: str
     total: float | None = None
     """What it must earn, if it is not a mistake."""
-    mistake: Mistake | None = None
+    mistake: str = ""
     definition: str = ""
 
 
 def samples(lab: Lab) -> Iterator[Sample]:
-    for name, variant in lab.right_solutions().items():
-        yield Sample(f"right-{name}", variant.source, lab.points)
+    variants = Variants(lab.files, lab.solution)
+    for name, source in variants.right.items():
+        yield Sample(f"right-{name}", source, lab.points)
     yield Sample("skeleton", lab.skeleton(), 0)
-    for number, (mistake, definition, variant) in enumerate(lab.wrong_solutions()):
-        yield Sample(f"{mistake.id}-{number}", variant.source, None, mistake, definition)
+    for number, wrong in enumerate(variants.wrong):
+        yield Sample(f"{wrong.id}-{number}", wrong.source, None, wrong.id, wrong.definition)
 
 
-def complaint(lab: Lab, sample: Sample, grade: Grade) -> str | None:
-    if grade.statuses != ["no_work"] * (sample.total == 0):
-        return f"has the status {grade.status}\n{grade.fault}".strip()
-    if sample.mistake is None:
-        return (
-            None if grade.total == sample.total else f"earns {grade.total:g}, not {sample.total:g}"
-        )
-    lost = [mark.id for mark in grade.marks if mark.score < mark.points]
+def complaint(lab: Lab, sample: Sample, result: Grade) -> str | None:
+    usual = ["no_work"] if sample.total == 0 else []
+    if result.statuses != usual:
+        return f"has the status {result.status}\n{result.fault}".strip()
+    if not sample.mistake:
+        if result.total == sample.total:
+            return None
+        failed = [name for mark in result.marks for part in mark.parts for name in part.failed]
+        return f"earns {result.total:g}, not {sample.total:g}. It fails: {', '.join(failed)}"
+    lost = [mark.id for mark in result.marks if mark.score < mark.points]
     own = [q.id for q in lab.questions for part in q.parts if part.short_name == sample.definition]
     if len(lost) != 1 or own and lost != own:  # a given method has no question of its own
-        return f"in {sample.definition} loses points in {lost or 'no question'}"
-    if grade.diagnoses != [sample.mistake.id]:
-        return f"in {sample.definition} is diagnosed as {grade.diagnoses or 'nothing'}"
+        return f"in {sample.definition} loses points in {', '.join(lost) or 'no question'}"
+    if sample.mistake not in result.diagnoses:
+        named = ", ".join(result.diagnoses) or "nothing: does another mistake fail in the same way?"
+        return f"in {sample.definition} is diagnosed as {named}"
     return None
 
 
-def audit(lab: Lab, confinement: Confinement) -> tuple[int, list[str]]:
-    """How many solutions were graded, and what is wrong."""
-    everything = [*samples(lab)]
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{sample.name}.py") for sample in everything]
-        for path, sample in zip(paths, everything):
+def catches(lab: Lab) -> dict[str, list[str]]:
+    """For each property, the known mistakes that it catches by itself."""
+    found: dict[str, list[str]] = {c.name: [] for c in lab.checks if c.kind == "holds"}
+    for part in lab.parts:
+        for id, fingerprint in part.known:
+            for name in fingerprint:
+                if name in found and id not in found[name]:
+                    found[name].append(id)
+    return found
+
+
+def audit(lab: Lab, confinement: Confinement) -> tuple[bool, str]:
+    """Whether all is well, and the report."""
+    everything, complaints = [*samples(lab)], []
+    with tempfile.TemporaryDirectory() as folder, closing(Sandbox(confinement)) as sandbox:
+        path = Path(folder, f"{lab.module}.py")
+        for sample in everything:
             path.write_text(sample.source, encoding="utf-8")
-        grades = grade_all(lab, [[Entry(path.name, path)] for path in paths], confinement)
-        found = {index: complaint(lab, everything[index], grade) for index, grade in grades}
-    return len(everything), [f"{everything[i].name} {found[i]}" for i in sorted(found) if found[i]]
+            result = grade([Entry(path.name, path)], lab, sandbox, search=False)
+            if found := complaint(lab, sample, result):
+                complaints.append(f"{sample.name} {found}")
+    caught, lines = catches(lab), []
+    for name, ids in caught.items():
+        if ids:
+            more = f" and {len(ids) - 3} more" if len(ids) > 3 else ""
+            lines.append(f"The property {name} catches, by itself: {', '.join(ids[:3])}{more}")
+        else:
+            lines.append(f"The property {name} catches no known mistake. Add one that breaks it.")
+    count = f"{len(everything) - len(complaints)} of {len(everything)} solutions got their due."
+    return not complaints and all(caught.values()), "\n".join([*lines, *complaints, count])

@@ -4,24 +4,27 @@ import ast
 import re
 import textwrap
 from collections.abc import Collection
-from functools import cache, lru_cache
+from functools import lru_cache
 
 REGION = re.compile(r"# BEGIN SOLUTION.*?# END SOLUTION", re.DOTALL)
 ANSWER = re.compile(r'"[^"\n]*",  # SOLUTION')
 
+Definition = ast.FunctionDef | ast.Assign | ast.AnnAssign
 Edit = str | dict[str, str]
 """A whole new body, or replacements within the body."""
 
 
 @lru_cache(8)
-def definitions(source: str) -> dict[str, ast.FunctionDef | ast.Assign]:
+def definitions(source: str) -> dict[str, Definition]:
     """Each function, method and assignment, as `name` or `Class.name`."""
-    found: dict[str, ast.FunctionDef | ast.Assign] = {}
+    found: dict[str, Definition] = {}
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef):
             found[node.name] = node
         elif isinstance(node, ast.Assign):
             found[ast.unparse(node.targets[0])] = node
+        elif isinstance(node, ast.AnnAssign):
+            found[ast.unparse(node.target)] = node
         elif isinstance(node, ast.ClassDef):
             found |= {
                 f"{node.name}.{m.name}": m for m in node.body if isinstance(m, ast.FunctionDef)
@@ -34,20 +37,22 @@ def text_of(source: str, name: str) -> str:
     return "".join(source.splitlines(keepends=True)[node.lineno - 1 : node.end_lineno])
 
 
-@cache
 def graded_names(source: str) -> list[str]:
-    return [name for name in definitions(source) if "SOLUTION" in text_of(source, name)]
+    """The definitions that have a marked answer."""
+    texts = {name: text_of(source, name) for name in definitions(source)}
+    return [n for n, text in texts.items() if "# BEGIN SOLUTION" in text or ANSWER.search(text)]
 
 
 def skeleton(source: str, keep: Collection[str] = ()) -> str:
     """The solution with a stub for each graded definition, but for those in `keep`."""
-    kept = [text_of(source, name) for name in keep]
+    kept = [definitions(source)[name] for name in keep]
 
-    def stub(region: re.Match[str]) -> str:
-        written = region[0].rpartition("\n")[0]
-        return region[0] if any(written in text for text in kept) else "raise NotImplementedError"
+    def is_kept(marked: re.Match[str]) -> bool:
+        line = marked.string.count("\n", 0, marked.start()) + 1
+        return any(node.lineno <= line <= (node.end_lineno or 0) for node in kept)
 
-    return ANSWER.sub('"",', REGION.sub(stub, source))
+    blanked = ANSWER.sub(lambda answer: answer[0] if is_kept(answer) else '"",', source)
+    return REGION.sub(lambda r: r[0] if is_kept(r) else "raise NotImplementedError", blanked)
 
 
 def edited(source: str, edits: dict[str, Edit]) -> str:
@@ -56,15 +61,17 @@ def edited(source: str, edits: dict[str, Edit]) -> str:
     nodes = {name.rpartition(".")[2]: node for name, node in definitions(source).items()}
     for name in sorted(edits, key=lambda name: -nodes[name].lineno):
         node, edit = nodes[name], edits[name]
-        first = node.body[1] if isinstance(node, ast.FunctionDef) else node  # past the docstring
+        first: ast.stmt = node
+        if isinstance(node, ast.FunctionDef):
+            first = node.body[1] if ast.get_docstring(node) else node.body[0]
         span = slice(first.lineno - 1, node.end_lineno)
         if isinstance(edit, str):
             body = textwrap.indent(edit.strip(), " " * first.col_offset) + "\n"
         else:
             body = "".join(lines[span])
             for old, new in edit.items():
-                if body.count(old) != 1:
-                    raise ValueError(f"{old!r} must occur once in {name}")
+                if (count := body.count(old)) != 1:
+                    raise ValueError(f"{old!r} must occur once in {name}, not {count} times")
                 line = body[: body.index(old)].rpartition("\n")[2] + old
                 indent = " " * (len(line) - len(line.lstrip()))
                 body = body.replace(old, new.rstrip("\n").replace("\n", "\n" + indent))

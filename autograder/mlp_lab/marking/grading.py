@@ -1,45 +1,65 @@
 """Grade one upload: find the work, run each question with the stand-ins it is due, mark it."""
 
-import inspect
-import re
 import traceback
 from collections.abc import Iterable
 from contextlib import closing
 from functools import cache
 
-from ..intake import files
+from ..intake.files import Entry, Refused
 from ..intake.program import Program
 from ..intake.reception import take_in
 from ..lab.lab import Lab
+from ..otter.scoring import run_tests
 from ..sandbox.client import Sandbox
 from ..sandbox.protocol import StandIns
-from ..selfcheck.diagnose import NOT_DEFINED, NOT_WRITTEN
+from ..selfcheck.feedback import Block
 from ..selfcheck.model import Part, Question
-from ..selfcheck.review import SelfCheck, Verdict, review
+from ..selfcheck.naming import Finding, examine
+from ..selfcheck.review import SelfCheck
+from . import pricing, reporting
 from .grades import Grade, Mark, PartMark, faulted, ungraded
 from .loading import Session
+from .locating import Evidence, Locator
+from .running import run
+from .suspects import definitions_in
+from .trying import Clock, Trials
 
 
 def grade(
-    entries: Iterable[files.Entry], lab: Lab, sandbox: Sandbox, public: bool = False
+    entries: Iterable[Entry], lab: Lab, sandbox: Sandbox, public: bool = False, search: bool = True
 ) -> Grade:
     """With `public`, run the self-checks first. This raises nothing: a fault is a status."""
     try:
-        program = take_in(entries, lab)
-        result = grade_program(program, lab, sandbox, public)
-        if result.total < lab.points and (script := program.as_script()):
-            other = grade_program(script, lab, sandbox, public)
+        program, clock = take_in(entries, lab), Clock() if search else None
+        result = grade_program(program, lab, sandbox, public, clock)
+        if result.total < lab.points and (as_script := program.as_script()):
+            other = grade_program(as_script, lab, sandbox, public, clock)
             return other if other.total > result.total else result
         return result
-    except files.Refused as refusal:
+    except Refused as refusal:
         return ungraded(lab, refusal.status, *refusal.reasons)
     except Exception:
         return faulted(lab, traceback.format_exc())
 
 
-def grade_program(program: Program, lab: Lab, sandbox: Sandbox, public: bool) -> Grade:
+def grade_program(
+    program: Program, lab: Lab, sandbox: Sandbox, public: bool, clock: Clock | None
+) -> Grade:
     with closing(Session(program, lab, sandbox)) as session:
-        return Marker(lab, session).grade(public)
+        marker = Marker(session, clock)
+        reports = marker.self_check() if public else []
+        marks = marker.marks()
+    result = Grade(
+        marks,
+        program.notes + session.notes,
+        [*program.statuses, *sorted(session.statuses)],
+        [block for _passed, blocks in reports for block in blocks],
+        all(passed for passed, _blocks in reports),
+        program.has_other_attempts,
+        program.language,
+    )
+    run_tests(lab, result)
+    return result
 
 
 @cache
@@ -48,91 +68,89 @@ def right_versions(lab: Lab, names: tuple[str, ...]) -> str:
 
 
 class Marker:
-    def __init__(self, lab: Lab, session: Session) -> None:
-        self.lab, self.session, self.program = lab, session, session.program
-        self.verdicts: dict[str, list[Verdict]] = {}
+    """Without a clock, it does not search for fixes."""
 
-    def grade(self, public: bool) -> Grade:
-        reports = []
-        if public:
-            self_check = SelfCheck(self.lab.public_questions, self.judge)
-            reports = [self_check.report(question.id) for question in self.lab.questions]
+    def __init__(self, session: Session, clock: Clock | None) -> None:
+        self.session, self.lab, self.clock = session, session.lab, clock
+        self.definitions = definitions_in(session.program)
+        self.marked: dict[str, PartMark] = {}
+
+    def examine(self, part: Part) -> Finding:
+        return examine(part, run(self.session, part), self.lab.mistakes)
+
+    def self_check(self) -> list[tuple[bool, list[Block]]]:
+        """As in the handout: no stand-in, no hidden case, and no search."""
+
+        def judge(part: Part) -> list[Block]:
+            finding = self.examine(part)
+            if not finding.is_wrong:
+                return []
             self.session.close()
-            self.session.statuses.clear()
-        # Stand-ins come last, so that no process whose words are shown runs after one.
-        marks = {
-            q.id: self.mark(q)
-            for q in self.lab.questions
-            if all(id in self.verdicts and not self.failed(id) for id in q.needs)
-        }
-        marks |= {q.id: self.mark(q) for q in self.lab.questions if q.id not in marks}
-        return Grade(
-            [marks[question.id] for question in self.lab.questions],
-            self.program.notes + self.session.notes,
-            self.program.statuses + sorted(self.session.statuses),
-            [block for _passed, blocks in reports for block in blocks],
-            all(passed for passed, _blocks in reports),
-            has_other_attempts=self.program.has_other_attempts,
-            language=self.program.language,
-        )
+            return reporting.wrong_mark(self.session, finding, Evidence(), 0, []).blocks
 
-    def failed(self, id: str) -> bool:
-        return any(verdict.lost for verdict in self.verdicts[id])
+        self_check = SelfCheck(self.lab.public_questions, judge)
+        reports = [
+            self_check.report(q.id) for q in self.lab.questions if q.id not in self.lab.given
+        ]
+        self.session.close()
+        self.session.statuses.clear()
+        return reports
+
+    def marks(self) -> list[Mark]:
+        # Stand-ins come last, so that no process whose words are shown runs after one.
+        marks = {}
+        for question in self.lab.questions:
+            if all(id in marks for id in question.needs) and not self.stand_ins(question).names:
+                marks[question.id] = self.mark(question)
+        for question in self.lab.questions:
+            if question.id not in marks:
+                marks[question.id] = self.mark(question)
+        return [marks[question.id] for question in self.lab.questions]
 
     def stand_ins(self, question: Question) -> StandIns:
-        replaced = [v for id in question.needs for v in self.verdicts[id] if v.lost]
-        if not replaced:
+        needed = [p for q in self.lab.questions if q.id in question.needs for p in q.parts]
+        wrong = [part for part in needed if self.marked[part.name].kept < 1]
+        if not wrong:
             return StandIns()
-        known = tuple(verdict.part.name for id in question.needs for verdict in self.verdicts[id])
         return StandIns(
-            right_versions(self.lab, known),
-            [verdict.part.name for verdict in replaced],
-            [verdict.part.name for verdict in replaced if not verdict.stopped],
-            {
-                verdict.part.name: (
-                    inspect.getsource(inspect.getmodule(mend) or mend),
-                    mend.__name__,
-                )
-                for verdict in replaced
-                if (mend := verdict.part.mend)
-            },
+            right_versions(self.lab, tuple(part.name for part in needed)),
+            [part.name for part in wrong],
+            [part.name for part in wrong if not self.marked[part.name].stopped],
+            {part.name: part.mender for part in wrong if part.mender},
         )
 
     def mark(self, question: Question) -> Mark:
-        self.session.use(self.stand_ins(question))
-        verdicts = self.verdicts[question.id] = [self.judge(part) for part in question.parts]
-        parts = [
-            PartMark(v.part.name, 1 - v.lost, v.blocks, [], v.diagnoses, stopped=v.stopped)
-            for v in verdicts
-        ]
-        score = sum(v.part.points * (1 - v.lost) for v in verdicts)
-        return Mark(question.id, question.points, parts, self.session.stand_ins.names, score)
+        stand_ins = self.stand_ins(question)
+        self.session.use(stand_ins)
+        for part in question.parts:
+            self.marked[part.name] = self.mark_part(part)
+        parts = [self.marked[part.name] for part in question.parts]
+        return Mark(question.id, question.points, parts, stand_ins.names)
 
-    def judge(self, part: Part) -> Verdict:
-        verdict = review(part, self.session.run(part), self.lab.key, self.program.source_line)
-        if verdict.lost:
-            self.session.close()  # wrong code may have left the process in any state
-            self.add_causes(verdict)
-            verdict.blocks += self.program.remarks(part.name)
-        return verdict
+    def mark_part(self, part: Part) -> PartMark:
+        session, finding = self.session, self.examine(part)
+        if not finding.is_wrong:
+            return PartMark(
+                part.name, 1, code=reporting.excerpts(session, part, self.definitions, [])
+            )
+        evidence = self.evidence(finding)
+        session.close()  # wrong code may have left the process in any state
+        kept = pricing.kept(finding, evidence, self.lab.mistakes)
+        return reporting.wrong_mark(session, finding, evidence, kept, self.definitions)
 
-    def add_causes(self, verdict: Verdict) -> None:
-        """Where a definition or a name is missing because its lines could not run, say so."""
-        unwritten = verdict.diagnoses in ([NOT_WRITTEN.id], [NOT_DEFINED.id])
-        names = set(verdict.part.name.split(".")) if unwritten else set()
-        for finding in verdict.findings:
-            error = finding.failures[0].actual.error
-            if error and error.type_name in ("NameError", "AttributeError"):
-                names.update(
-                    re.findall(r"\w+", self.program.source_line(error.file, error.line)[1])
-                )
-            if error and error.type_name == "ForbiddenImport":
-                verdict.diagnoses.append("forbidden-import")
-        problems = [*self.program.problems, *self.session.problems.values()]
-        causes = [problem for problem in problems if problem.names & names][:3]
-        if causes and unwritten:
-            verdict.blocks, verdict.diagnoses = [], []
-            # The statement may itself have failed for want of an earlier one, such as an import.
-            causes += [p for p in problems if p.diagnosis == "forbidden-import" and p not in causes]
-        verdict.blocks += [block for cause in causes for block in cause.blocks]
-        verdict.diagnoses += [cause.diagnosis for cause in causes if cause.diagnosis]
+    def evidence(self, finding: Finding) -> Evidence:
+        wrong_answers = finding.part.is_quiz and finding.failures
+        if (
+            not self.clock
+            or wrong_answers
+            or reporting.uses_forbidden_import(self.session, finding)
+        ):
+            return Evidence()
+        right = [name for name, mark in self.marked.items() if mark.kept == 1]
+        cleared = {name.rpartition(".")[2] for name in [*right, *self.session.stand_ins.names]}
+        evidence = Locator(
+            Trials(self.session, finding.part, self.clock), finding, cleared
+        ).locate()
+        if self.clock.left <= 0:
+            self.session.statuses.add("timed_out")
+        return evidence

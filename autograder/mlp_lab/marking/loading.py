@@ -2,22 +2,17 @@
 
 import re
 import textwrap
-from dataclasses import replace
 from functools import cache
-from typing import Any
 
 from ..intake.program import Problem, Program
 from ..lab.lab import Lab
 from ..lab.solution import definitions, text_of
-from ..sandbox.client import Sandbox, Stopped, Worker, out_of_memory
+from ..sandbox.client import Sandbox, Stopped, Worker
 from ..sandbox.libraries import UFUNCS
-from ..sandbox.protocol import Failed, Load, Loaded, Piece, Run, StandIns, Started, unpack
-from ..selfcheck.diagnose import Outcomes
+from ..sandbox.protocol import Failed, Load, Loaded, Piece, StandIns, Started, unpack
 from ..selfcheck.feedback import Block
 from ..selfcheck.language import Message, say
-from ..selfcheck.model import Part
-from ..selfcheck.outcome import Outcome, decode, printable
-from ..selfcheck.probe import MOST_OUTPUT_MB
+from ..selfcheck.outcome import printable
 
 STATEMENT_SECONDS = 5
 BRIEF_SECONDS = 0.2
@@ -155,44 +150,3 @@ class Session:
             self.load_seconds += max(worker.spent, BRIEF_SECONDS)
             self.note(step, 0, stop.message)
             self.hung.add(self.program.steps[step].key)
-
-    def run(self, part: Part) -> Outcomes | None:
-        """What each case gave, up to the one that passed a limit. None if `part` is undefined."""
-        worker, self.has_run = self.loaded(), True
-        calls = [(check, case) for check in part.checks for case in check.cases]
-        outcomes: Outcomes = {}
-        check, case = calls[0]
-        try:
-            worker.allow(part.seconds)
-            worker.send(Run(part.name, [(check.code, case.inputs) for check, case in calls]))
-            if not worker.receive():
-                return None
-            for check, case in calls:
-                outcome = self.outcome(worker.receive(), worker)
-                outcomes.setdefault(check, {})[case] = outcome
-        except Stopped as stop:
-            self.close()
-            self.statuses.add(stop.status)
-            outcomes.setdefault(check, {})[case] = Outcome(stopped=str(stop))
-        return outcomes
-
-    def outcome(self, data: Any, worker: Worker) -> Outcome:
-        try:
-            outcome = decode(data, trust_text=not self.stand_ins.names)
-        except Exception:  # whatever is wrong with it, the student's process wrote it
-            raise worker.garbled() from None
-        error = outcome.error
-        if error and error.type_name == "MemoryError":
-            raise out_of_memory()
-        if error and error.type_name == "Flood":
-            limit = MOST_OUTPUT_MB
-            raise Stopped(
-                say(
-                    "Your code passed the limit of {limit} MB of printed output in one call.",
-                    limit=limit,
-                )
-            )
-        if error and error.type_name in IMPORT_ERRORS:
-            message = f"{error.message} ({import_rule(self.lab)})".strip()
-            return Outcome(error=replace(error, type_name="ForbiddenImport", message=message))
-        return outcome

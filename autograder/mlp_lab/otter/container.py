@@ -2,11 +2,9 @@
 
 import json
 import os
-import pickle
 import traceback
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from ..intake.files import Entry
 from ..lab import course as courses
@@ -17,8 +15,9 @@ from ..marking.grading import grade
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import NO_LANDLOCK, Confinement, has_landlock
 from ..selfcheck.feedback import Block
-from . import interim as results
+from . import results
 from .deadline import days_late
+from .scoring import run_tests
 
 PLUGIN = "mlp_lab.otter.plugin.Plugin"
 SUPPORT_FOLDER = "mlp_lab_grader"
@@ -47,13 +46,13 @@ class Autograder:
         except OSError:
             return faulted(self.lab, traceback.format_exc())
 
-    def otter_results(self, grade: Grade) -> Any:
+    def otter_results(self, grade: Grade) -> bytes:
         """The zip's own test files give the scores. This also sets the student's language."""
         activate(self.settings["lang"] or grade.language or "en", self.lab)
-        files = results.run_tests(self.lab, grade, self.tests)
+        files = run_tests(self.lab, grade, self.tests)
         grade.marks = [mark for mark in grade.marks if mark.id not in self.lab.given]
         counted = [file for file in files if file.name not in self.lab.given]
-        return results.otter_results(counted, grade)
+        return results.pickled(counted, grade)
 
 
 def hide_from_other_users(root: Path) -> None:
@@ -79,8 +78,7 @@ def main(root: Path) -> None:
     data["score"] = course.final_mark(lab, result.total, days)
     if result.fault:
         print(result.fault)
-        otters = results.test_files().GradingResults.without_results(RuntimeError(result.fault))
-    (root / "results/results.pkl").write_bytes(pickle.dumps(otters))
+    (root / "results/results.pkl").write_bytes(otters)
     partial = root / "results/results.partial"
     partial.write_text(json.dumps(data, indent=1))
     partial.replace(root / "results/results.json")

@@ -1,5 +1,6 @@
 """Lets `otter run` use the engine, in place of running the upload in Otter's own kernel."""
 
+import pickle
 import shutil
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ class Plugin(AbstractOtterPlugin):
             raise OtterRuntimeError(
                 f"The grader failed; the upload is not at fault.\n{grade.fault}"
             )
-        self.results = autograder.otter_results(grade)
+        self.results = pickle.loads(autograder.otter_results(grade))
         for path in paths:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         (chosen.parent / "tests").mkdir()

@@ -53,14 +53,6 @@ class Load:
 
 
 @dataclass
-class Run:
-    """Answered by whether `name` is defined, then, if it is, by one outcome for each call."""
-
-    name: str
-    calls: list[tuple[str, dict[str, Any]]]
-
-
-@dataclass
 class Confined:
     """A worker's first words."""
 

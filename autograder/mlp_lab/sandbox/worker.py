@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ..selfcheck.outcome import encode
-from ..selfcheck.probe import TERMINAL, find, probe
+from ..selfcheck.probe import TERMINAL
 from .loader import Loader
-from .protocol import Confined, Load, Loaded, Run, pack
+from .protocol import Confined, Load, Loaded, pack
+from .trials import Bench
 
 
 def serve(channel: int) -> None:
@@ -33,13 +33,8 @@ def serve(channel: int) -> None:
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
     send(pack(Confined()))
     load: Load = pickle.load(requests)
-    namespace = Loader(load, send).run()
+    bench = Bench(load, Loader(load, send).run())
     send(pack(Loaded()))
     while True:
-        run: Run = pickle.load(requests)
-        defined = find(namespace, run.name) is not None
-        send(defined)
-        # What another graded function prints is its own business, not this one's.
-        others = {name.rpartition(".")[2] for name in load.graded if name != run.name}
-        for code, inputs in run.calls if defined else ():
-            send(encode(probe(namespace, code, inputs, load.units.__contains__, others)))
+        for reply in pickle.load(requests).answer(bench):
+            send(reply)

@@ -1,83 +1,128 @@
-"""Find the first way in which an outcome differs from another: type, then shape, then values."""
+"""Decide whether an outcome is right. No student code runs here."""
 
-from dataclasses import dataclass, replace
+import ast
+from dataclasses import dataclass
+from functools import cache
+from types import CodeType, SimpleNamespace
 from typing import Any, Literal
 
 import numpy as np
 
-from .model import Check
-from .outcome import Outcome
+from .model import Case, Check, Instance
+from .outcome import Outcome, outcome_of
 
 EXTRA_LINES = 3
 
+Outcomes = dict[Check, dict[Case, Outcome]]
+Wrong = Literal["raised", "lines", "value", "changed"]
+
 
 @dataclass(frozen=True)
-class Difference:
-    kind: Literal["raised", "lines", "type", "length", "shape", "value"]
-    expected: Any
-    actual: Any
-    path: tuple[int, ...] = ()
-    """The indices that lead to it through nested lists."""
+class Failure:
+    check: Check
+    case: Case
+    actual: Outcome
+    how: Wrong
 
 
-def close(expected: Any, actual: Any, tolerance: float) -> Any:
-    """Element by element. NaN matches NaN, so that a mistake that yields it can be recognised."""
+def close(expected: Any, actual: Any, tolerance: Any) -> Any:
+    """Element by element: absolute, or relative above 1."""
     with np.errstate(all="ignore"):
         gap = np.abs(np.subtract(actual, expected, dtype=float))
         near = (gap <= tolerance * np.maximum(1, np.abs(expected))) & (gap < np.inf)
     return near | (actual == expected) | ((actual != actual) & (expected != expected))
 
 
-def kind_of(value: Any) -> type:
-    return float if isinstance(value, int | float) else type(value)
-
-
-def differ(expected: Any, actual: Any, tolerance: Any) -> Difference | None:
-    if kind_of(expected) is not kind_of(actual):
-        return Difference("type", expected, actual)
-    if isinstance(expected, list):
-        if len(expected) != len(actual):
-            return Difference("length", expected, actual)
-        for k, pair in enumerate(zip(expected, actual)):
-            if found := differ(*pair, tolerance if isinstance(tolerance, float) else tolerance[k]):
-                return replace(found, path=(k, *found.path))
-        return None
-    if isinstance(expected, np.ndarray):
-        if expected.shape != actual.shape:
-            return Difference("shape", expected, actual)
-        same = expected.dtype == actual.dtype and expected.tobytes() == actual.tobytes()
-        same = same or close(expected, actual, widest(tolerance)).all()
-    else:
-        same = expected == actual
-        same = same or kind_of(expected) is float and close(expected, actual, widest(tolerance))
-    return None if same else Difference("value", expected, actual)
-
-
-def widest(tolerance: Any) -> float:
-    return tolerance if isinstance(tolerance, float) else max(tolerance)
-
-
-def compare(check: Check, expected: Outcome, actual: Outcome) -> Difference | None:
-    """`expected` is the right outcome or, when a mistake is being recognised, that mistake's."""
-    if expected.error and actual.error and expected.error.type_name == actual.error.type_name:
-        return None
-    if not (expected.returned and actual.returned):
-        return Difference("raised", expected, actual)
-    if check.prints:
-        most = expected.lines + EXTRA_LINES if expected.lines else 0
-        fine = expected.lines <= actual.lines <= most
-        return None if fine else Difference("lines", (expected.lines, most), actual.lines)
-    view = check.view or (lambda value: value)
-    return differ(expected.value, view(actual.value), check.tolerance)
-
-
-def numbers_in(value: Any) -> list[Any]:
-    if isinstance(value, list):
-        return [number for item in value for number in numbers_in(item)]
-    return value.ravel().tolist() if isinstance(value, np.ndarray) else [value]
+@cache
+def tolerances(check: Check, expected: Outcome) -> Any:
+    """One for each of the expected numbers."""
+    if isinstance(check.tolerance, int | float):
+        return check.tolerance
+    sizes = [outcome_of(item).numbers.size for item in expected.value]
+    return np.repeat(check.tolerance, sizes)
 
 
 def same_numbers(check: Check, expected: Outcome, actual: Outcome) -> bool:
     """Whether the right numbers are there, whatever holds them."""
-    flat = numbers_in(expected.value), numbers_in(actual.value)
-    return actual.returned and not check.prints and not differ(*flat, widest(check.tolerance))
+    ours, theirs = expected.numbers, actual.numbers
+    if ours.size != theirs.size:
+        return False
+    return (
+        ours.tobytes() == theirs.tobytes() or close(ours, theirs, tolerances(check, expected)).all()
+    )
+
+
+def lines_allowed(expected: Outcome) -> range:
+    return range(expected.lines, expected.lines + EXTRA_LINES + 1) if expected.lines else range(1)
+
+
+@cache
+def expression(source: str) -> CodeType:
+    return compile(source, "<check>", "eval")
+
+
+@cache
+def helpers_of(check: Check) -> dict[str, Any]:
+    scope: dict[str, Any] = {"np": np}
+    exec(f"{check.assertion_helpers}\n{check.symptom_helpers}", scope)
+    return scope
+
+
+@cache
+def names_sent(check: Check) -> list[str]:
+    return [node.id for node in ast.walk(ast.parse(check.result)) if isinstance(node, ast.Name)]
+
+
+def as_lists(value: Any) -> Any:
+    """A tuple may stand for a list."""
+    return [as_lists(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def variables(check: Check, case: Case, actual: Outcome) -> dict[str, Any]:
+    """What a property's assertions see: our own inputs, and the values that came back."""
+    inputs = {
+        name: SimpleNamespace(**value.attributes) if isinstance(value, Instance) else value
+        for name, value in case.inputs.items()
+    }
+    sent = as_lists(actual.value) if isinstance(actual.value, list) else []
+    return helpers_of(check) | inputs | dict(zip(names_sent(check), sent))
+
+
+def evaluated(source: str, scope: dict[str, Any]) -> Any:
+    """None where the student's values are of a kind that the expression cannot take."""
+    try:
+        with np.errstate(all="ignore"):
+            return eval(expression(source), scope)
+    except Exception:
+        return None
+
+
+def false_assertion(check: Check, case: Case, actual: Outcome) -> str:
+    scope = variables(check, case, actual)
+    false = (text for text in check.assertions if not evaluated(f"bool({text})", scope))
+    return next(false, "")
+
+
+def how_wrong(check: Check, case: Case, actual: Outcome) -> Wrong | None:
+    expected = case.expected
+    if not actual.returned:
+        return "raised"
+    if expected is None:
+        if false_assertion(check, case, actual):
+            return "value"
+    elif check.kind == "prints":
+        if actual.lines not in lines_allowed(expected):
+            return "lines"
+    elif expected.form != actual.form or not same_numbers(check, expected, actual):
+        return "value"
+    return "changed" if actual.changed else None
+
+
+def failures_in(outcomes: Outcomes) -> list[Failure]:
+    """In the order of the checks."""
+    return [
+        Failure(check, case, actual, how)
+        for check, cases in outcomes.items()
+        for case, actual in cases.items()
+        if (how := how_wrong(check, case, actual))
+    ]

@@ -1,21 +1,20 @@
-"""Put findings into words, in blocks that a terminal, a notebook and a page can each show."""
+"""Put a finding into words, in blocks that a terminal, a notebook and a page can each show."""
 
 import ast
 import html
-from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .compare import Difference, close, widest
-from .diagnose import NOT_WRITTEN, Failure, Finding
-from .language import Message, _
+from .compare import Failure, evaluated, false_assertion, lines_allowed, names_sent, variables
+from .language import Message, say
 from .model import Mistake
-from .outcome import Error, Other, printable
+from .naming import NOT_DEFINED, NOT_WRITTEN, Finding
+from .outcome import Outcome
+from .showing import arrays_by_name, assignments, difference, pieces, show
 
-MOST_SHOWN = 12
-SourceLine = Callable[[str, int], tuple[str, str]]
-"""From a file and a line number to where that is, in words, and the line's text."""
+COMPARISONS = ("np.allclose", "np.array_equal", "np.isclose", "math.isclose")
 
 
 class Block(NamedTuple):
@@ -36,105 +35,112 @@ def as_html(blocks: Iterable[Block]) -> str:
     )
 
 
-def literal(value: Any) -> str:
-    """Python that rebuilds an input exactly."""
-    if isinstance(value, np.ndarray):
-        return f"np.array({value.tolist()})"
-    return f"[{', '.join(map(literal, value))}]" if isinstance(value, list) else repr(value)
-
-
-def show(value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    if isinstance(value, float):
-        value = float(f"{value:.15g}")  # 0.1, not 0.09999999999999998
-    if isinstance(value, list):
-        items = [show(item) for item in value[:MOST_SHOWN]] + ["..."] * (len(value) > MOST_SHOWN)
-        return printable(f"[{', '.join(items)}]", 400)
-    return f"<{value.type_name}>" if isinstance(value, Other) else repr(value)
-
-
-def type_in_words(value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        return _("an array of shape {shape}").format(shape=value.shape)
-    if isinstance(value, list):
-        return _("a list or tuple of length {length}").format(length=len(value))
-    if isinstance(value, int | float):
-        return _("a number")
-    return show(value)
-
-
 def lines_to_paste(failure: Failure) -> str:
-    inputs, check = failure.case.inputs, failure.check
-    made = failure.case.source or "\n".join(f"{k} = {literal(v)}" for k, v in inputs.items())
-    *setup, last = check.code.split("\n")
-    return "\n".join([made, *setup, last if check.prints else f"print({last})"]).strip()
+    check = failure.check
+    lines = [*assignments(failure.case.inputs), check.setup]
+    if failure.how == "changed":
+        lines += [check.result, f"print({failure.actual.changed})"]
+    elif check.kind == "holds":
+        lines += [check.assertion_helpers, *(f"assert {text}" for text in check.assertions)]
+    elif check.kind != "prints":
+        lines.append(f"print({check.result})")
+    return "\n".join(filter(None, lines))
 
 
-def expression_at(code: str, path: tuple[int, ...]) -> str:
-    """How a student would write the piece of the result that `path` leads to."""
-    last = ast.parse(code.split("\n")[-1], mode="eval").body
-    if isinstance(last, ast.Tuple) and path:
-        last, path = last.elts[path[0]], path[1:]
-    return ast.unparse(last) + "".join(f"[{index}]" for index in path)
+def sides(what: Message | str, expected: Message | str, actual: Message | str) -> Block:
+    values = {"what": what, "expected": expected, "actual": actual}
+    return Block("code", say("{what}\n  expected: {expected}\n  actual:   {actual}", **values))
 
 
-def expected_and_actual(difference: Difference, tolerance: float) -> tuple[str, str, str]:
-    """An index into the result, if one is needed, and the two sides in words."""
-    expected, actual = difference.expected, difference.actual
-    if difference.kind != "value":
-        words = [type_in_words(expected), type_in_words(actual)]
-        if difference.kind == "length":
-            words = [f"{text}, {show(side)}" for text, side in zip(words, (expected, actual))]
-        return "", words[0], words[1]
-    if isinstance(expected, np.ndarray) and expected.size > 4:
-        index = tuple(np.argwhere(~close(expected, actual, tolerance))[0].tolist())
-        return str(list(index)), show(expected[index].item()), show(actual[index].item())
-    return "", show(expected), show(actual)
+def wrong_value(failure: Failure, expected: Outcome) -> list[Block]:
+    """The first difference, and which of several arrays are right."""
+    check, right, wrong = failure.check, [], {}
+    whole = pieces(check.result, expected.value, failure.actual.value)
+    for piece, tolerance in zip(whole, np.resize(check.tolerance, len(whole))):
+        for name, ours, theirs in arrays_by_name(*piece):
+            if found := difference(ours, theirs, tolerance):
+                wrong[name] = found
+            else:
+                right.append(name)
+    blocks = [sides(name + d.index, d.expected, d.actual) for name, d in [*wrong.items()][:1]]
+    if right and wrong:
+        text = say("Right: {right}\nWrong: {wrong}", right=", ".join(right), wrong=", ".join(wrong))
+        blocks.append(Block("text", text))
+    return blocks
 
 
-def raised(error: Error, source_line: SourceLine) -> list[Block]:
-    what = f"{error.type_name}: {error.message}" if error.message else error.type_name
-    place, text = source_line(error.file, error.line)
-    if not place:
-        return [Block("text", _("These lines raised {error}").format(error=what))]
-    sentence = _("Your code raised {error}\nIt came from {place}:")
-    return [Block("text", sentence.format(error=what, place=place)), Block("code", text)]
+def broken_property(failure: Failure) -> list[Block]:
+    check = failure.check
+    assertion = false_assertion(check, failure.case, failure.actual)
+    scope = variables(check, failure.case, failure.actual)
+    match ast.parse(assertion, mode="eval").body:
+        case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
+            pass
+        case ast.Call(func=func, args=[left, right, *_]) if ast.unparse(func) in COMPARISONS:
+            pass
+        case _:
+            values = [f"\n  {name} = {show(scope.get(name))}" for name in names_sent(check)]
+            text = say("This is false: {assertion}", assertion=assertion + "".join(values))
+            return [Block("code", text)]
+    what = ast.unparse(left)
+    expected, actual = evaluated(ast.unparse(right), scope), evaluated(what, scope)
+    return [sides(what, show(expected), show(actual))]
 
 
-def what_happened(failure: Failure, source_line: SourceLine) -> list[Block]:
-    check, actual, difference = failure.check, failure.actual, failure.difference
+def what_happened(failure: Failure) -> list[Block]:
+    actual, expected = failure.actual, failure.case.expected
     if actual.stopped:
         return [Block("text", actual.stopped)]
-    if actual.error:
-        return raised(actual.error, source_line)
-    if difference.kind == "lines":
-        least, most = difference.expected
-        expected = _("from {least} to {most}").format(least=least, most=most) if most else "0"
-        what, got = _("Lines printed"), str(difference.actual)
-    else:
-        index, expected, got = expected_and_actual(difference, widest(check.tolerance))
-        what = expression_at(check.code, difference.path) + index
-        what = _(check.subject) if check.subject else what
-    sides = _("{what}\n  expected: {expected}\n  actual:   {actual}")
-    return [Block("code", sides.format(what=what, expected=expected, actual=got))]
+    if error := actual.error:
+        what = f"{error.type_name}: {error.message}" if error.message else error.type_name
+        return [Block("text", say("These lines raised {error}", error=what))]
+    if failure.how == "changed":
+        return [Block("text", say("After the call, {name} has changed.", name=actual.changed))]
+    if expected is None:
+        return broken_property(failure)
+    if failure.how == "lines":
+        allowed = lines_allowed(expected)
+        span = say("from {least} to {most}", least=allowed[0], most=allowed[-1])
+        return [sides(say("Lines printed"), span if expected.lines else "0", str(actual.lines))]
+    return wrong_value(failure, expected)
 
 
 def named(mistake: Mistake) -> Block:
-    text = _("Diagnosis: {name}\nHint: {hint}")
-    return Block("mistake", text.format(name=_(mistake.name), hint=_(mistake.hint)))
+    name, hint = say(mistake.name), say(mistake.hint)
+    return Block("mistake", say("Diagnosis: {name}\nHint: {hint}", name=name, hint=hint))
 
 
-def explain(finding: Finding, source_line: SourceLine) -> list[Block]:
-    failure, mistake = finding.failures[0], finding.mistake
-    blocks = []
-    if failure.check.quiz and not failure.actual.error:
-        which = ", ".join(str(*f.case.inputs.values()) for f in finding.failures)
-        again = _("Look again at: {questions}").format(questions=which)
-        return [Block("text", f"{_(failure.check.rule)}\n{again}")]
-    if mistake is not NOT_WRITTEN:
-        rule = _("Rule: {rule}").format(rule=_(failure.check.rule))
-        rule = rule.replace("{input}", failure.check.varies)
-        blocks += [Block("text", rule + "\n" + _("To see it fail, run:"))]
-        blocks += [Block("code", lines_to_paste(failure)), *what_happened(failure, source_line)]
-    return [*blocks, named(mistake)] if mistake else blocks
+def failure_to_show(failures: list[Failure]) -> Failure:
+    """The smallest of the first check to fail. Later checks may fail for that same reason."""
+    same_check = [failure for failure in failures if failure.check is failures[0].check]
+    return min(same_check, key=lambda failure: (not failure.actual.stopped, failure.case.size))
+
+
+def broken_rule(failure: Failure) -> Message | None:
+    if failure.how == "changed":
+        return say("A function leaves the arrays passed to it unchanged.")
+    # On ordinary inputs, an exception does not show which rule the code gets wrong.
+    if failure.how == "raised" and failure.check.core:
+        return None
+    return say(failure.check.rule)
+
+
+def explain(finding: Finding) -> list[Block]:
+    """The rule, the lines that show it broken, what they give, and the mistake if it is known."""
+    part = finding.part
+    if finding.mistake is NOT_DEFINED:
+        return [Block("text", say("{name} is not defined.", name=part.name)), named(NOT_DEFINED)]
+    if finding.mistake is NOT_WRITTEN:
+        return [named(NOT_WRITTEN)]
+    failure = failure_to_show(finding.wrong_results or finding.failures)
+    if failure.check.kind == "quiz" and failure.actual.returned:
+        wrong = [f.case.inputs for f in finding.failures if f.check is failure.check]
+        which = ", ".join(str(value) for inputs in wrong for value in inputs.values())
+        again = say("Look again at: {questions}", questions=which)
+        return [Block("text", say(failure.check.rule)), Block("text", again)]
+    if rule := broken_rule(failure):
+        opening = say("Rule: {rule}\nTo see it fail, run:", rule=rule)
+    else:
+        opening = say("To see it fail, run:")
+    blocks = [Block("text", opening), Block("code", lines_to_paste(failure))]
+    return [*blocks, *what_happened(failure), *map(named, finding.mistakes)]

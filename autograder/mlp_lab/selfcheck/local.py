@@ -1,118 +1,130 @@
 """The self-checks as a handout runs them: in the student's own Python, on stored and live cases."""
 
 import importlib
-import json
+import inspect
 import linecache
+import sys
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
 import hypothesis
-import numpy as np
-from hypothesis.errors import Flaky, NoSuchExample
 
-from . import language
-from .compare import compare
-from .feedback import as_text
-from .language import _
-from .model import Case, Check, Inputs, Key, Mistake, Part, Question
-from .outcome import Outcome, decode, plain
-from .probe import find, probe
-from .review import SelfCheck, Verdict, review
+from . import language, storing
+from .compare import Outcomes, how_wrong
+from .feedback import Block, as_text, explain, failure_to_show
+from .language import Message, say
+from .model import Case, Check, Part
+from .naming import NOT_WRITTEN, examine
+from .outcome import Error, Outcome
+from .probe import compiled, find, probe, quietly
+from .review import SelfCheck
 
 HOME = Path(__file__).parent
-STORED_FIELDS = ("rule", "code", "cost", "tolerance", "prints", "varies", "symptom", "direct")
 SHARED = "_self_check"
 """Under this name, an environment may carry a `SelfCheck` whose results are to be reused."""
-LIVE = hypothesis.settings(max_examples=15, database=None, deadline=None, derandomize=True)
+LIVE = hypothesis.settings(
+    max_examples=15,
+    database=None,
+    deadline=None,
+    derandomize=True,
+    report_multiple_bugs=False,
+    phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
 
 
-def look_up(outcomes: dict[Case, Outcome], check: Check, case: Case) -> Outcome:
-    return Outcome(plain(check.expect(**case.inputs))) if check.expect else outcomes[case]
+class Broken(Exception):
+    """Tells Hypothesis that a property does not hold."""
 
 
 class Handout:
     def __init__(self) -> None:
-        data = json.loads((HOME / "stored.json").read_bytes())
+        data = storing.loads((HOME / "stored.json").read_bytes())
         language.use(data["lang"], data["translations"])
-        self.module: str = data["module"]
-        self.properties = importlib.import_module(".public", __package__).PROPERTIES
-        self.right: dict[Case, Outcome] = {}
-        mistakes = {fields[0]: Mistake(*fields) for fields in data["mistakes"]}
-        self.key = Key(partial(look_up, self.right), {}, mistakes, complete=False)
-        self.questions = [
-            Question(q["id"], [*map(self.part, q["parts"])], q["needs"]) for q in data["questions"]
-        ]
+        self.module, self.skeleton = data["module"], data["skeleton"]
+        self.questions, self.mistakes = data["questions"], data["mistakes"]
 
-    def part(self, data: dict[str, Any]) -> Part:
-        checks = [
-            Check(
-                examples=[
-                    {k: eval(v, {"np": np}) for k, v in case.items()} for case in check["cases"]
-                ],
-                **{field: check[field] for field in STORED_FIELDS},
-            )
-            for check in data["checks"]
-        ]
-        part = Part(data["name"], data["points"], [*checks, *self.properties.get(data["name"], ())])
-        cases = [case for check in checks for case in check.cases]
-        self.right.update(zip(cases, map(decode, data["right"])))
-        self.key.suspects[part.short_name] = [
-            (self.key.mistakes[id], partial(look_up, dict(zip(cases, map(decode, outcomes)))))
-            for id, outcomes in data["suspects"]
-        ]
-        return part
+    @cached_property
+    def properties(self) -> ModuleType:
+        """The lab's properties. They import the graded names, which the skeleton supplies."""
+        skeleton = ModuleType(self.module)
+        exec(self.skeleton, vars(skeleton))
+        before = hypothesis.settings()
+        hypothesis.settings.register_profile("selfcheck", LIVE)
+        hypothesis.settings.load_profile("selfcheck")
+        theirs, sys.modules[self.module] = sys.modules.get(self.module), skeleton
+        try:
+            return importlib.import_module(".properties", __package__)
+        finally:
+            hypothesis.settings.register_profile("selfcheck", before)
+            del sys.modules[self.module]
+            if theirs:
+                sys.modules[self.module] = theirs
 
     def self_check(self, env: dict[str, Any]) -> SelfCheck:
         return env.get(SHARED) or SelfCheck(self.questions, partial(self.judge, env))
 
-    def judge(self, env: dict[str, Any], part: Part) -> Verdict:
-        if find(env, part.name) is None:
-            return review(part, None, self.key, source_line)
+    def run(self, env: dict[str, Any], part: Part, check: Check, case: Case) -> Outcome:
         others = {p.short_name for q in self.questions for p in q.parts if p is not part}
+        with quietly():
+            return probe(env, compiled(check.setup, check.result), case.inputs, is_own, others)
 
-        def run(check: Check, case: Case) -> Outcome:
-            return probe(env, check.code, case.inputs, is_own, others)
+    def search(self, env: dict[str, Any], part: Part, check: Check) -> dict[Case, Outcome]:
+        """The smallest input that Hypothesis finds to break a property, if there is one."""
+        test = getattr(self.properties, check.name).function
+        found: dict[Case, Outcome] = {}
 
-        def search(check: Check) -> dict[Case, Outcome]:
-            """The smallest input that Hypothesis finds to break a property, if there is one."""
-            found: dict[Case, Outcome] = {}
-
-            def fails(inputs: Inputs) -> bool:
-                outcome = run(check, case := Case(inputs))
-                if compare(check, self.key.right(check, case), outcome) is None:
-                    return False
+        def attempt(function: None = None, **inputs: Any) -> None:
+            case = Case(inputs)
+            outcome = self.run(env, part, check, case)
+            if how_wrong(check, case, outcome):
                 found.clear()
                 found[case] = outcome
-                return True
+                raise Broken
 
-            with suppress(NoSuchExample, Flaky):
-                hypothesis.find(
-                    hypothesis.strategies.one_of(check.strategies), fails, settings=LIVE
-                )
-            return found
+        replaced = patch.object(test.hypothesis, "inner_test", attempt)
+        with replaced, suppress(Broken, hypothesis.errors.Flaky):
+            test(**dict.fromkeys(inspect.signature(test).parameters))
+        return found
 
-        outcomes = {c: {case: run(c, case) for case in c.fixed} for c in part.checks if c.fixed}
-        if (verdict := review(part, outcomes, self.key, source_line)).lost:
-            return verdict
-        live = {
-            check: found for check in part.checks if check.strategies and (found := search(check))
-        }
-        return review(part, outcomes | live, self.key, source_line) if live else verdict
+    def outcomes(self, env: dict[str, Any], part: Part) -> Outcomes | None:
+        if find(env, part.name) is None:
+            return None
+        return {c: {case: self.run(env, part, c, case) for case in c.cases} for c in part.checks}
+
+    def judge(self, env: dict[str, Any], part: Part) -> list[Block]:
+        outcomes = self.outcomes(env, part)
+        finding = examine(part, outcomes, self.mistakes)
+        if outcomes and not finding.is_wrong:
+            for check in part.checks:
+                if check.live:
+                    outcomes[check] |= self.search(env, part, check)
+            finding = examine(part, outcomes, self.mistakes)
+        if not finding.is_wrong:
+            return []
+        blocks = explain(finding)
+        if finding.wrong_results and finding.mistake is not NOT_WRITTEN:
+            blocks += source_of(failure_to_show(finding.wrong_results).actual.error)
+        return blocks
 
 
 def is_own(file: str) -> bool:
-    elsewhere = ("<check>", "<frozen", str(HOME), str(Path(json.__file__).parents[1]))
+    elsewhere = ("<check>", "<frozen", str(HOME), str(Path(inspect.__file__).parent))
     return not file.startswith(elsewhere) and "-packages" not in file
 
 
-def source_line(file: str, line: int) -> tuple[str, str]:
-    if not (text := linecache.getline(file, line).strip()):
-        return "", ""
-    if Path(file).exists():
-        return _("{file}, line {line}").format(file=Path(file).name, line=line), text
-    return _("line {line} of its cell").format(line=line), text
+def source_of(error: Error | None) -> list[Block]:
+    """The student's line that an exception came from."""
+    if not error or not (text := linecache.getline(error.file, error.line).strip()):
+        return []
+    place: Message = say("line {line} of its cell", line=error.line)
+    if Path(error.file).exists():
+        place = say("{file}, line {line}", file=Path(error.file).name, line=error.line)
+    return [Block("text", say("It came from {place}:", place=place)), Block("code", text)]
 
 
 @cache

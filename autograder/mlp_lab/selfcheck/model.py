@@ -1,117 +1,123 @@
-"""The vocabulary in which a lab is declared."""
+"""A lab's questions, checks and known mistakes, as plain data."""
 
-import random
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
-import hypothesis
-import numpy as np
-from hypothesis.strategies import SearchStrategy
+if TYPE_CHECKING:
+    from .outcome import Outcome
 
-from .outcome import Outcome
-
-# What a failure costs, as a fraction of the function's points.
-SLIP = 0.25
-CENTRAL = 0.5
-MOST = 0.75
-ALL = 1.0
-
-LOSS_TOLERANCE = 1e-6
+TOLERANCE = 1e-9
+"""Absolute, or relative above 1."""
 
 Inputs = dict[str, Any]
+"""The arguments of a check, by name."""
+Kind = Literal["agrees", "holds", "prints", "quiz"]
+Cost = Literal["slip", "central", "unpriced"]
+Fingerprint = dict[str, list[str]]
+"""For each failed check, a digest of how each of its cases went wrong; "" where one did not."""
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """An input that is an object of one of the student's classes, built where their code runs."""
+
+    class_name: str
+    args: Sequence[Any]
+    kwargs: dict[str, Any]
+    attributes: dict[str, Any]
+
+    def having(self, **attributes: Any) -> Instance:
+        """The same object, with these attributes set once it is built."""
+        return replace(self, attributes=self.attributes | attributes)
 
 
 @dataclass(eq=False)
 class Case:
     inputs: Inputs
-    source: str = ""
-    """Lines that make the inputs, where their values are too long to show."""
-
-    @cached_property
-    def size(self) -> int:
-        values = [x for v in self.inputs.values() for x in (v if isinstance(v, list) else [v])]
-        return sum(np.size(value) for value in values)
+    expected: Outcome | None = None
+    """What the reference gives. A property needs none."""
+    size: int = 0
+    """The length of the inputs when written out. Feedback shows the smallest case that fails."""
+    effort: int = 0
+    """How many lines the reference runs on it."""
 
 
 @dataclass(eq=False)
 class Check:
-    """One fact about one function."""
+    """One rule about one definition, taken from the source of the function that declares it."""
 
+    name: str
+    kind: Kind
     rule: str
-    """The sentence of the contract that it holds the student to."""
-    code: str
-    """The lines to run, which are also the lines that the student is given to paste."""
-    given: SearchStrategy[Inputs] | list[SearchStrategy[Inputs]] = field(default_factory=list)
-    """Each strategy gives `draws` cases."""
-    examples: Sequence[Inputs | Case] = ()
-    _: KW_ONLY
-    draws: int = 8
-    cost: float = SLIP
-    expect: Callable[..., Any] | None = None
-    """The right value, from the inputs alone. By default it is the reference's."""
-    view: Callable[[Any], Any] | None = None
-    """Reduces the student's value to what is compared, where many values are right."""
-    subject: str = ""
-    """What the view gives, in words."""
-    tolerance: float | Sequence[float] = 1e-9
-    """A sequence has one tolerance for each expression of the last line."""
-    prints: bool = False
-    """Compare the number of lines printed instead of the value."""
-    varies: str = ""
-    """The one input in which the examples differ. The check fails if the result does not."""
-    symptom: str | Callable[[Any], str] = ""
-    """The mistake that a wrong value here proves, or a function of the failures that tells it."""
-    direct: bool = False
-    """The symptom is proof even when other checks fail too."""
-    quiz: bool = False
-    """Each case is a question with an equal share, whose right answer is never shown."""
+    setup: str
+    """The lines that run beside the student's code."""
+    result: str
+    """The expression whose value comes back from there."""
+    assertions: list[str] = field(default_factory=list)
+    """A property's conditions. They are evaluated on that value, away from the student's code."""
+    assertion_helpers: str = ""
+    cases: list[Case] = field(default_factory=list)
+    tolerance: float | Sequence[float] = TOLERANCE
+    core: bool = False
+    symptom: str = ""
+    symptom_call: str = ""
+    symptom_helpers: str = ""
     public: int = 0
-    """How many of its cases the handout stores."""
+    live: bool = False
+    """Whether the self-checks also search for new inputs, with Hypothesis."""
 
-    @property
-    def strategies(self) -> list[SearchStrategy[Inputs]]:
-        return self.given if isinstance(self.given, list) else [self.given]
 
-    @cached_property
-    def fixed(self) -> list[Case]:
-        return [
-            example if isinstance(example, Case) else Case(example) for example in self.examples
-        ]
+@dataclass(eq=False)
+class Step:
+    """One thing that a right solution computes on the way, with the values that it takes."""
 
-    @cached_property
-    def cases(self) -> list[Case]:
-        source = random.Random(self.rule + self.code)
-        drawn = [case for given in self.strategies for case in draw(given, self.draws, source)]
-        return self.fixed + drawn
+    values: list[list[float]]
 
 
 @dataclass(eq=False)
 class Part:
-    """One graded definition. Its first check is on ordinary inputs; the cheapest come last."""
+    """One graded definition: a function, `Class.method`, or a variable that holds answers.
+
+    `seconds` is the processor time for all of its checks together. With `whole_answer`, its few
+    numbers are all that there is to find, so an edit of them earns nothing. `mend` corrects what
+    a wrong version stores on its object, when a right version stands in for it.
+    """
 
     name: str
     points: float
-    checks: Sequence[Check]
+    _: KW_ONLY
     seconds: float = 2
+    whole_answer: bool = False
     mend: Callable[..., Any] | None = None
-    """Corrects what a wrong version stores on its object; see `sandbox.standins`."""
+    # The rest is filled in when the lab is loaded.
+    mender: tuple[str, str] | None = None
+    """The source of `mend`'s module, and its name there."""
+    checks: list[Check] = field(default_factory=list)
+    """Those on the central idea come first, and the very first is on ordinary inputs."""
+    known: list[tuple[str, Fingerprint]] = field(default_factory=list)
+    """How each way of making each known mistake fails."""
+    workings: list[tuple[Inputs, list[Step]]] = field(default_factory=list)
+    """What the reference computes on the way, for a few inputs of the first check."""
 
     @property
     def short_name(self) -> str:
         return self.name.rpartition(".")[2]
 
-    def with_checks(self, more: Sequence[Check]) -> "Part":
-        return replace(self, checks=[*self.checks, *more])
+    @property
+    def is_quiz(self) -> bool:
+        return any(check.kind == "quiz" for check in self.checks)
 
 
 @dataclass(eq=False)
 class Question:
+    """`needs` holds the ids of earlier questions. Where one is wrong, a right version stands in."""
+
     id: str
     parts: Sequence[Part]
     needs: Sequence[str] = ()
-    """The ids of its prerequisites, direct or not."""
 
     @property
     def points(self) -> float:
@@ -123,40 +129,6 @@ class Mistake:
     id: str
     name: str
     hint: str
-    cost: float
-
-
-Solver = Callable[[Check, Case], Outcome]
-
-
-@dataclass
-class Key:
-    """How right code and each known mistake behave."""
-
-    right: Solver
-    suspects: dict[str, list[tuple[Mistake, Solver]]] = field(default_factory=dict)
-    """By the short name of a part."""
-    mistakes: dict[str, Mistake] = field(default_factory=dict)
-    complete: bool = True
-    """False in a handout, whose key knows only the few cases that it stores."""
-
-
-def draw(strategy: SearchStrategy[Inputs], count: int, source: random.Random) -> list[Case]:
-    """`count` cases from `strategy`, smallest first, the same in every process.
-
-    Hypothesis's usual search mixes in constants from whatever modules are imported, so
-    it is fed seeded bytes instead, through its entry point for fuzzers.
-    """
-    cases: list[Case] = []
-
-    @hypothesis.settings(database=None, deadline=None)
-    @hypothesis.given(strategy)
-    def keep(inputs: Inputs) -> None:
-        cases.append(Case(inputs))
-
-    feed = keep.hypothesis.fuzz_one_input  # type: ignore[attr-defined]
-    for _attempt in range(100 * count):
-        feed(source.randbytes(2000))
-        if len(cases) == count:
-            return sorted(cases, key=lambda case: case.size)
-    raise ValueError(f"this strategy rejects nearly all of its draws: {strategy}")
+    cost: Cost
+    told_by: str = ""
+    """A check whose results are enough to recognise it."""

@@ -1,17 +1,20 @@
 """What one call of a student's code gave, as plain data that is safe to send and to store."""
 
-import base64
-import builtins
 import math
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from .language import Message
+
 MOST_ITEMS = 10_000
 MOST_DEPTH = 5
 MOST_CHARACTERS = 300
-KNOWN_NAMES = {*dir(builtins), "generator", "AxisError", "Flood", "ForbiddenImport"}
+NO_NUMBERS = np.zeros(0)
+NUMBER_TYPES = {"f": float, "i": int, "u": int, "b": bool}
 
 
 @dataclass(frozen=True)
@@ -30,85 +33,112 @@ class Error:
     function: str = ""
     file: str = ""
     line: int = 0
+    subject: str = ""
+    """The name that the message quotes, as for a name that is not defined. It is never shown."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Outcome:
-    value: Any = None
+    """A value is kept flat, so that comparing two takes one step on text and one on numbers."""
+
+    form: str = "none"
+    """A line for each list, array, number and text in the value."""
+    types: str = "-"
+    """A letter for each of those lines, for what is shown but not compared: tuple, integer..."""
+    numbers: np.ndarray = field(default_factory=lambda: NO_NUMBERS)
     lines: int = 0
     """How many lines the call printed."""
+    changed: str = ""
+    """The input whose array the call changed, if any."""
     error: Error | None = None
-    stopped: str = ""
-    """Why the call was cut short, as a sentence for the student."""
+    stopped: Message | str = ""
+    """Why the call was cut short."""
 
     @property
     def returned(self) -> bool:
         return not (self.error or self.stopped)
 
+    @cached_property
+    def value(self) -> Any:
+        """Made only of None, numbers, text, lists, tuples, numeric arrays and `Other`."""
+        try:
+            return rebuilt(zip(self.form.split("\n"), self.types), iter(self.numbers.tolist()))
+        except (ValueError, LookupError, StopIteration, OverflowError, RecursionError):
+            return Other("object")  # the student's process wrote the form
+
 
 def printable(text: str, most: int = MOST_CHARACTERS) -> str:
     """One bounded line, with nothing that a terminal would act on."""
-    return "".join(c if c.isprintable() else " " for c in text[:most])
+    text = text[:most]
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
-def plain(value: Any, depth: int = 0) -> Any:
-    """A copy made only of None, numbers, text, lists, numeric arrays and `Other`."""
-    if isinstance(value, np.ndarray | np.generic) and value.ndim == 0:
-        value = float(value) if value.dtype.kind == "f" else value.item()
-    if isinstance(value, np.ndarray):
-        if value.dtype == object and all(isinstance(x, float | int) for x in value.flat):
-            value = value.astype(float)
-        if value.dtype.kind not in "biuf" or math.prod(filter(None, value.shape)) > MOST_ITEMS:
-            return Other(f"array {value.dtype} {value.shape}")
-        return np.array(value, {"f": float, "b": bool}.get(value.dtype.kind, np.int64), order="C")
-    if value is None or isinstance(value, float) or isinstance(value, int) and abs(value) < 2**63:
-        return value
-    if isinstance(value, str):
-        return printable(value)
-    if isinstance(value, list | tuple) and len(value) <= MOST_ITEMS and depth < MOST_DEPTH:
-        return [plain(item, depth + 1) for item in value]
-    return Other(type(value).__name__)
+def is_small(shape: tuple[int, ...]) -> bool:
+    return math.prod(filter(None, shape)) <= MOST_ITEMS
 
 
-def encode(outcome: Outcome) -> list:
-    """The outcome in JSON's types."""
+def flatten(value: Any, form: list[str], types: list[str], numbers: list, depth: int = 0) -> None:
+    letter = "-"
+    if isinstance(value, np.ndarray | np.generic | float):
+        array = np.asarray(value)
+        if array.dtype == object and all(isinstance(x, float | int) for x in array.flat):
+            array = array.astype(float)
+        if array.dtype.kind in NUMBER_TYPES and is_small(array.shape):
+            line, letter = f"array {array.shape}", array.dtype.kind
+            numbers.append(array)
+        elif isinstance(value, str):
+            line = f"text {printable(value)}"
+        else:
+            line = f"other array {printable(str(array.dtype))} {array.shape}"
+    elif isinstance(value, list | tuple) and len(value) <= MOST_ITEMS and depth < MOST_DEPTH:
+        form.append(f"list {len(value)}")
+        types.append("t" if isinstance(value, tuple) else "l")
+        for item in value:
+            flatten(item, form, types, numbers, depth + 1)
+        return
+    elif isinstance(value, dict) and depth < MOST_DEPTH:
+        form.append("dict")
+        types.append(letter)
+        flatten(sorted(value.items(), key=lambda item: str(item[0])), form, types, numbers, depth)
+        return
+    elif isinstance(value, int) and abs(value) < 2**63:
+        line, letter = "array ()", "b" if isinstance(value, bool) else "i"
+        numbers.append(value)
+    elif isinstance(value, str):
+        line = f"text {printable(value)}"
+    else:
+        line = "none" if value is None else f"other {printable(type(value).__name__)}"
+    form.append(line)
+    types.append(letter)
 
-    def pack(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            data = base64.b64encode(value.tobytes()).decode()
-            return {"kind": value.dtype.kind, "shape": value.shape, "data": data}
-        if isinstance(value, Other):
-            return {"other": value.type_name}
-        return [pack(item) for item in value] if isinstance(value, list) else value
 
-    return [pack(outcome.value), outcome.lines, outcome.error and asdict(outcome.error)]
+def outcome_of(value: Any) -> Outcome:
+    form: list[str] = []
+    types: list[str] = []
+    numbers: list = []
+    flatten(value, form, types, numbers)
+    flat = np.concatenate(numbers, axis=None, dtype=float) if numbers else NO_NUMBERS
+    return Outcome("\n".join(form), "".join(types), flat)
 
 
-def decode(data: Any, trust_text: bool = True) -> Outcome:
-    """Undo `encode`, on data that may be forged: the result is well typed, or this raises.
-
-    Without `trust_text`, no text that the student's code chose is fit to be shown.
-    """
-
-    def unpack(value: Any, depth: int = 0) -> Any:
-        if isinstance(value, dict) and "other" in value:
-            name = printable(str(value["other"]))
-            return Other(name if trust_text or name in KNOWN_NAMES else "object")
-        if isinstance(value, dict):
-            dtype = {"f": "<f8", "i": "<i8", "b": "?"}[value["kind"]]
-            return plain(
-                np.frombuffer(base64.b64decode(value["data"]), dtype).reshape(value["shape"])
-            )
-        if isinstance(value, list) and depth < MOST_DEPTH:
-            return [unpack(item, depth + 1) for item in value]
-        return Other("str") if isinstance(value, str) and not trust_text else plain(value, depth)
-
-    value, lines, error = data
-    if not error:
-        return Outcome(unpack(value), int(lines))
-    name, message, function, file = (
-        printable(str(error[field])) for field in ("type_name", "message", "function", "file")
-    )
-    if not trust_text:
-        name, message = name if name in KNOWN_NAMES else "Exception", ""
-    return Outcome(error=Error(name, message, function, file, int(error["line"])))
+def rebuilt(form: Iterator[tuple[str, str]], numbers: Iterator[float]) -> Any:
+    line, letter = next(form)
+    kind, _space, rest = line.partition(" ")
+    if kind == "list":
+        items = [rebuilt(form, numbers) for _item in range(int(rest))]
+        return tuple(items) if letter == "t" else items
+    if kind == "dict":
+        pairs = rebuilt(form, numbers)
+        try:
+            return dict(pairs)
+        except TypeError:
+            return Other("dict")
+    if kind == "array":
+        shape = tuple(int(side) for side in rest.strip("(,)").split(",") if side)
+        if not is_small(shape):
+            raise ValueError(line)
+        items = [NUMBER_TYPES[letter](next(numbers)) for _item in range(math.prod(shape))]
+        return np.array(items).reshape(shape) if shape else items[0]
+    if kind == "text":
+        return printable(rest)
+    return None if kind == "none" else Other(printable(rest))

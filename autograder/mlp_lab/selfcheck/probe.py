@@ -1,21 +1,22 @@
 """Run a check's few lines against some code, and record what happens. No verdict is made here."""
 
-import ast
 import io
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Collection
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
-from .outcome import MOST_CHARACTERS, Error, Outcome, plain
+from .model import Inputs, Instance
+from .outcome import MOST_CHARACTERS, Error, Outcome, outcome_of
 
 MOST_OUTPUT_MB = 20
+RESULT = "__result__"
 
 
 class Flood(BaseException):
@@ -60,20 +61,37 @@ def find(namespace: dict[str, Any], name: str) -> Any:
 
 
 @cache
-def compiled(code: str) -> tuple[CodeType, CodeType]:
-    """The lines that set a call up, and the last line, whose value is the result."""
-    *setup, last = ast.parse(code).body
-    assert isinstance(last, ast.Expr), f"a check's last line must be an expression: {code}"
-    return (
-        compile(ast.Module(setup, []), "<check>", "exec"),
-        compile(ast.Expression(last.value), "<check>", "eval"),
-    )
+def compiled(setup: str, result: str) -> CodeType:
+    return compile(f"{setup}\n{RESULT} = {result}", "<check>", "exec")
 
 
-def fresh(value: Any) -> Any:
-    if isinstance(value, list):
-        return [fresh(item) for item in value]
-    return value.copy() if isinstance(value, np.ndarray) else value
+def fresh(value: Any, namespace: dict[str, Any]) -> Any:
+    """A copy of an input, with each `Instance` built from the class in `namespace`."""
+    if isinstance(value, np.ndarray):
+        return value.copy(order="K")
+    if isinstance(value, list | tuple):
+        return type(value)([fresh(item, namespace) for item in value])
+    if isinstance(value, dict):
+        return {key: fresh(item, namespace) for key, item in value.items()}
+    if isinstance(value, Instance):
+        args, kwargs = fresh(value.args, namespace), fresh(value.kwargs, namespace)
+        built = namespace[value.class_name](*args, **kwargs)
+        for name, attribute in value.attributes.items():
+            setattr(built, name, fresh(attribute, namespace))
+        return built
+    return value
+
+
+def is_changed(original: Any, copy: Any) -> bool:
+    """Whether an array, or one in a list or dict, no longer holds what it did."""
+    if isinstance(original, np.ndarray):
+        same_shape = isinstance(copy, np.ndarray) and copy.shape == original.shape
+        return not (same_shape and copy.tobytes() == original.tobytes())
+    if isinstance(original, list | tuple):
+        return any(map(is_changed, original, copy))
+    if isinstance(original, dict):
+        return any(is_changed(item, copy.get(key)) for key, item in original.items())
+    return False
 
 
 def describe(error: BaseException, is_own: Callable[[str], bool]) -> Error:
@@ -83,31 +101,46 @@ def describe(error: BaseException, is_own: Callable[[str], bool]) -> Error:
     return Error(name, str(error)[:MOST_CHARACTERS], *(own[-1] if own else ()))
 
 
-def probe(
-    namespace: dict[str, Any],
-    code: str,
-    inputs: dict[str, Any],
-    is_own: Callable[[str], bool] = lambda file: False,
-    prints_freely: Collection[str] = (),
-) -> Outcome:
-    """Run `code` on copies of `inputs`, with the definitions in `namespace`.
-
-    Lines printed inside the functions named in `prints_freely` are not counted.
-    """
-    setup, last = compiled(code)
-    scope = {**namespace, "np": np, **{name: fresh(value) for name, value in inputs.items()}}
-    scope.pop("__builtins__", None)
-    TAP.reset(prints_freely)
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Send printing to the tap, and let no warning matter. `probe` runs inside this."""
     with (
         redirect_stdout(TERMINAL),
         redirect_stderr(TERMINAL),
-        warnings.catch_warnings(record=True),
+        warnings.catch_warnings(),
         np.errstate(all="ignore"),
     ):
         warnings.simplefilter("ignore")
-        try:
-            exec(setup, scope)
-            value = plain(eval(last, scope))
-        except (Exception, SystemExit, Flood) as error:
-            return Outcome(error=describe(error, is_own))
-    return Outcome(value, sum(bool(line.strip()) for line in TAP.kept.splitlines()))
+        yield
+
+
+def call(namespace: dict[str, Any], code: CodeType, inputs: Inputs) -> Outcome:
+    """Run a check's `code` on copies of `inputs`, with the definitions in `namespace`."""
+    copies = {name: fresh(value, namespace) for name, value in inputs.items()}
+    scope = {**namespace, "np": np, **copies}
+    scope.pop("__builtins__", None)
+    exec(code, scope)
+    outcome = outcome_of(scope[RESULT])
+    outcome.lines = sum(bool(line.strip()) for line in TAP.kept.splitlines())
+    for name, copy in copies.items():
+        if is_changed(inputs[name], copy):
+            outcome.changed = name
+    return outcome
+
+
+def probe(
+    namespace: dict[str, Any],
+    code: CodeType,
+    inputs: Inputs,
+    is_own: Callable[[str], bool] = lambda file: False,
+    prints_freely: Collection[str] = (),
+) -> Outcome:
+    """`call`, with an exception as its outcome.
+
+    Lines printed inside the functions named in `prints_freely` are not counted.
+    """
+    TAP.reset(prints_freely)
+    try:
+        return call(namespace, code, inputs)
+    except (Exception, SystemExit, Flood) as error:
+        return Outcome(error=describe(error, is_own))

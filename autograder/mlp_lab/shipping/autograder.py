@@ -13,8 +13,9 @@ from ..lab.course import Course
 from ..lab.lab import Lab
 from ..lab.places import PACKAGE
 from ..marking.grades import faulted
-from ..otter import interim as otter_results
 from ..otter.container import PLUGIN, SUPPORT_FOLDER
+from ..otter.results import gradescope
+from ..otter.scoring import test_source
 from ..selfcheck.feedback import Block
 from .archive import files_under, zipped
 
@@ -31,7 +32,7 @@ def generated(lab: Lab, course: Course, settings: dict[str, object]) -> dict[str
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for question in lab.questions:
-            (folder / f"{question.id}.py").write_text(otter_results.test_source(question))
+            (folder / f"{question.id}.py").write_text(test_source(question))
         (folder / "config.json").write_text(json.dumps(config))
         otter_generate(
             tests_dir=name,
@@ -60,7 +61,7 @@ def results_of_a_fault(lab: Lab, languages: list[str], practice: bool) -> bytes:
         notes += [Block("text", str(note.text)) for note in fault.notes]
     activate(languages[0], lab)
     fault.notes, fault.marks = notes, [mark for mark in fault.marks if mark.id not in lab.given]
-    return json.dumps(otter_results.gradescope(fault, practice)).encode()
+    return json.dumps(gradescope(fault, practice)).encode()
 
 
 def autograder_zip(lab: Lab, course: Course, lang: str | None, practice: bool) -> bytes:

@@ -1,19 +1,13 @@
 """A handout: the notebook, the skeleton, the plots and the self-checks, and nothing secret."""
 
-import json
-from collections.abc import Iterator
-from dataclasses import astuple
 from typing import Any
 
 from ..lab import catalogue
 from ..lab.lab import Lab
 from ..lab.places import PACKAGE, STUDENT
-from ..selfcheck.diagnose import fails
-from ..selfcheck.feedback import literal
+from ..selfcheck import storing
 from ..selfcheck.language import _
-from ..selfcheck.local import STORED_FIELDS
-from ..selfcheck.model import Part, Solver
-from ..selfcheck.outcome import encode
+from ..selfcheck.model import Mistake
 from .archive import files_under, zipped
 from .messages import in_python
 from .notebook import guide, notebook
@@ -36,59 +30,32 @@ def public_checks(env):
 """
 
 
-def stored_part(lab: Lab, part: Part) -> dict[str, Any]:
-    """The public inputs, with the right outcome and that of each mistake that they show."""
-    checks = [check for check in part.checks if not check.expect]
-
-    def outcomes(solver: Solver) -> list:
-        return [encode(solver(check, case)) for check in checks for case in check.cases]
-
-    def shows(solver: Solver) -> bool:
-        return any(fails(solver, check, check.cases, lab.key.right) for check in checks)
-
-    suspects = [
-        (m.id, outcomes(s)) for m, s in lab.key.suspects.get(part.short_name, ()) if shows(s)
-    ]
-    return {
-        "name": part.name,
-        "points": part.points,
-        "checks": [
-            {field: getattr(check, field) for field in STORED_FIELDS}
-            | {"symptom": "" if callable(check.symptom) else check.symptom}
-            | {"cases": [{k: literal(v) for k, v in case.inputs.items()} for case in check.cases]}
-            for check in checks
-        ],
-        "right": outcomes(lab.key.right),
-        "suspects": [*{json.dumps(suspect): suspect for suspect in suspects}.values()],
-    }
+def public_mistakes(lab: Lab) -> dict[str, Mistake]:
+    """Those that the public checks can name. The hints of the others stay hidden."""
+    parts = [part for question in lab.public_questions for part in question.parts]
+    checks = [check for part in parts for check in part.checks]
+    ids = {id for part in parts for id, _fingerprint in part.known} | {c.symptom for c in checks}
+    in_code = "".join(check.symptom_helpers for check in checks)
+    return {id: m for id, m in lab.mistakes.items() if id in ids or repr(id) in in_code}
 
 
-def stored(lab: Lab) -> dict[str, Any]:
-    questions: list[dict[str, Any]] = [
-        {"id": q.id, "needs": q.needs, "parts": [stored_part(lab, part) for part in q.parts]}
-        for q in lab.public_questions
-    ]
-    parts = [part for question in questions for part in question["parts"]]
-    ids = {id for part in parts for id, _outcomes in part["suspects"]}
-    ids |= {check["symptom"] for part in parts for check in part["checks"]}
-    properties = lab.files["public.py"].read_text(encoding="utf-8")
-    mistakes = [
-        astuple(m) for id, m in lab.mistakes.items() if id in ids or f'"{id}"' in properties
-    ]
-    return {"module": lab.module, "questions": questions, "mistakes": mistakes}
-
-
-def strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | tuple | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(item)
+def selfcheck_files(lab: Lab) -> dict[str, bytes]:
+    """The engine's `selfcheck`, which also offers the lab's properties what `mlp_lab` does."""
+    files = files_under(PACKAGE / "selfcheck", "selfcheck")
+    del files["selfcheck/fr.po"]
+    files["selfcheck/strategies.py"] = (PACKAGE / "strategies.py").read_bytes()
+    names = (PACKAGE / "__init__.py").read_bytes()
+    files["selfcheck/__init__.py"] = names.replace(b"from .selfcheck.", b"from .")
+    if path := lab.files.get("properties.py"):
+        files["selfcheck/properties.py"] = path.read_bytes().replace(b"mlp_lab", b"selfcheck")
+    return files
 
 
 def handout_zip(lab: Lab, lang: str) -> bytes:
     catalogue.activate(lang, lab)
-    data = stored(lab)
+    mistakes = public_mistakes(lab)
+    data: dict[str, Any] = {"module": lab.module, "skeleton": lab.skeleton(), "mistakes": mistakes}
+    data["questions"] = lab.public_questions
     files = {
         name.removeprefix("handout/"): path.read_bytes()
         for name, path in lab.files.items()
@@ -97,11 +64,11 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
     # Without these, an installed package of the same name would hide the lab's folder.
     folders = {name.rpartition("/")[0] for name in files if name.endswith(".py")} - {""}
     files = {f"{folder}/__init__.py": b"" for folder in sorted(folders)} | files
-    files |= files_under(PACKAGE / "selfcheck", "selfcheck")
-    del files["selfcheck/fr.po"]
-    files["selfcheck/public.py"] = lab.files["public.py"].read_bytes().replace(b"mlp_lab.", b"")
+    files |= selfcheck_files(lab)
     code = [content for name, content in files.items() if name.endswith(".py")]
-    shown = {*strings_in(data), *(message for source in code for message in in_python(source))}
+    shown = {message for source in code for message in in_python(source)}
+    shown |= {text for mistake in mistakes.values() for text in (mistake.name, mistake.hint)}
+    shown |= {check.rule for check in lab.checks if check.public}
     known = catalogue.translations(lang, lab)
     data |= {"lang": lang, "translations": {text: known[text] for text in known if text in shown}}
     pytest_file = (STUDENT / "test_my_work.py").read_text(encoding="utf-8")
@@ -112,7 +79,6 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
         f"{lab.module}.ipynb": notebook(lab),
         f"{lab.module}.py": script(lab),
         "test_my_work.py": in_code(pytest_file, _),
-        "selfcheck/__init__.py": "",
-        "selfcheck/stored.json": json.dumps(data),
+        "selfcheck/stored.json": storing.dumps(data),
     } | {f"tests/{question.id}.py": OTTER_TEST.format(id=question.id) for question in lab.questions}
     return zipped(files | {name: text.encode() for name, text in texts.items()})

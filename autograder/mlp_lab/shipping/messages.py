@@ -10,8 +10,8 @@ from babel.messages.extract import extract
 from babel.messages.pofile import PoFileError, read_po, write_po
 
 from ..lab import catalogue
+from ..lab.errors import LabError
 from ..lab.lab import Lab
-from ..lab.loading import LabError
 from ..lab.places import PACKAGE
 from .notebook import written
 from .terms import own_rules

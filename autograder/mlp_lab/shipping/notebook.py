@@ -8,8 +8,8 @@ import jupytext
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from ..lab.errors import LabError
 from ..lab.lab import Lab
-from ..lab.loading import LabError
 from ..selfcheck.language import _, say
 from ..selfcheck.model import Question
 from .skeleton import Piece, pieces, source

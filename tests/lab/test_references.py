@@ -3,14 +3,21 @@
 import numpy as np
 import pytest
 from helpers import ROOT
-from mlp_lab.lab.lab import load, reference
-from mlp_lab.labs.backprop.public import HEADS, HIDDEN
-from mlp_lab.labs.naive_mlp.situations import epochs_of
-from mlp_lab.labs.naive_mlp.train_checks import LECTURE_DATA
+from mlp_lab.lab.key import execute, outcomes_of
+from mlp_lab.lab.loading import load
+from mlp_lab.lab.solution import edited
+from mlp_lab.selfcheck.compare import failures_in
 from sklearn.datasets import make_circles
 from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
+
+def reference(lab):
+    return execute(load(lab).solution)
+
+
+HIDDEN = ("sigmoid", "tanh", "linear")
+HEADS = [("sigmoid", "bce"), ("softmax", "cce"), *((name, "squared") for name in HIDDEN[::-1])]
 MLP = reference("backprop")["MLP"]
 CIRCLES = make_circles(n_samples=1200, factor=0.35, noise=0.06, random_state=42)
 SQUARE = np.random.default_rng(42).uniform(-6, 6, size=(800, 2))
@@ -19,7 +26,7 @@ XNOR = SQUARE, (SQUARE[:, 0] * SQUARE[:, 1] > 0).astype(int)
 
 def experiment(X, y):
     X, X_test, y, y_test = train_test_split(X, y, test_size=0.25, random_state=42, stratify=y)
-    net = reference("naive_mlp")["NaiveMLP"]([2, 4, 4, 1], step=0.06, seed=0)
+    net = reference("naive-mlp")["NaiveMLP"]([2, 4, 4, 1], step=0.06, seed=0)
     losses = [net.loss(X, y)]
     for _ in range(100):
         net.train(X, y, epochs=1, verbose=False)
@@ -44,23 +51,15 @@ def test_xnor_matches_the_lecture():
     assert accuracies == pytest.approx([0.98667, 0.98], abs=1e-5)
 
 
-@pytest.mark.parametrize("case", LECTURE_DATA)
-def test_stored_data_is_what_its_source_makes(case):
-    made = {"np": np}
-    exec(case.source, made)
-    assert np.allclose(made["X"], case.inputs["X"], rtol=0, atol=1e-15)
-    assert np.array_equal(made["y"], case.inputs["y"])
-
-
 def test_rounding_decides_no_move_but_the_ties_built_on_purpose():
-    on_purpose = ("Where both moves are better", "A move must be strictly", "Training stops after")
-    checks = [c for c in load("naive-mlp").parts[-1].checks if not c.rule.startswith(on_purpose)]
-    runs = [k.inputs for c in checks for k in c.cases if {"W", "epochs"} <= k.inputs.keys()]
-    assert len(runs) > 40
-    for run in runs:
-        for effects, _ in epochs_of(run):
-            ranked = np.sort(np.column_stack([effects, np.zeros(len(effects))]))
-            assert (ranked[:, 1] - ranked[:, 0]).min() > 1e-7, run
+    lab = load("naive-mlp")
+    noise = "float(surprise.mean()) + 1e-8 * np.sin(1e9 * p.sum())"
+    noisy = edited(lab.solution, {"bce_loss": {"float(surprise.mean())": noise}})
+    failed = {failure.check.name for failure in failures_in(outcomes_of(noisy, lab.parts[-1]))}
+    # These hold exact ties, or changes of about 1e-12.
+    on_purpose = {"early_stop", "strictly_better", "same_when_verbose", "line_for_each_epoch"}
+    assert "early_stop" in failed
+    assert failed <= on_purpose
 
 
 def problem(hidden, output, loss):
@@ -108,7 +107,8 @@ def test_gradients_match_a_step_of_scikit_learn(hidden, head):
 def test_delta_rule_reaches_least_squares():
     rng = np.random.default_rng(0)
     X, Y, W, b = rng.normal(size=(30, 3)), rng.normal(size=(30, 2)), np.zeros((3, 2)), np.zeros(2)
+    step = reference("backprop")["delta_rule_step"]
     for _ in range(1000):
-        W, b = reference("backprop")["delta_rule_step"](W, b, X, Y, 0.2)
+        W, b = step(W, b, X, Y, 0.2)
     best = np.linalg.lstsq(np.column_stack([X, np.ones(30)]), Y)[0]
     assert np.allclose(np.vstack([W, b]), best, rtol=0, atol=1e-10)

@@ -1,0 +1,83 @@
+"""Record what the reference computes on its way, so that an attempt can be held against it."""
+
+import ast
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..marking.rewriting import watched
+from ..sandbox.trials import SEEN, TICK, magnitudes
+from ..selfcheck.model import Inputs, Instance, Part, Step
+from ..selfcheck.outcome import outcome_of
+from ..selfcheck.probe import compiled, probe, quietly
+from .solution import definitions
+
+CASES = 3
+MOST_EVALUATIONS = 8
+
+
+def jittered(value: Any, rng: np.random.Generator) -> Any:
+    """With its fractions moved a little, so that no other computation hits on the same values."""
+    if isinstance(value, float) or isinstance(value, np.ndarray) and value.dtype == float:
+        if np.all(value == np.round(value)):  # it may be labels, or a count
+            return value
+        moved = value * rng.uniform(0.9, 1, np.shape(value))
+        return float(moved) if isinstance(value, float) else moved
+    if isinstance(value, list | tuple):
+        return type(value)(jittered(item, rng) for item in value)
+    if isinstance(value, dict):
+        return {key: jittered(item, rng) for key, item in value.items()}
+    if isinstance(value, Instance):
+        return replace(value, attributes=jittered(value.attributes, rng))
+    return value
+
+
+def evaluations(part: Part, solution: str, inputs: Inputs) -> list[tuple[ast.AST, list[float]]]:
+    """Each expression that the part evaluates, in order, with the sizes of its values."""
+    module, sites = ast.parse(solution), list[ast.AST]()
+    line = definitions(solution)[part.name].lineno
+    for body in [module.body, *(n.body for n in module.body if isinstance(n, ast.ClassDef))]:
+        body[:] = [watched(node, sites) if node.lineno == line else node for node in body]
+    found = []
+
+    def seen(site: int, value: Any) -> Any:
+        found.append((sites[site], magnitudes(value)))
+        return value
+
+    namespace: dict[str, Any] = {"__name__": __name__, SEEN: seen, TICK: lambda: None}
+    exec(compile(module, "<reference>", "exec"), namespace)
+    check = part.checks[0]
+    with quietly():
+        outcome = probe(namespace, compiled(check.setup, check.result), inputs)
+    return found if outcome.returned else []
+
+
+def steps_of(part: Part, solution: str, plain: Inputs, inputs: Inputs) -> list[Step]:
+    """The expressions that give values which were not there before them."""
+    given = [v.attributes if isinstance(v, Instance) else v for v in inputs.values()]
+    known = set(np.abs(outcome_of(given).numbers).tolist())
+    known.update(value for _site, values in evaluations(part, solution, plain) for value in values)
+    others = {name.rpartition(".")[2] for name in definitions(solution)}
+    steps: dict[ast.AST, list[list[float]]] = defaultdict(list)
+    for site, values in evaluations(part, solution, inputs):
+        new = sorted(set(values) - known)
+        known.update(new)
+        calls_another = (
+            isinstance(site, ast.Call) and ast.unparse(site.func).split(".")[-1] in others
+        )
+        # Calling another of the lab's functions on the inputs as they came takes no idea.
+        if new and (steps or not calls_another) and not isinstance(site, ast.Name | ast.Subscript):
+            steps[site].append(new)
+    return [Step(values[:MOST_EVALUATIONS]) for values in steps.values()]
+
+
+def workings_of(part: Part, solution: str) -> list[tuple[Inputs, list[Step]]]:
+    """Of the cases with the most steps, since they go through most of the idea."""
+    rng, found = np.random.default_rng(0), []
+    for case in part.checks[0].cases:
+        inputs = jittered(case.inputs, rng)
+        if steps := steps_of(part, solution, case.inputs, inputs):
+            found.append((inputs, steps))
+    return sorted(found, key=lambda working: -len(working[1]))[:CASES]

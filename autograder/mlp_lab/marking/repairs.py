@@ -1,0 +1,192 @@
+"""Small repairs of the text, for code that does not parse or that misspells a name."""
+
+import ast
+import builtins
+import difflib
+import keyword
+import math
+import re
+import sys
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ..intake.program import Program
+from ..selfcheck.model import Part
+from ..selfcheck.outcome import Error
+
+MOST_PARSES = 1500
+LONGEST_LINE = 300
+TOKEN = re.compile(r"\w+(?:\.\d*)?|[=<>!+*/-]=|\*\*|\S")
+LOOKALIKES = str.maketrans("“”„«»‘’−–—×·÷\u00a0", '"""""\'\'---**/ ')
+MISTYPED = {
+    "=": ["=="], "==": ["="], ";": [":", ","], ",": ["."], ".": [","], "else": ["elif"],
+    "(": ["["], "[": ["("], ")": ["]"], "]": [")"], "}": [")", "]"],
+    "'": ['"'], '"': ["'"], "!": ["not "],
+}  # fmt: skip
+FOREIGN = {
+    r"\belse if\b|\belseif\b|\belsif\b": "elif", r"&&": "and", r"\|\|": "or", r"\+\+": " += 1",
+    "=<|≤": "<=", "=>|≥": ">=", "<>|=!": "!=", r"\bprint +([^(].*)": r"print(\1)",
+}  # fmt: skip
+HEADER = re.compile(r"[ \t]*(def|class) +(\w+)|[ \t]*@")
+
+
+@dataclass
+class Repair:
+    unit: str
+    line: int
+    text: str
+    """The whole script or cell, repaired."""
+
+
+def indent_of(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+
+
+def enclosing(lines: list[str], number: int, name: str = "") -> range:
+    """The indices of the definition that a line is in. It need not parse."""
+    before = range(min(number, len(lines)) - 1, -1, -1)
+    named = (k for k in before if re.match(rf"[ \t]*(def +)?{name or '$^'} *[(=:]", lines[k]))
+    headers = (k for k in before if HEADER.match(lines[k]))
+    start = next(named, next(headers, 0))
+    for end in range(max(start + 1, number), len(lines)):
+        text = lines[end].strip()
+        if indent_of(lines[end]) <= indent_of(lines[start]) and re.match(r"[\w@]", text):
+            return range(start, end)
+    return range(start, len(lines))
+
+
+def error_line(lines: list[str], span: range) -> int | None:
+    """Where the lines of `span` stop parsing, counted as in the whole text."""
+    opening = "if 1:" if lines[span.start][:1].isspace() else ""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            ast.parse("\n".join([opening, *lines[span.start : span.stop], ""]))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return span.start + (getattr(error, "lineno", None) or 2) - 1
+    return None
+
+
+def common_repairs(line: str, indents: list[int]) -> Iterator[str]:
+    code = line.partition("  #")[0].rstrip()
+    yield line.translate(LOOKALIKES)
+    yield from (code + ending for ending in (":", ")", "]", ",", '"', "'", "):", '"""', "}"))
+    yield from (re.sub(pattern, new, line) for pattern, new in FOREIGN.items())
+    yield from (" " * indent + line.lstrip() for indent in indents)
+    for token in TOKEN.finditer(line):
+        word = token[0]
+        meant = difflib.get_close_matches(word, keyword.kwlist, 2, 0.65) if word.isalpha() else []
+        for new in MISTYPED.get(word, meant):
+            yield line[: token.start()] + new + line[token.end() :]
+
+
+def rare_repairs(line: str, indents: list[int]) -> Iterator[str]:
+    """One token less, or one more."""
+    for token in [*TOKEN.finditer(line)][::-1]:
+        before, after = line[: token.start()], line[token.end() :]
+        yield before + after
+        yield from (before + token[0] + new + after for new in ")],*(\"'")
+        if number := re.fullmatch(r"(\d+)([^\W\d]\w*)", token[0]):
+            yield f"{before}{number[1]} * {number[2]}{after}"
+    yield " " * indent_of(line) + "# " + line.lstrip()
+
+
+def syntax_repairs(unit: str, text: str, number: int, name: str) -> Iterator[Repair]:
+    """Those after which the definition parses. Python often blames a line after the faulty one."""
+    lines = text.split("\n")
+    span = enclosing(lines, number, name)
+    written = [k for k in span if lines[k].strip() and len(lines[k]) < LONGEST_LINE]
+    nearby = sorted(written, key=lambda k: (abs(k + 0.9 - number + (k >= number)), k))[:3]
+    depths = sorted({indent_of(lines[k]) + more for k in written for more in (0, 4)})
+    parses = 0
+    for family in (common_repairs, rare_repairs):
+        for index in nearby:
+            indents = sorted(depths, key=lambda depth: abs(depth - indent_of(lines[index])))
+            for new in dict.fromkeys(family(lines[index], indents)):
+                parses += 1
+                if parses * max(len(span), 50) > 50 * MOST_PARSES:
+                    return
+                repaired = [*lines[:index], new, *lines[index + 1 :]]
+                if new != lines[index] and error_line(repaired, span) is None:
+                    yield Repair(unit, index + 1, "\n".join(repaired))
+    # The same slip on several lines.
+    for everywhere in (text.translate(LOOKALIKES), text.expandtabs(4)):
+        if everywhere != text and error_line(everywhere.split("\n"), span) is None:
+            yield Repair(unit, number, everywhere)
+
+
+@cache
+def library_words() -> set[str]:
+    owners = [builtins, np, np.ndarray, np.random, np.random.Generator, math, list, dict]
+    return {word for owner in owners for word in dir(owner)} | {"axis", "keepdims", "dtype"}
+
+
+def renamed(text: str, old: str, new: str, line: int | None = None) -> str:
+    lines = text.split("\n")
+    for index in range(len(lines)) if line is None else [line - 1]:
+        lines[index] = re.sub(rf"\b{old}\b", new, lines[index])
+    return "\n".join(lines)
+
+
+def code_words(text: str) -> Counter[str]:
+    return Counter(re.findall(r"[^\W\d]\w*", re.sub(r'(?s)""".*?"""|#[^\n]*', "", text)))
+
+
+def closest(word: str, words: set[str], count: int) -> list[str]:
+    same_letters = [other for other in words if other.lower() == word.lower()]
+    close = difflib.get_close_matches(word, sorted(words), count + 1, 0.66)
+    return [other for other in dict.fromkeys([*sorted(same_letters), *close]) if other != word][
+        :count
+    ]
+
+
+def line_with(text: str, pattern: str) -> int:
+    """The first that matches, or 0."""
+    return next((n for n, line in enumerate(text.split("\n"), 1) if re.search(pattern, line)), 0)
+
+
+def spelling_repairs(program: Program, error: Error) -> Iterator[Repair]:
+    """For the name that an exception quotes. It is misspelt there, or where it is defined."""
+    word, unit, text = error.subject, error.file, program.sources[error.file]
+    if not 0 < error.line <= text.count("\n") + 1:
+        return
+    words = code_words("\n".join(program.sources.values()))
+    for other in closest(word, set(words), 2):
+        if words[other] == 1 and other not in library_words():
+            for home, source in program.sources.items():
+                if line := line_with(source, rf"^[^#]*\b{other}\b"):
+                    yield Repair(home, line, renamed(source, other, word, line))
+    for other in dict.fromkeys(closest(word, set(words), 3) + closest(word, library_words(), 2)):
+        yield Repair(unit, error.line, renamed(text, word, other, error.line))
+        if words[word] > 1 and error.type_name in ("NameError", "AttributeError"):
+            yield Repair(unit, error.line, renamed(text, word, other))
+    if error.type_name == "NameError":
+        for prefix in ("self.", "np."):
+            yield Repair(
+                unit, error.line, renamed(text, rf"(?<!\.){word}", prefix + word, error.line)
+            )
+        if word in sys.stdlib_module_names or word == "np":
+            yield Repair(
+                unit, error.line, f"{text}\nimport {'numpy as np' if word == 'np' else word}"
+            )
+    elif error.type_name == "AttributeError":
+        yield Repair(unit, error.line, renamed(text, rf"\w+\.{word}", word, error.line))
+
+
+def definition_repairs(program: Program, part: Part) -> Iterator[Repair]:
+    """The definition is there, but misnamed, without its self, or not attached to its class."""
+    name = part.short_name
+    for unit, text in reversed(program.sources.items()):
+        for other in closest(name, set(re.findall(r"def +(\w+)", text)), 1):
+            if not line_with(text, rf"def +{name}\b"):
+                line = line_with(text, rf"def +{other}\b")
+                yield Repair(unit, line, renamed(text, other, name, line))
+        if name != part.name and (line := line_with(text, rf"def +{name}\((?!\s*(self|$))")):
+            yield Repair(unit, line, text.replace(f"def {name}(", f"def {name}(self, "))
+        if name != part.name and (line := line_with(text, rf"^def +{name}\b")):
+            yield Repair(unit, line, f"{text}\n{part.name} = {name}")

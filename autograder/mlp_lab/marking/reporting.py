@@ -1,0 +1,184 @@
+"""Turn what is known of one definition into its `PartMark`: lines, names and words."""
+
+import ast
+import hashlib
+import json
+import re
+from dataclasses import replace
+
+from ..intake.program import Problem
+from ..selfcheck.feedback import Block, explain, failure_to_show
+from ..selfcheck.language import say
+from ..selfcheck.model import Part
+from ..selfcheck.naming import NOT_DEFINED, NOT_WRITTEN, RETURNS_NOTHING, Finding
+from ..selfcheck.outcome import Error, printable
+from .grades import Excerpt, PartMark
+from .loading import IMPORT_ERRORS, Session, import_rule
+from .locating import Evidence
+from .repairs import enclosing
+from .search import MOST_LINES, Place
+from .suspects import Definition
+
+MOST_EXCERPT_LINES = 300
+MOST_CAUSES = 3
+
+
+def shown_error(finding: Finding) -> Error | None:
+    wrong = finding.wrong_results
+    return failure_to_show(wrong).actual.error if wrong else None
+
+
+def causes(session: Session, finding: Finding) -> list[Problem]:
+    """Why the lines that would have given a missing definition or name could not run."""
+    program, names = session.program, set()
+    problems = [*program.problems, *session.problems.values()]
+    unwritten = finding.mistake in (NOT_WRITTEN, NOT_DEFINED)
+    if unwritten:
+        names = set(finding.part.name.split("."))
+    elif (error := shown_error(finding)) and error.type_name in ("NameError", "AttributeError"):
+        names = set(re.findall(r"\w+", program.source_line(error.file, error.line)[1]))
+    found = [problem for problem in problems if problem.names & names][:MOST_CAUSES]
+    if found and unwritten:  # it may itself have failed for want of an earlier import
+        found += [p for p in problems if p.diagnosis == "forbidden-import" and p not in found]
+    return found
+
+
+def uses_forbidden_import(session: Session, finding: Finding) -> bool:
+    error = shown_error(finding)
+    in_causes = any(cause.diagnosis == "forbidden-import" for cause in causes(session, finding))
+    return in_causes or error is not None and error.type_name in IMPORT_ERRORS
+
+
+def agreeing(finding: Finding, evidence: Evidence) -> Finding:
+    """Without a name that the fix does not bear out.
+
+    A mistake that accounts for every failure is what the fix undoes. One that accounts for some,
+    or that only says that nothing happens, may have come from anywhere.
+    """
+    mistake = finding.mistake
+    if not (evidence.places and mistake) or mistake is RETURNS_NOTHING or mistake.told_by:
+        return finding
+    return (
+        replace(finding, mistake=None) if finding.partial or mistake.cost == "unpriced" else finding
+    )
+
+
+def faulty_places(session: Session, finding: Finding, evidence: Evidence) -> list[Place]:
+    """Only on evidence: a confirmed fix, or else an exception."""
+    if evidence.places:
+        return evidence.places
+    error, program = shown_error(finding), session.program
+    names = {*finding.part.name.split("."), error.subject if error else ""}
+    if broken := [(each.unit, each.line) for each in program.broken if each.names & names]:
+        return broken[:MOST_LINES]
+    if (
+        error
+        and finding.mistake is not NOT_WRITTEN
+        and program.source_line(error.file, error.line)[1]
+    ):
+        return [(error.file, error.line)]
+    return []
+
+
+def quoted(session: Session, places: list[Place], evidence: Evidence) -> list[Block]:
+    blocks = []
+    for number, (unit, line) in enumerate(places):
+        place, text = session.program.source_line(unit, line)
+        if number:
+            sentence = say("Or the fault is in {place}:", place=place)
+        elif evidence.is_missing:
+            sentence = say("One statement seems to be missing beside {place}:", place=place)
+        elif evidence.places:
+            sentence = say("One small change makes every check pass. Look at {place}:", place=place)
+        else:
+            sentence = say("It came from {place}:", place=place)
+        blocks += [Block("text", sentence), Block("code", text)]
+    return blocks
+
+
+def excerpts(
+    session: Session, part: Part, everything: list[Definition], places: list[Place]
+) -> list[Excerpt]:
+    program = session.program
+    own = [d for d in everything if d.name == part.short_name]
+    own.sort(key=lambda definition: isinstance(definition.node, ast.FunctionDef))
+    spans: dict[tuple[str, range], list[int]] = {}
+
+    def span_of(definition: Definition) -> tuple[str, range]:
+        return definition.unit, range(definition.node.lineno - 1, definition.node.end_lineno or 0)
+
+    for unit, line in places:
+        holders = [span_of(d) for d in everything if d.unit == unit and line - 1 in span_of(d)[1]]
+        unparsed = unit, enclosing(program.sources[unit].split("\n"), line)
+        spans.setdefault(holders[0] if holders else unparsed, []).append(line)
+    if own and not any(part.short_name in broken.names for broken in program.broken):
+        spans = {span_of(own[-1]): []} | spans
+    found = []
+    for (unit, span), faulty in spans.items():
+        lines = program.sources[unit].split("\n")[span.start : span.stop][:MOST_EXCERPT_LINES]
+        text = [printable(line.expandtabs(4)) for line in lines]
+        found.append(Excerpt(*program.locate(unit), span.start + 1, text, faulty))
+    return found
+
+
+def signature(finding: Finding) -> str:
+    """Only wrong values tell one failure from another: any code can raise."""
+    if not any(failure.how == "value" and failure.case.expected for failure in finding.failures):
+        return ""
+    text = json.dumps([finding.part.name, finding.fingerprint])
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def words(session: Session, finding: Finding) -> tuple[list[Block], list[str]]:
+    """The feedback on the failure itself, and the ids of its diagnoses."""
+    found = causes(session, finding)
+    blocks, diagnoses = [], []
+    if not (found and finding.mistake in (NOT_WRITTEN, NOT_DEFINED)):
+        blocks, diagnoses = explain(finding), [mistake.id for mistake in finding.mistakes]
+    if (error := shown_error(finding)) and error.type_name in IMPORT_ERRORS:
+        blocks.append(Block("text", say("The rule: {rule}.", rule=import_rule(session.lab))))
+        diagnoses.append("forbidden-import")
+    blocks += [block for cause in found for block in cause.blocks]
+    return blocks, diagnoses + [cause.diagnosis for cause in found if cause.diagnosis]
+
+
+def wrong_mark(
+    session: Session,
+    finding: Finding,
+    evidence: Evidence,
+    kept: float,
+    everything: list[Definition],
+) -> PartMark:
+    part, places = finding.part, faulty_places(session, finding, evidence)
+    is_known = bool(finding.mistake and finding.mistake.cost != "unpriced" and not finding.partial)
+    is_absent = finding.mistake in (NOT_WRITTEN, NOT_DEFINED)
+    shown = finding if is_absent else agreeing(finding, evidence)
+    blocks, diagnoses = words(session, shown)
+    if is_absent and evidence.places and not causes(session, finding):
+        blocks, diagnoses = blocks[:-1], []  # it is written, so only the line is worth saying
+    already_quoted = [block.text for block in blocks if block.kind == "code"]
+    if any(session.program.source_line(*place)[1] not in already_quoted for place in places):
+        blocks += quoted(session, places, evidence)
+    settled = (
+        is_known or is_absent and not evidence.repaired or part.is_quiz or not finding.wrong_results
+    )
+    explained = evidence.earns or settled or "forbidden-import" in diagnoses
+    failed = [failure.check.name for failure in finding.failures]
+    return PartMark(
+        part.name,
+        kept,
+        blocks + session.program.remarks(part.name),
+        [*dict.fromkeys(failed)],
+        [*dict.fromkeys(diagnoses)],
+        excerpts(session, part, everything, places),
+        printable_lines(evidence.fix),
+        explained,
+        "" if explained else signature(finding),
+        next(
+            (failure.actual.stopped for failure in finding.failures if failure.actual.stopped), ""
+        ),
+    )
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")[:MOST_EXCERPT_LINES]))

@@ -1,0 +1,132 @@
+"""The raw material for edits of one definition: its own names, pieces and constants."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import cast
+
+from .rewriting import FUNCTIONS, code
+from .suspects import Definition
+
+ARRAYS = ("vector", "matrix")
+NUMBERS = ("int", "float")
+NUMERIC = (*ARRAYS, *NUMBERS)
+SEQUENCES = ("list", "tuple", "range")
+FAMILIES = {"matrix": "vector", "tuple": "list", "range": "list"}
+MOST_PIECE_NODES = 12
+
+
+def family(kind: str) -> str:
+    return FAMILIES.get(kind, kind)
+
+
+def names_in(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def is_piece(node: ast.AST, known: set[str]) -> bool:
+    return len([*ast.walk(node)]) <= MOST_PIECE_NODES and set() < names_in(node) <= known
+
+
+class Scope:
+    def __init__(
+        self,
+        definition: Definition,
+        suspects: list[Definition],
+        everything: list[Definition],
+        kinds: dict[ast.AST, str],
+        reference: ast.AST,
+    ) -> None:
+        """`kinds` has what each expression gave on failing cases: "int", "matrix"..."""
+        self.definition, self.suspects, self.everything = definition, suspects, everything
+        self.kinds, self.reference, self.nodes = kinds, reference, definition.nodes
+
+    @cached_property
+    def editable(self) -> list[ast.AST]:
+        """All its nodes but the default values that are still the handout's."""
+        node, ours = self.definition.node, self.reference
+        as_given = set()
+        if isinstance(node, FUNCTIONS) and isinstance(ours, FUNCTIONS) and node.name == ours.name:
+            pairs = zip(node.args.defaults, ours.args.defaults)
+            as_given = {value for value, given in pairs if ast.dump(value) == ast.dump(given)}
+        return [each for each in self.nodes if each not in as_given]
+
+    @cached_property
+    def assigned(self) -> list[str]:
+        names = [n.id for n in self.nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store]
+        return [*dict.fromkeys(names)]
+
+    @cached_property
+    def variables(self) -> dict[str, set[str]]:
+        """Each local, attribute of self and constant, with the kinds seen. None may be known."""
+        parameters = [node.arg for node in self.nodes if isinstance(node, ast.arg)]
+        outer = [d.name for d in self.suspects if not (d.owner or isinstance(d.node, FUNCTIONS))]
+        found: dict[str, set[str]] = {n: set() for n in [*parameters, *self.assigned, *outer]}
+        if found.pop("self", None) is not None:
+            setters = [d for d in self.everything if d.name == "__init__"]
+            for node in [node for each in [*setters, self.definition] for node in each.nodes]:
+                if isinstance(node, ast.Attribute) and type(node.ctx) is ast.Store:
+                    found.setdefault(ast.unparse(node), set())
+        for node in self.nodes:
+            if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+                name = f"{node.value.id}.{node.attr}"
+            else:
+                name = getattr(node, "id", "")
+            if name in found and self.kinds.get(node, "none") != "none":
+                found[name].add(self.kinds[node])
+        return found
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """A variable that nothing reads is the likeliest to have been meant."""
+        read = {n.id for n in self.nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
+        return [name for name in self.variables if name.isidentifier() and name not in read]
+
+    def variables_like(self, *kinds: str | None) -> Iterator[ast.expr]:
+        """With None among the kinds, all of them."""
+        wanted = {family(kind) for kind in kinds if kind}
+        for name, seen in self.variables.items():
+            if None in kinds or not seen or not wanted.isdisjoint(map(family, seen)):
+                yield code(name)
+
+    @cached_property
+    def pieces(self) -> dict[str, list[ast.expr]]:
+        """By kind, the short expressions that the student wrote and that make sense here."""
+        known = {*self.variables, *(d.name for d in self.everything), "self", "np", "len"}
+        found: dict[str, dict[str, ast.expr]] = defaultdict(dict)
+        for node in [node for suspect in self.suspects for node in suspect.nodes]:
+            is_compound = isinstance(node, ast.Subscript | ast.Call | ast.BinOp | ast.UnaryOp)
+            if is_compound and node in self.kinds and is_piece(node, known):
+                found[family(self.kinds[node])].setdefault(ast.dump(node), cast(ast.expr, node))
+        return defaultdict(list, {kind: [*each.values()] for kind, each in found.items()})
+
+    @cached_property
+    def lengths(self) -> list[ast.expr]:
+        """The number of rows of each array parameter."""
+        parameters = [node.arg for node in self.nodes if isinstance(node, ast.arg)]
+        arrays = [name for name in parameters if set(ARRAYS) & self.variables.get(name, set())]
+        return [code(f"len({name})") for name in arrays[:1]]
+
+    @cached_property
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        """The student's functions that can be called by their bare name."""
+        inner = [node for node in self.nodes[1:] if isinstance(node, ast.FunctionDef)]
+        outer = [d.node for d in self.everything if not d.owner]
+        return {n.name: n for n in [*outer, *inner] if isinstance(n, ast.FunctionDef)}
+
+    @cached_property
+    def one_argument_functions(self) -> list[str]:
+        required = {n: len(f.args.args) - len(f.args.defaults) for n, f in self.functions.items()}
+        return [n for n, count in required.items() if count == 1 and n != self.definition.name]
+
+    @cached_property
+    def constants(self) -> list[object]:
+        """The student's own, and the reference's, such as a threshold that the contract gives."""
+        nodes = [
+            *(node for each in self.suspects for node in each.nodes),
+            *ast.walk(self.reference),
+        ]
+        values = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        short = [v for v in values if not isinstance(v, str) or v.isidentifier()]
+        return [value for _type, value in dict.fromkeys((type(value), value) for value in short)]

@@ -1,0 +1,84 @@
+"""The four kinds of check. Each is a decorator on a short function whose docstring is its rule.
+
+The function takes its inputs from Hypothesis's `@given` and `@example`, and from `examples`.
+A check of several definitions at once calls each through a parameter named `function`.
+
+These options are common to them:
+
+- `draws`: how many of Hypothesis's draws are kept.
+- `cover`: a function of the inputs. `draws` are then kept for each value that it takes.
+- `core`: failing this is missing the central idea, not an edge case. A definition's first check
+  always is, and should be on ordinary inputs.
+- `symptom`: the id of the mistake that is proved when this is the first check to fail.
+- `public`: how many of its cases the handout stores, with their expected values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+
+from .model import TOLERANCE, Inputs, Instance, Kind
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+Target = Callable[..., Any] | str
+Decorator = Callable[[Callable[..., Any]], "Declaration"]
+
+
+@dataclass(eq=False)
+class Declaration:
+    kind: Kind
+    targets: Sequence[Target]
+    function: Any
+    examples: Sequence[Inputs] = ()
+    draws: int = 20
+    cover: Callable[[Inputs], Hashable] | None = None
+    tolerance: float | Sequence[float] = TOLERANCE
+    core: bool = False
+    symptom: str | Callable[..., str] = ""
+    public: int = 0
+
+
+def agrees(*targets: Target, **options: Any) -> Decorator:
+    """The value that the function returns is the same as with the reference, to `tolerance`.
+
+    Where it returns a tuple, `tolerance` may be a tuple too.
+    """
+    return partial(Declaration, "agrees", targets, **options)
+
+
+def holds(*targets: Target, **options: Any) -> Decorator:
+    """A property: the `assert` lines that end the function are true. It needs no reference.
+
+    They are evaluated outside the student's process, on copies of the function's variables.
+    `symptom` may also be a function of those variables that returns a mistake's id, or "".
+    """
+    return partial(Declaration, "holds", targets, **options)
+
+
+def prints(*targets: Target, **options: Any) -> Decorator:
+    """The function prints as many lines as with the reference; if any, then up to three more."""
+    return partial(Declaration, "prints", targets, **options)
+
+
+def quiz(target: str, examples: Sequence[Inputs]) -> Decorator:
+    """Each example is a question with an equal share, whose right answer is never shown."""
+    return partial(Declaration, "quiz", [target], examples=examples)
+
+
+def instance(cls: type, *args: Any, **kwargs: Any) -> Instance:
+    """An input that a check receives as `cls(*args, **kwargs)`, of the student's own class."""
+    return Instance(cls.__name__, args, kwargs, {})
+
+
+def unpack(strategy: SearchStrategy[Inputs], *names: str) -> dict[str, Any]:
+    """For inputs that depend on each other: `@given(**unpack(runs, "net", "X"))`."""
+    from hypothesis.strategies import shared
+
+    drawn_once = shared(strategy)
+    return {name: drawn_once.map(itemgetter(name)) for name in names}

@@ -1,0 +1,131 @@
+"""Name what is wrong with a definition, but only where its failures prove it."""
+
+from dataclasses import dataclass, field
+
+from .compare import Failure, Outcomes, evaluated, failures_in, same_numbers, variables
+from .language import N_
+from .matching import core_matches, exact_matches, fingerprint, told_matches
+from .model import Fingerprint, Mistake, Part
+
+NOT_WRITTEN = Mistake(
+    "not-written",
+    N_("This part is not written yet."),
+    N_("Did you replace the stub with your code, run that cell and save the file?"),
+    "unpriced",
+)
+NOT_DEFINED = Mistake(
+    "not-defined",
+    N_("Nothing has this name."),
+    N_(
+        "Are the names spelled as in the handout? If a method has its own cell, does that cell "
+        "end with the unindented line that attaches it to the class, and did you run it?"
+    ),
+    "unpriced",
+)
+RETURNS_NOTHING = Mistake(
+    "returns-nothing",
+    N_("The function returns None."),
+    N_("Does every path through it end in a return statement?"),
+    "unpriced",
+)
+WRONG_FORM = Mistake(
+    "wrong-form",
+    N_("The numbers are right, but their type or shape is not."),
+    N_("Which type and shape does the docstring ask for, and which does your last step give?"),
+    "slip",
+)
+CHANGES_ARGUMENT = Mistake(
+    "changes-argument",
+    N_("The function changes an array that was passed to it."),
+    N_("Which of your operations works in place, and whose array is it working on?"),
+    "slip",
+)
+GENERAL_MISTAKES = (NOT_WRITTEN, NOT_DEFINED, RETURNS_NOTHING, WRONG_FORM, CHANGES_ARGUMENT)
+
+
+@dataclass
+class Finding:
+    """All that the checks show about one definition."""
+
+    part: Part
+    failures: list[Failure] = field(default_factory=list)
+    fingerprint: Fingerprint = field(default_factory=dict)
+    mistake: Mistake | None = None
+    """The one that is proved."""
+    exact: list[Mistake] = field(default_factory=list)
+    """Each that would account for every failure. If there are several, none is proved."""
+    partial: bool = False
+    """Whether `mistake` is recognised on some of the checks only."""
+
+    @property
+    def is_wrong(self) -> bool:
+        return bool(self.failures or self.mistake)
+
+    @property
+    def wrong_results(self) -> list[Failure]:
+        """The failures, less those whose only fault is a changed argument."""
+        return [failure for failure in self.failures if failure.how != "changed"]
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        named = [self.mistake] if self.mistake else []
+        if any(failure.actual.changed for failure in self.failures):
+            named.append(CHANGES_ARGUMENT)
+        return named
+
+
+def missing_work(part: Part, outcomes: Outcomes) -> Mistake | None:
+    first = part.checks[0]
+    actuals = outcomes[first].values()
+    raised = {(a.error.type_name, a.error.function) if a.error else None for a in actuals}
+    if raised == {("NotImplementedError", part.short_name)}:
+        return NOT_WRITTEN
+    gives_none = all(actual.returned and actual.form == "none" for actual in actuals)
+    return RETURNS_NOTHING if gives_none and first.kind == "agrees" else None
+
+
+def has_wrong_form(failure: Failure) -> bool:
+    expected, actual = failure.case.expected, failure.actual
+    if expected is None:
+        return actual.returned  # a property that fails neither shows nor refutes it
+    same_words = "text" not in expected.form + actual.form
+    return failure.how == "value" and same_words and same_numbers(failure.check, expected, actual)
+
+
+def symptom(failures: list[Failure]) -> str:
+    """What the first check to fail proves."""
+    first = failures[0]
+    check = first.check
+    if any(failure.how == "raised" for failure in failures if failure.check is check):
+        return ""
+    if check.symptom_call:
+        return evaluated(check.symptom_call, variables(check, first.case, first.actual)) or ""
+    return check.symptom
+
+
+def examine(part: Part, outcomes: Outcomes | None, mistakes: dict[str, Mistake]) -> Finding:
+    """`outcomes` is None where the definition is missing."""
+    if outcomes is None:
+        return Finding(part, mistake=NOT_DEFINED)
+    failures = failures_in(outcomes)
+    finding = Finding(part, failures, fingerprint(failures))
+    wrong = finding.wrong_results
+    if not wrong or part.is_quiz or any(failure.actual.stopped for failure in wrong):
+        return finding
+    finding.mistake = missing_work(part, outcomes)
+    # The same exception on every input could come from anything.
+    if finding.mistake or not any(a.returned for each in outcomes.values() for a in each.values()):
+        return finding
+    theirs = finding.fingerprint
+    finding.exact = [mistakes[id] for id in sorted(exact_matches(part, theirs))]
+    if len(finding.exact) == 1:
+        finding.mistake = finding.exact[0]
+    elif id := symptom(wrong):
+        finding.mistake = mistakes[id]
+    elif wrong[0].case.expected and all(map(has_wrong_form, wrong)):
+        finding.mistake, finding.exact = WRONG_FORM, [WRONG_FORM]
+    elif not finding.exact and wrong[0].how == "value":
+        matches = told_matches(part, theirs, mistakes) or core_matches(part, theirs)
+        if len(matches) == 1:
+            finding.mistake, finding.partial = mistakes[matches.pop()], True
+    return finding

@@ -1,0 +1,135 @@
+"""Write values as a student would: inputs to paste, and the place where two results differ."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .compare import close
+from .language import Message, say
+from .model import Inputs, Instance
+from .outcome import Other, printable
+
+MOST_SHOWN = 12
+
+
+def literal(value: Any) -> str:
+    """Python that rebuilds an input exactly."""
+    if isinstance(value, np.ndarray):
+        usual = value.dtype in (float, np.int64, bool)
+        options = "" if usual else f", dtype={str(value.dtype)!r}"
+        if value.size == 0:
+            return f"np.zeros({value.shape}, dtype={str(value.dtype)!r})"
+        return f"np.array({literal(value.tolist())}{options})"
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({literal(value[0])},)" if len(value) == 1 else f"({literal([*value])[1:-1]})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {literal(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, float) and not np.isfinite(value):
+        return repr(float(value)).replace("inf", "np.inf").replace("nan", "np.nan")
+    return repr(value)
+
+
+def assignments(inputs: Inputs) -> Iterator[str]:
+    for name, value in inputs.items():
+        if isinstance(value, Instance):
+            keywords = [f"{key}={literal(item)}" for key, item in value.kwargs.items()]
+            arguments = ", ".join([*map(literal, value.args), *keywords])
+            yield f"{name} = {value.class_name}({arguments})"
+            yield from (f"{name}.{key} = {literal(item)}" for key, item in value.attributes.items())
+        else:
+            yield f"{name} = {literal(value)}"
+
+
+def show(value: Any) -> str:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):
+        value = float(f"{value:.15g}")  # 0.1, not 0.09999999999999998
+    if isinstance(value, list | tuple):
+        items = [show(item) for item in value[:MOST_SHOWN]]
+        if len(value) > MOST_SHOWN:
+            items.append("...")
+        if isinstance(value, list):
+            return printable(f"[{', '.join(items)}]", 400)
+        return printable(f"({', '.join(items)}{',' if len(items) == 1 else ''})", 400)
+    return f"<{value.type_name}>" if isinstance(value, Other) else printable(repr(value), 400)
+
+
+def type_in_words(value: Any) -> Message | str:
+    if isinstance(value, np.ndarray):
+        return say("an array of shape {shape}", shape=str(value.shape))
+    if isinstance(value, list | tuple):
+        return say(
+            "a list or tuple of length {length}: {items}", length=len(value), items=show(value)
+        )
+    if isinstance(value, int | float):
+        return say("a number")
+    return show(value)
+
+
+def kind_of(value: Any) -> type:
+    if isinstance(value, int | float):
+        return float
+    return list if isinstance(value, tuple) else type(value)
+
+
+@dataclass(frozen=True)
+class Difference:
+    index: str
+    """What to write after the piece's name, to reach the difference."""
+    expected: Message | str
+    actual: Message | str
+
+
+def difference(expected: Any, actual: Any, tolerance: float) -> Difference | None:
+    """The first way in which two values differ: type, then shape, then values."""
+    by_type = Difference("", type_in_words(expected), type_in_words(actual))
+    whole = Difference("", show(expected), show(actual))
+    if kind_of(expected) is not kind_of(actual):
+        return by_type
+    if isinstance(expected, dict):
+        if expected.keys() != actual.keys():
+            return Difference(".keys()", show([*expected]), show([*actual]))
+        pairs = [(key, item, actual[key]) for key, item in expected.items()]
+    elif isinstance(expected, list | tuple):
+        if len(expected) != len(actual):
+            return by_type
+        pairs = [(k, item, actual[k]) for k, item in enumerate(expected)]
+    elif isinstance(expected, np.ndarray | int | float):
+        if np.shape(expected) != np.shape(actual):
+            return by_type
+        wrong = np.argwhere(~np.atleast_1d(close(expected, actual, tolerance)))
+        if len(wrong) and np.size(expected) > 4:
+            at = tuple(wrong[0].tolist())
+            return Difference(str([*at]), show(np.asarray(expected)[at]), show(actual[at]))
+        return whole if len(wrong) else None
+    else:
+        return None if expected == actual else whole
+    for key, ours, theirs in pairs:
+        if found := difference(ours, theirs, tolerance):
+            # A short record, such as a tag, says more whole than by one of its items.
+            if isinstance(expected, tuple) and all(np.isscalar(item) for item in expected):
+                return whole
+            return Difference(f"[{key!r}]{found.index}", found.expected, found.actual)
+    return None
+
+
+def pieces(result: str, expected: Any, actual: Any) -> list[tuple[str, Any, Any]]:
+    """Each item of a check's result, with the expression that gives it."""
+    node = ast.parse(result, mode="eval").body
+    if isinstance(node, ast.Tuple) and kind_of(actual) is list and len(actual) == len(expected):
+        return [*zip(map(ast.unparse, node.elts), expected, actual)]
+    return [(result, expected, actual)]
+
+
+def arrays_by_name(name: str, expected: Any, actual: Any) -> list[tuple[str, Any, Any]]:
+    """A list of arrays, such as one for each layer, taken apart."""
+    alike = kind_of(expected) is kind_of(actual) is list and len(expected) == len(actual)
+    if alike and all(isinstance(item, np.ndarray) for item in expected):
+        return [(f"{name}[{k}]", *pair) for k, pair in enumerate(zip(expected, actual))]
+    return [(name, expected, actual)]

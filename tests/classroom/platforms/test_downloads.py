@@ -171,6 +171,12 @@ def test_canvas_marks_late_work_and_gives_files_their_names_back(tmp_path):
     assert names == ["naive_mlp.py", "maths.py"]
 
 
+def test_two_canvas_downloads_may_share_a_folder(tmp_path):
+    files = {"ann_41001_9001_a.py": work("draft"), "ann_41001_9005_a.py": work("ann")}
+    download = opened(tmp_path, files | {"bob_41002_9002_a.py": work("bob")})
+    assert rows(download) == {"ann_41001": "ann", "bob_41002": "bob"}
+
+
 def test_a_canvas_group_graded_one_by_one_has_a_row_for_each_member(tmp_path):
     files = {f"{who}_9001_naive_mlp.py": work("pair") for who in ("ann_41001", "bob_41002")}
     download = opened(tmp_path, files | {"cyd_41003_9003_naive_mlp.py": work("cyd")})

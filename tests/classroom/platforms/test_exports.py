@@ -101,6 +101,12 @@ def test_an_export_saved_by_a_spreadsheet_reads_the_same(platform, export, resav
     assert imported(joined(ENTRIES[platform], resave(cells(export)))) == clean
 
 
+def test_moved_columns_and_an_added_total_change_nothing(joined):
+    moved = saved([row[::-1] for row in cells(CANVAS)])
+    assert imported(joined(ENTRIES["Canvas"], moved)) == imported(joined(ENTRIES["Canvas"], CANVAS))
+    assert len(joined(ENTRIES["Brightspace"], BRIGHTSPACE + "Total,,,,,15,9,\n").missing) == 1
+
+
 def test_french_numbers_and_titles(joined):
     canvas = saved([[cell.replace(".00", ",00") for cell in row] for row in cells(CANVAS)], ";")
     assert imported(joined(ENTRIES["Canvas"], canvas))[1][-1] == "17,5"
@@ -207,6 +213,18 @@ def test_a_moodle_groups_mark_goes_to_its_members(names, joined):
     rows = cells(roster.filled(marks, 100).decode())
     assert [row[4] for row in rows[1:]] == ["90", "50", "50", ""]
     assert [each.name for each in roster.missing] == ["Dee Fox"]
+
+
+def test_a_name_that_moodle_cleaned_is_still_found(joined):
+    roster = joined(
+        ["Student OOne_71001_assignsubmission_file/a.py"], MOODLE.replace(" One", " O'One")
+    )
+    assert imported(roster)[1][4] == "17.5"
+
+
+def test_a_sections_name_in_an_export_is_not_a_group(joined):
+    export = saved([[*row[:5], "B01", *row[5:]] for row in cells(BRIGHTSPACE)])
+    assert doubts(joined(["B01.py"], export)) == {"B01": ["not_in_export"]}
 
 
 def test_a_group_that_the_worksheet_lacks_is_not_taken_for_a_participant(joined):

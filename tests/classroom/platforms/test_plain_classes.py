@@ -126,6 +126,14 @@ def test_two_copies_of_the_work_are_never_merged(tmp_path):
     assert rows(opened(tmp_path, archive)) == expected
 
 
+def test_an_archive_is_left_out_only_if_its_folder_is_the_same(tmp_path):
+    files = {"ann.zip": zipped({"ann/a.py": work("ann")}), "ann/a.py": work("ann")}
+    files |= {"bob.zip": zipped({"a.py": work("bob")}), "bob/a.py": work("other")}
+    download = opened(tmp_path, files)
+    assert rows(download) == {"ann": "ann", "bob": "other namesake", "bob~2": "bob namesake"}
+    assert ["ann.zip" in str(notice) for notice in download.ignored] == [True]
+
+
 def test_namesakes_in_two_sections_keep_their_own_rows_in_later_runs(tmp_path):
     files = {f"B0{n}/{who}.py": work(f"{who}{n}") for n in (1, 2) for who in ("ann", f"bob{n}")}
     first = opened(tmp_path, files)
@@ -144,7 +152,19 @@ def test_a_section_graded_later_does_not_replace_a_namesake(tmp_path):
 
 def test_a_second_version_joins_its_owners_row(tmp_path):
     known = opened(tmp_path, {"ann.py": work("ann"), "ann_lee.py": work("lee")}).students
-    assert rows(opened(tmp_path, {"Ann_v2 (1).py": work("ann")}, known=known)) == {"ann": "ann"}
+    late = opened(tmp_path, {"Ann_v2 (1).py": work("ann"), "lee_ann.py": work("x")}, known=known)
+    assert rows(late) == {"ann": "ann", "lee_ann": "x"}
+    assert [*map(str, late.ignored)] == ["Ann_v2 (1) was taken for new work from ann."]
+
+
+def test_one_students_folder_is_one_row(tmp_path):
+    files = {"naive_mlp.py": work("ann"), "layers.py": helper("ann")}
+    assert rows(opened(tmp_path, files)) == {"naive_mlp": "ann"}
+
+
+def test_two_dated_uploads_from_an_unknown_platform_are_flagged(tmp_path):
+    files = {f"ann_2026011{day}T1804_naive_mlp.py": work("ann") for day in (4, 5)}
+    assert [*rows(opened(tmp_path, files)).values()] == ["ann namesake"] * 2
 
 
 def test_sections_larger_than_an_upload_may_be_are_still_opened(tmp_path, monkeypatch):

@@ -80,7 +80,7 @@ def student_of(platform: str, attempts: list[list[Item]], module: str) -> Studen
     if platform == "Brightspace" and (len(names) > 1 or is_group(name.partition(" - ")[0])):
         name = student.group = names[0].partition(" - ")[0]
         student.identity["members"] = "; ".join(each.rpartition(" - ")[2] for each in names)
-    elif platform != "Gradescope" and is_group(name):
+    elif platform == "Canvas" and is_group(name):
         student.group = name
     id = last.student_id or last.id
     student.submission = f"{name}_{id}" if id and id != name else name

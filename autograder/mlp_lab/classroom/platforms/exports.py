@@ -34,6 +34,10 @@ TITLES = {
     "end": ["endoflineindicator", "indicateurdefindeligne"],
 }
 ROLES = {title: role for role, titles in TITLES.items() for title in titles}
+IMPORTED = {
+    "Canvas": ["name", "last", "first", "id", "student_id", "login", "section", "grade"],
+    "Brightspace": ["student_id", "login", "grade", "end"],
+}
 EXPECTED = (
     "the titles of a Canvas gradebook (Student, ID, Section), a Moodle assignment's grading "
     "worksheet (Identifier, Grade) or a Brightspace gradebook (OrgDefinedId or Username)"
@@ -99,11 +103,8 @@ class Export:
 
     def imported_columns(self) -> list[int]:
         """Other labs' columns are left out: they would undo whatever changed since the export."""
-        at = self.columns
-        if self.platform == "Canvas":
-            return [*range(at["section"] + 1), at["grade"]]
-        if self.platform == "Brightspace":
-            return [at[role] for role in ("student_id", "login", "grade", "end") if role in at]
+        if roles := IMPORTED.get(self.platform):
+            return [self.columns[role] for role in roles if role in self.columns]
         return [*range(len(self.header))]
 
     def as_text(self, cell: str, column: int) -> str:
@@ -144,7 +145,8 @@ def read_export(path: Path, column: str | None = None) -> Export:
     seen = set()
     for number, row in table.rows.items():
         member = member_of(export, row)
-        if not member.ids:  # Canvas's rows of points and of posting policies
+        # Canvas has rows of points and of posting policies, and people add totals.
+        if not member.ids or sum(map(bool, row)) < 2 or plain(row[0]) == "total":
             continue
         if export.platform == "Moodle":
             maximum = row[export.columns["maximum"]] if "maximum" in export.columns else ""
@@ -192,7 +194,7 @@ def stated_maximum(export: Export, table: Table) -> str:
     if export.platform == "Brightspace":
         stated = BRIGHTSPACE_MAXIMUM.search(export.title)
         return stated[1] if stated else ""
-    points = [row for row in table.rows.values() if plain(row[0]) == "pointspossible"]
+    points = [row for row in table.rows.values() if "points possible" in map(str.lower, row)]
     return points[0][export.columns["grade"]] if points else ""
 
 
@@ -200,14 +202,14 @@ def member_of(export: Export, row: list[str]) -> Member:
     cell = dict.fromkeys(TITLES, "") | {role: row[n] for role, n in export.columns.items()}
     name = cell["name"] or f"{cell['first']} {cell['last']}".strip()
     student_id, login = cell["student_id"].lstrip("#"), cell["login"].lstrip("#")
-    member = Member(row, name, cell["id"], student_id, login, cell["email"], [])
+    member = Member(row, name, cell["id"].removesuffix(".0"), student_id, login, cell["email"], [])
     if export.platform == "Canvas":
         member.locked = cell["grade"].upper() in ("EX", "N/A")
     elif export.platform == "Brightspace":  # each category of groups is a column of its own
         others = [text for n, text in enumerate(row) if n not in export.columns.values()]
         member.groups = [text for text in others if text and as_number(text) is None]
     else:
-        member.id = re.sub(r"\D", "", cell["id"])
+        member.id = re.sub(r"\D", "", member.id)
         member.groups = [cell["group"]] if cell["group"] else []
         member.locked = plain(cell["editable"]) in ("no", "non")
         member.time = moment(cell["time"])

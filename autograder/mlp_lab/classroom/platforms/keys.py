@@ -48,15 +48,17 @@ class Earlier:
 
     def __init__(self, known: list[Student], survey: Survey) -> None:
         self.survey = survey
+        self.notices: list[Message] = []
         self.by_key = {old.submission: old for old in known}
         self.by_id = {id: old for old in known if (id := lasting_id(old))}
+        self.by_label: dict[str, list[Student]] = defaultdict(list)
         self.by_name: dict[str, list[Student]] = defaultdict(list)
         for old in known:
             key = old.submission.removesuffix(f" ({old.identity.get('folder')})")
             ids = [old.identity.get(title, "") for title in ("platform_id", "student_id", "email")]
-            labels = {survey.owner(text).replace(" ", "") for text in [key, *ids]}
-            for label in labels | {"".join(words(old.identity.get("name", "")))}:
-                self.by_name[label].append(old)
+            for label in {survey.owner(text) for text in [key, *ids]} - {""}:
+                self.by_label[label].append(old)
+            self.by_name["".join(words(old.identity.get("name", "")))].append(old)
 
     def rejoin(self, students: list[Student]) -> None:
         """Give each student the row that an earlier run gave them."""
@@ -76,10 +78,17 @@ class Earlier:
             if old.platform:
                 take_over(student, old)
             return
-        labels = spellings(self.survey.owner(student.submission))
-        found = {old.submission: old for label in labels for old in self.by_name.get(label, ())}
-        same = [*found.values()]
+        owner = self.survey.owner(student.submission)
+        named = [old for name in spellings(owner) for old in self.by_name[name]]
+        same = [*{old.submission: old for old in self.by_label[owner] + named}.values()]
         if len(same) == 1 and same[0].submission not in taken:
+            notice = say(
+                "{name} was taken for new work from {row}.",
+                name=student.submission,
+                row=same[0].submission,
+            )
+            self.notices.append(notice)
+            student.notes.append(notice)
             take_over(student, same[0])
             taken.add(student.submission)
         elif same:
@@ -97,7 +106,6 @@ class Earlier:
 
 def take_over(student: Student, old: Student) -> None:
     """Work that came under another name, as it does by email, joins its owner's row."""
-    student.notes.append(say("{name} was taken for this student's.", name=student.submission))
     student.submission, student.platform = old.submission, old.platform
     student.identity, student.group, student.feedback = old.identity, old.group, old.feedback
     student.doubts.pop("unplaced", None)

@@ -1,7 +1,7 @@
 """Tell a platform's entries by their names, where the ids in those names bear it out."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -111,7 +111,7 @@ class Recogniser:
         return items if proven else []
 
     def is_one_upload(self, items: list[Item]) -> bool:
-        if COURSE_CODE.fullmatch(f"{items[0].name}_{items[0].id}"):
+        if is_course(items[0]) or repeats(items) > 1:
             return False
         if len(items) == 1:
             return True
@@ -121,10 +121,18 @@ class Recogniser:
         return len(files) <= MAX_COPIES and len(owners) < 2
 
 
+def is_course(item: Item) -> bool:
+    return bool(COURSE_CODE.fullmatch(f"{item.name}_{item.id}"))
+
+
+def repeats(items: list[Item]) -> int:
+    """Canvas never gives two files one name, though two downloads may share a folder."""
+    return max(Counter((item.node.parent, item.file) for item in items).values())
+
+
 def is_one_user(items: list[Item]) -> bool:
-    """A Canvas user has one name, and never two files of the same name in one download."""
-    files = {(item.node.parent, item.file) for item in items}
-    return len({item.name for item in items}) == 1 and len(files) == len(items)
+    most = 1 if is_course(items[0]) else MAX_COPIES
+    return len({item.name for item in items}) == 1 and repeats(items) <= most
 
 
 def is_one_file(items: list[Item]) -> bool:

@@ -17,6 +17,7 @@ class Levels:
     def __init__(self, survey: Survey, recogniser: Recogniser, known: list[Student]) -> None:
         self.survey, self.recogniser = survey, recogniser
         self.doubts: dict[Node, dict[str, Message]] = {}
+        self.notices: list[Message] = []
         # Earlier runs show where the students are, when a few late uploads could not.
         self.rows = {each.submission for each in known if survey.owner(each.submission)}
         folders = {each.identity.get("folder", "") for each in known}
@@ -24,7 +25,7 @@ class Levels:
         self.codes_are_students = any(map(names.is_section_code, self.rows))
 
     def students_in(self, folder: Node) -> Iterator[Node]:
-        nodes = folder.children
+        nodes = self.without_unpacked(folder.children)
         taken = self.recogniser.entries_among(nodes)
         if taken and len(nodes) == 1 and len(self.survey.owners(nodes[0])) >= SEVERAL:
             taken = set()  # a class, whose own name happens to fit a platform's pattern
@@ -37,6 +38,22 @@ class Levels:
                 yield from self.students_in(node)
             else:
                 yield node
+
+    def without_unpacked(self, nodes: list[Node]) -> list[Node]:
+        """An archive beside the folder that it was unpacked into adds nothing."""
+        folders = {node.name: node for node in nodes if node.is_folder}
+        kept = []
+        for node in nodes:
+            twin = folders.get(node.stem) if node.is_archive else None
+            if twin and node.children and node.contents() == twin.contents():
+                notice = say(
+                    "{file} is the same as the folder beside it, which was read instead.",
+                    file=node.name,
+                )
+                self.notices.append(notice)
+            else:
+                kept.append(node)
+        return kept
 
     def downloads(self, nodes: list[Node]) -> set[Node]:
         """Those that hold a platform's entries. One such entry alone may be a coincidence."""

@@ -53,13 +53,18 @@ class Index:
                 self.by_id[id].append(member)
             for spelling in spellings(member.name):
                 self.by_name[spelling].append(member)
-            for group in {" ".join(words(group)) for group in member.groups}:
+            for group in {"".join(words(group)) for group in member.groups}:
                 self.by_group[group].append(member)
 
     def group_of(self, student: Student) -> list[Member]:
         """Its members, if the entry is a group's and the export names them."""
         name = student.identity.get("name", student.submission)
-        return self.by_group.get(" ".join(words(name)), [])
+        if self.platform == "Brightspace":
+            # Any text in its export might be a group's name, so the entry must look like a group.
+            name, member = name.partition(" - ")[::2]
+            if not (student.group or member):
+                return []
+        return self.by_group.get("".join(words(name)), [])
 
     def candidates(self, student: Student) -> list[Member]:
         """Whom it could be from: by the platform's number, else by another id, else by name."""
@@ -109,8 +114,9 @@ def runs(parts: list[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 def may_be_named(member: Member, name: str) -> bool:
-    """Blind marking hides names, and older versions of Moodle put the group's before them."""
-    return not member.name or name == "Participant" or {*words(member.name)} <= {*words(name)}
+    """Moodle drops apostrophes, hides names for blind marking, and may put the group's first."""
+    found = [word in "".join(words(name)) for word in words(member.name)]
+    return name == "Participant" or all(found) or (any(found) and not member.groups)
 
 
 def is_for_group(student: Student, member: Member) -> bool:

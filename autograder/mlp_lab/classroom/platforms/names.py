@@ -20,7 +20,11 @@ STAFF = set(STAFF_WORDS.split())
 COMMON = SECTION | STAFF | set(WORK_WORDS.split())
 
 EXTENSION = re.compile(r"(\.tar)?\.[A-Za-z0-9]{1,5}$")
-COPY_OR_DATE = re.compile(r"\(\d\d?\)|(?<!\d)20\d\d-\d\d-\d\d([ T_-]\d\d([:_.-]?\d\d){1,2})?(?!\d)")
+COPY_OR_DATE = re.compile(
+    r"\(\d\d?\)"
+    r"|(?<!\d)20\d\d-\d\d-\d\d([ T_-]\d\d([:_.-]?\d\d){1,2})?(?!\d)"
+    r"|(?<!\d)20\d{6}T\d{4,6}"  # eight digits alone may be a student's number
+)
 SECTION_CODE = re.compile(r"(sec|section) \w+( \d+)?|[a-z]( \d\d?)?")
 GROUP = re.compile(r"(team|groupe?|equipe) ?(\d+|[a-z])$|^(team|groupe?|equipe) ")
 

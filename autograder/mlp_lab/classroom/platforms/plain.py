@@ -11,17 +11,18 @@ from .student import Student, Upload
 from .survey import Survey
 from .tree import Node
 
-TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
+RECORDS = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".log")
+TEXTS = (".txt", ".md", ".html", ".json", ".yml", ".yaml")
 
 
-def is_the_staffs(node: Node, survey: Survey) -> bool:
-    """Whether it is a list, a README or a hidden file, which no student handed in."""
+def is_the_staffs(node: Node, survey: Survey, among_students: bool) -> bool:
+    """Whether it is a list, a note or a hidden file, which no student handed in."""
     if survey.copies(node):
         return False
     about_the_class = not names.STAFF.isdisjoint(names.words(node.stem))
     return (
         node.name.startswith(".")
-        or node.name.lower().endswith(TABLES)
+        or node.name.lower().endswith(RECORDS if among_students else RECORDS + TEXTS)
         or (about_the_class and not survey.owner(node.stem))
     )
 
@@ -38,12 +39,17 @@ def gathered(nodes: list[Node], survey: Survey) -> list[list[Node]]:
     bundles: list[list[Node]] = []
     by_owner: dict[tuple[Node | None, str], list[list[Node]]] = defaultdict(list)
     by_prefix: dict[tuple[Node | None, str], list[list[Node]]] = defaultdict(list)
+    working = [node for node in nodes if survey.copies(node)]
+    # One copy of the work, under nobody's name: the class is one student's folder.
+    is_one_upload = len(survey.rivals(working)) == 1 and not survey.owner(working[0].stem)
     for node in sorted(nodes, key=lambda node: -len(survey.definitions(node))):
         owner = survey.owner(node.stem)
         starts = [node.name[: cut.end()] for cut in re.finditer(r"[_\- ]+", node.name)]
         homes = by_owner.get((node.parent, owner), []) if owner else []
         for start in reversed(starts):
             homes = homes or by_prefix.get((node.parent, start), [])
+        if is_one_upload and node.name.endswith(".py"):
+            homes = bundles[:1]
         if len(homes) == 1 and len(survey.rivals([*homes[0], node])) < 2:
             homes[0].append(node)
             continue
@@ -80,8 +86,10 @@ def students_of(nodes: list[Node], levels: Levels) -> tuple[list[Student], list[
     """The students, and the entries that are nobody's."""
     students, ignored = [], []
     by_owner = defaultdict(list)
+    with_work = {node.parent for node in nodes if levels.survey.copies(node)}
     for bundle in gathered(nodes, levels.survey):
-        if all(is_the_staffs(node, levels.survey) for node in bundle):
+        among_students = bundle[0].parent in with_work
+        if all(is_the_staffs(node, levels.survey, among_students) for node in bundle):
             ignored += bundle
             continue
         students.append(student_of(bundle, levels))

@@ -51,7 +51,7 @@ def read_class(
         student.doubts["unplaced"] = say(
             "The download does not say who {name} is from. Find its owner.", name=student.submission
         )
-    notices = [
+    notices = levels.notices + [
         say("{file} holds no work and names no student, so it has no row.", file=node.name)
         for node in ignored
     ]
@@ -64,7 +64,9 @@ def read_class(
         )
     flag_namesakes(students)
     students += others
-    Earlier(known, survey).rejoin(students)
+    earlier = Earlier(known, survey)
+    earlier.rejoin(students)
+    notices += earlier.notices
     make_unique(students)
     return Download(sorted(students, key=lambda student: student.submission), notices)
 

@@ -97,8 +97,16 @@ class Node:
     def checksum(self) -> int:
         if self.member is not None:
             return archive_at(self.path, os.getpid()).getinfo(self.member).CRC
+        if self.path.is_symlink() or not self.path.is_file() or not os.access(self.path, os.R_OK):
+            return -1
         with self.open() as file:
             return zlib.crc32(file.read(FREE_BYTES))
+
+    def contents(self) -> list[tuple[str, int]]:
+        """The name and checksum of each file in it, wherever that is."""
+        files = [node for node in self.children if not node.is_folder]
+        below = [each for node in self.children if node.is_folder for each in node.contents()]
+        return sorted([(node.name, node.checksum()) for node in files] + below)
 
     def as_zip(self) -> Path:
         """A zip on disk with this archive's content."""

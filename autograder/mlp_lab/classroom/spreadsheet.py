@@ -30,7 +30,7 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
     content = path.read_bytes()
     if content.startswith(WORKBOOK_SIGNATURES):
         raise ClickException(f"{path} is a workbook or a zip. Save the sheet as CSV.")
-    text = decoded(content)
+    text = decoded(content) + "\n\n"  # the last row is then empty, unless a quote is left open
     csv.field_size_limit(MAX_MB * 10**6)  # Moodle's worksheet holds whole online texts
     for separator in ",;\t":
         reader = csv.reader(
@@ -41,7 +41,12 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
         except csv.Error as error:
             raise ClickException(f"{path}, line {reader.line_num}: {error}.") from None
         for start, row in enumerate(rows):
+            # A French spreadsheet shows a line of commas as one cell, and saves it so.
+            if separator != "," and len(row) > 1 and not any(row[1:]):
+                rows[start] = row = row[0].split(",")
             if any(row) and is_header(row):
+                if rows[-1]:
+                    raise ClickException(f"{path}, row {len(rows)}: a quote is never closed.")
                 return table_from(path, rows, start)
     raise ClickException(f"{path} has no header row. Expected {expected}.")
 

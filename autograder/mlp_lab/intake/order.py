@@ -4,10 +4,13 @@ import ast
 import builtins
 from collections.abc import Iterator
 
-from .choice import Work
+from ..lab.lab import Lab
+from .choice import Work, short_names
 from .documents import Document
 from .magics import RUN
 from .statements import Statement
+
+BUILTINS = {*dir(builtins)}
 
 
 def spliced(document: Document, work: Work, seen: set[str]) -> Iterator[Statement]:
@@ -22,16 +25,29 @@ def spliced(document: Document, work: Work, seen: set[str]) -> Iterator[Statemen
                 yield statement
 
 
-def runnable(statements: list[Statement], graded: set[str]) -> list[Statement]:
+def targets(statement: Statement, classes: set[str]) -> set[str]:
+    """What it defines or changes. Giving one of the lab's classes a method only adds to it."""
+    actions, changed = statement.actions, set(statement.actions.stores)
+    if isinstance(statement.node, ast.Expr):  # a call that is made only for its effect
+        changed.update(name for name, _function in actions.calls | actions.passes)
+    return {*statement.scope.binds, *statement.definitions, *changed - classes}
+
+
+def classes_of(lab: Lab) -> set[str]:
+    return {name.rpartition(".")[0] for name in lab.graded_names}
+
+
+def runnable(statements: list[Statement], lab: Lab) -> list[Statement]:
     """A cell that could not run may add a definition, but never replaces one that did run."""
     if all(statement.could_run for statement in statements):
         return statements
-    taken = {name for each in statements if each.could_run for name in each.written}
+    graded, classes = short_names(lab), classes_of(lab)
+    taken = {name for each in statements if each.could_run for name in each.written} | BUILTINS
     return [
         each
         for each in statements
         if each.could_run
-        or taken.isdisjoint([*each.scope.binds, *each.definitions])
+        or taken.isdisjoint(targets(each, classes))
         or (each.written & graded) - taken
     ]
 
@@ -43,7 +59,7 @@ def as_run(statements: list[Statement]) -> list[Statement]:
 def as_imported(statements: list[Statement]) -> list[Statement]:
     """Even so, `if __name__ == "__main__":` may supply a name that is otherwise missing."""
     outside = [statement for statement in statements if not statement.as_main]
-    taken = {name for statement in outside for name in statement.scope.binds} | {*dir(builtins)}
+    taken = {name for statement in outside for name in statement.scope.binds} | BUILTINS
     return [
         each
         for each in statements
@@ -51,12 +67,12 @@ def as_imported(statements: list[Statement]) -> list[Statement]:
     ]
 
 
-def replaced(statements: list[Statement]) -> dict[int, int]:
-    """For each statement that defines a name again, the first that had written it."""
-    first: dict[str, int] = {}
-    found = {}
+def replaced(statements: list[Statement], lab: Lab) -> dict[int, int]:
+    """For each statement that defines a name again, the first that had written it. Python is -1."""
+    first = dict.fromkeys(BUILTINS, -1)
+    found, classes = {}, classes_of(lab)
     for index, statement in enumerate(statements):
-        names = statement.scope.binds | statement.definitions.keys()
+        names = targets(statement, classes)
         if earlier := [first[name] for name in names if name in first]:
             found[index] = min(earlier)
         for name in statement.written:

@@ -83,17 +83,17 @@ class Program:
         located = []
         for module, statements in by_module.items():
             reading = order.as_run if module == MAIN and self.as_main else order.as_imported
-            kept = order.runnable(reading(statements), short_names(self.lab))
+            kept = order.runnable(reading(statements), self.lab)
             located += [(module, statement) for statement in kept]
         statements = [statement for _module, statement in located]
         graded = {name.partition(".")[0] for name in self.lab.graded_names}
         own = {*self.work.modules, *self.work.packages}
         found = Slice(statements, graded, lab_names(self.lab.solution), own)
-        replaced = order.replaced(statements)
+        replaced = order.replaced(statements, self.lab)
         # Whether a cell gets as far as replacing a definition depends on all that is above it.
         last = {statements[index].cell: index for index in sorted(found.needed & replaced.keys())}
         steps: list[Step] = []
-        numbers = {}
+        numbers = {-1: -1}
         for index, (module, statement) in enumerate(located):
             numbers[index] = len(steps)
             decides = statement.cell and index < last.get(statement.cell, 0)

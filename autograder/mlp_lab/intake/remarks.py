@@ -40,7 +40,8 @@ def replacements(full_name: str, statements: list[Statement], place: Place) -> I
             binds = numpy_names()
         is_subclass = isinstance(node, ast.ClassDef) and owner in statement.scope.reads
         rebinds = (owner or name) in binds and not is_subclass
-        if work and (rebinds or name in statement.definitions):
+        deletes = isinstance(node, ast.Delete) and name in statement.actions.stores
+        if work and (rebinds or deletes or name in statement.definitions):
             undone = work, statement
         definition = statement.definitions.get(name)
         if definition and not is_stub(definition):

@@ -12,9 +12,11 @@ from dataclasses import dataclass
 # What one text may cost in repeated parsing before the rest of it is given up.
 MOST_PARSED_CHARACTERS = 5_000_000
 TOP_LEVEL = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
-MEMBER = re.compile(r"([ \t]+)(?:def |async def |@)")
-DEFINITION = re.compile(r"[ \t]*(?:def |async def |class |@)")
-DEFINED = re.compile(r"^[ \t]*(?:def|class) +(\w+)|^(\w+) *=", re.MULTILINE)
+# The first line of a function, even with its `def` misspelt or missing.
+HEADER = r"(?:(?:async )?def +|(?!(?:if|elif|while|with|for|match|case)\b)(?:\w+ +)?(?=\w+\(.*:$))"
+MEMBER = re.compile(rf"([ \t]+)(?:{HEADER}|@)")
+DEFINITION = re.compile(rf"[ \t]*(?:{HEADER}|class |@)")
+DEFINED = re.compile(rf"^[ \t]*(?:{HEADER}|class +)(\w+)|^(\w+) *=", re.MULTILINE)
 LONG_STRING = re.compile(r"""#.*|(^[ \t]*)?("{3}|'{3})(?s:.*?)\2""", re.MULTILINE)
 
 
@@ -138,8 +140,12 @@ class Recovery:
         is_misplaced = isinstance(error, IndentationError) or "outside" in error.msg
         if is_misplaced and start and not DEFINITION.match(lines[start]):
             # A line that lost its indentation belongs to the definition above it.
-            above = max(i for i in starts if i == 0 or i < start and DEFINITION.match(lines[i]))
-            names, line = names | defined_in(lines[above:start]), start + 1
+            line = start + 1
+            if self.broken and self.broken[-1].dropped.stop == line:
+                names = self.broken.pop().names
+            else:
+                headers = (i for i in reversed(starts) if i < start and DEFINITION.match(lines[i]))
+                names |= defined_in(lines[next(headers, start) : start])
         line = line if line <= end + 1 else start + 1
         self.broken.append(Broken(self.unit, line, error.msg, names, range(start + 1, end + 1)))
         lines[start:end] = [""] * (end - start)

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..selfcheck.imports import ForbiddenImport, allowed
 from ..selfcheck.probe import TAP
-from .protocol import Failed, Load, Started, pack
+from .protocol import Failed, Load, Piece, Started, pack
 from .standins import Binder
 
 MAIN = "__main__"
@@ -84,13 +84,15 @@ class Loader:
             space["__getattr__"] = self.submodule
         self.binder.bind(space)
         for step, piece in self.load.steps.items():
-            scope = piece.cell or name
-            # Past a failure, a cell may still add a definition, but never replaces one that ran.
-            is_too_late = piece.replaces is not None and piece.replaces < self.aborted.get(scope, 0)
-            if piece.module == name and not is_too_late:
+            if piece.module == name and not self.is_too_late(piece):
                 self.execute(step, space)
                 self.binder.bind(space)
         return module
+
+    def is_too_late(self, piece: Piece) -> bool:
+        """Past a failure, a cell may still add a definition, but never replaces one that ran."""
+        failure = self.aborted.get(piece.cell or piece.module)
+        return failure is not None and piece.replaces is not None and piece.replaces < failure
 
     def execute(self, step: int, space: dict[str, Any]) -> None:
         if self.loading:
@@ -142,6 +144,8 @@ class Loader:
         level: int = 0,
     ) -> Any:
         parts = name.split(".")
+        if name.startswith("upload") and name in sys.modules:  # as pickle finds a class's module
+            return sys.modules[name]
         if level and not name:  # from . import helpers
             return type("Package", (), {item: self.submodule(item) for item in fromlist or ()})
         if self.is_own(parts[-1]) and (self.is_own(parts[0]) or self.is_moved(parts[0], fromlist)):

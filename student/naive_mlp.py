@@ -124,7 +124,7 @@ class NaiveMLP:
 # integers below 2^53 in absolute value. No function may change the arrays passed to it.
 #
 # `W`, `b` and their arrays may be edited or replaced between calls. Losses are compared
-# to 1e-6.
+# to 1e-6. Plain Python loops fit within the time limits.
 #
 # Keep the names and the signatures. You may add helpers, attributes and modules of your
 # own, as long as the code that is given behaves as before. A function need not call any
@@ -140,7 +140,8 @@ class NaiveMLP:
 #
 # Graded code runs in Python 3.10 or later, with 400 MB of memory, no network, no other
 # process and none of your data files. The seconds beside each function are its limit of
-# processor time for all its checks. Plain Python loops fit within it.
+# processor time for all its checks. A statement outside any function may take 5 s, if
+# graded code depends on it.
 #
 # Warnings cost nothing. Printing (up to 20 MB a call) costs nothing either, except
 # where a docstring says what to print.

@@ -9,12 +9,11 @@ from functools import cache
 import nbformat
 from helpers import run, unzip
 from mlp_lab.lab.loading import load
-from mlp_lab.lab.places import BUILT_IN
 from mlp_lab.lab.solution import text_of
 from mlp_lab.selfcheck import language
 from mlp_lab.shipping.handout import handout_zip
 
-LABS = sorted(BUILT_IN)
+LABS = ["backprop", "naive-mlp"]
 HANDOUTS = [(lab, lang) for lab in LABS for lang in ("en", "fr")]
 # Right answers to the ungraded practice, and settings that reach each target.
 PRACTICE = {

@@ -39,8 +39,7 @@ def test_the_lines_to_paste_show_the_failure():
         with contextlib.redirect_stdout(io.StringIO()) as output:
             exec(f"{source}\n{lines}", {})
         printed.append(output.getvalue())
-    assert "[array([0.3])]" in printed[0]
-    assert "[array([0.])]" in printed[1]
+    assert printed == ["[0.3]\n", "[0.0]\n"]
     assert "net.b[0]\n  expected: [0.3]\n  actual:   [0.0]" in as_text(blocks)
 
 

@@ -81,14 +81,15 @@ class Marker:
     def self_check(self) -> list[tuple[bool, list[Block]]]:
         """As in the handout: no stand-in, no hidden case, and no search."""
 
-        def judge(part: Part) -> list[Block]:
-            finding = self.examine(part)
-            if not finding.is_wrong:
-                return []
-            self.session.close()
+        def examined(part: Part) -> Finding:
+            if (finding := self.examine(part)).is_wrong:
+                self.session.close()
+            return finding
+
+        def explained(finding: Finding) -> list[Block]:
             return reporting.wrong_mark(self.session, finding, Evidence(), 0, []).blocks
 
-        self_check = SelfCheck(self.lab.public_questions, judge)
+        self_check = SelfCheck(self.lab.public_questions, examined, explained)
         reports = [
             self_check.report(q.id) for q in self.lab.questions if q.id not in self.lab.given
         ]

@@ -2,7 +2,9 @@
 
 import ast
 import html
+import textwrap
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,56 +14,90 @@ from .language import Message, say
 from .model import Mistake
 from .naming import NOT_DEFINED, NOT_WRITTEN, Finding
 from .outcome import Outcome
-from .showing import arrays_by_name, assignments, difference, pieces, show
+from .showing import Difference, arrays_by_name, assignments, difference, pieces, show
 
 COMPARISONS = ("np.allclose", "np.array_equal", "np.isclose", "math.isclose")
+RULER = "-" * 40
+HTML = {
+    "heading": ("h4", ""),
+    "text": ("p", ""),
+    "code": ("pre", "margin: .6em 0; padding: .6em; border: 1px solid #8888; background: #8882"),
+    "values": ("pre", "margin: .6em 0; padding: 0 .6em; background: none"),
+    "mistake": ("blockquote", ""),
+}
 
 
 class Block(NamedTuple):
-    kind: Literal["heading", "text", "code", "mistake"]
+    kind: Literal["heading", "text", "code", "values", "mistake"]
+    """Code is there to be read or pasted. Values are what it gives."""
     text: Message | str
 
 
 def as_text(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(str(block.text) for block in blocks)
-
-
-def as_html(blocks: Iterable[Block]) -> str:
-    tags = {"heading": "h4", "text": "p", "code": "pre", "mistake": "blockquote"}
-    style = "white-space: pre-wrap; overflow-wrap: anywhere"
-    return "".join(
-        f'<{tags[kind]} style="{style}">{html.escape(str(text))}</{tags[kind]}>'
-        for kind, text in blocks
+    return "\n\n".join(
+        f"{RULER}\n{text}\n{RULER}" if kind == "code" else str(text) for kind, text in blocks
     )
 
 
-def lines_to_paste(failure: Failure) -> str:
-    check = failure.check
-    lines = [*assignments(failure.case.inputs), check.setup]
+def as_html(blocks: Iterable[Block]) -> str:
+    parts = []
+    for kind, text in blocks:
+        tag, style = HTML[kind]
+        style = f"white-space: pre-wrap; overflow-wrap: anywhere; {style}"
+        parts.append(f'<{tag} style="{style}">{html.escape(str(text))}</{tag}>')
+    return "".join(parts)
+
+
+def differences(failure: Failure, expected: Outcome) -> dict[str, Difference | None]:
+    """For each array of the result, by the expression that gives it."""
+    check, found = failure.check, {}
+    whole = pieces(check.result, expected.value, failure.actual.value)
+    for piece, tolerance in zip(whole, np.resize(check.tolerance, len(whole))):
+        for name, ours, theirs in arrays_by_name(*piece):
+            found[name] = difference(ours, theirs, tolerance)
+    return found
+
+
+def last_lines(failure: Failure) -> list[str]:
+    """Those that bring the failure into view, with every digit that it takes."""
+    check, expected, changed = failure.check, failure.case.expected, failure.actual.changed
+    result = [] if check.kind in ("holds", "prints") else [check.result]
     if failure.how == "changed":
-        lines += [check.result, f"print({failure.actual.changed})"]
-    elif check.kind == "holds":
-        lines += [check.assertion_helpers, *(f"assert {text}" for text in check.assertions)]
-    elif check.kind != "prints":
-        lines.append(f"print({check.result})")
-    return "\n".join(filter(None, lines))
+        return [*result, f"print({changed})"]
+    if failure.how != "value":
+        return result
+    if expected is None:
+        assertion = false_assertion(check, failure.case, failure.actual)
+        return [check.assertion_helpers, f"assert {assertion}"]
+    wrong = [(name, found) for name, found in differences(failure, expected).items() if found]
+    if not wrong:
+        return [f"print({check.result})"]
+    name, found = wrong[0]
+    # The calls that come before this piece may be what makes it wrong.
+    items = map(ast.unparse, getattr(ast.parse(check.result, mode="eval").body, "elts", []))
+    calls = [item for item in takewhile(lambda i: not name.startswith(i), items) if "(" in item]
+    return [*calls, f"print({ast.unparse(ast.parse(found.view.format(name + found.index)))})"]
+
+
+def lines_to_paste(failure: Failure) -> str:
+    """They are inside a function, since a global `W` or `X` would hide the student's slips."""
+    lines = [*assignments(failure.case.inputs), failure.check.setup, *last_lines(failure)]
+    body = "\n".join(filter(None, lines))
+    if "np." in body:
+        body = f"import numpy as np\n{body}"
+    return f"def see_the_failure():\n{textwrap.indent(body, '    ')}\n\nsee_the_failure()"
 
 
 def sides(what: Message | str, expected: Message | str, actual: Message | str) -> Block:
     values = {"what": what, "expected": expected, "actual": actual}
-    return Block("code", say("{what}\n  expected: {expected}\n  actual:   {actual}", **values))
+    return Block("values", say("{what}\n  expected: {expected}\n  actual:   {actual}", **values))
 
 
 def wrong_value(failure: Failure, expected: Outcome) -> list[Block]:
     """The first difference, and which of several arrays are right."""
-    check, right, wrong = failure.check, [], {}
-    whole = pieces(check.result, expected.value, failure.actual.value)
-    for piece, tolerance in zip(whole, np.resize(check.tolerance, len(whole))):
-        for name, ours, theirs in arrays_by_name(*piece):
-            if found := difference(ours, theirs, tolerance):
-                wrong[name] = found
-            else:
-                right.append(name)
+    every = differences(failure, expected)
+    right = [name for name, found in every.items() if not found]
+    wrong = {name: found for name, found in every.items() if found}
     blocks = [sides(name + d.index, d.expected, d.actual) for name, d in [*wrong.items()][:1]]
     if right and wrong:
         text = say("Right: {right}\nWrong: {wrong}", right=", ".join(right), wrong=", ".join(wrong))
@@ -81,7 +117,7 @@ def broken_property(failure: Failure) -> list[Block]:
         case _:
             values = [f"\n  {name} = {show(scope.get(name))}" for name in names_sent(check)]
             text = say("This is false: {assertion}", assertion=assertion + "".join(values))
-            return [Block("code", text)]
+            return [Block("values", text)]
     what = ast.unparse(left)
     expected, actual = evaluated(ast.unparse(right), scope), evaluated(what, scope)
     return [sides(what, show(expected), show(actual))]

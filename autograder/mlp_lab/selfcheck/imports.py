@@ -1,4 +1,4 @@
-"""What graded code may import. The grader, the self-checks and the handout's rules all read this."""
+"""What graded code may import. The grader, the self-checks and the handout's rules read this."""
 
 import sys
 from collections.abc import Sequence

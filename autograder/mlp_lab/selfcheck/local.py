@@ -1,12 +1,12 @@
 """The self-checks as a handout runs them: in the student's own Python, on stored and live cases."""
 
+import codecs
 import importlib
 import inspect
-import linecache
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property, partial
-from pathlib import Path
+from functools import cache, cached_property
 from types import ModuleType
 from typing import Any
 from unittest.mock import patch
@@ -14,18 +14,18 @@ from unittest.mock import patch
 import hypothesis
 
 from . import language, storing
-from .compare import Outcomes, how_wrong
-from .feedback import Block, as_text, explain, failure_to_show
-from .language import Message, say
-from .model import Case, Check, Part
-from .naming import NOT_WRITTEN, examine
-from .outcome import Error, Outcome
-from .probe import compiled, find, probe, quietly
+from .compare import how_wrong
+from .feedback import as_text
+from .model import Case, Check
+from .outcome import Outcome
 from .review import SelfCheck
+from .session import Session
+from .sources import HOME, Namespace
 
-HOME = Path(__file__).parent
 SHARED = "_self_check"
-"""Under this name, an environment may carry a `SelfCheck` whose results are to be reused."""
+"""Under this name, Otter's test of a question may be handed the report already made."""
+PLAIN_MARKS = "plain-marks"
+"""An encoding's error handler, for terminals that have no tick or cross."""
 LIVE = hypothesis.settings(
     max_examples=15,
     database=None,
@@ -35,6 +35,14 @@ LIVE = hypothesis.settings(
     phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
     suppress_health_check=list(hypothesis.HealthCheck),
 )
+
+
+def plain_marks(error: Any) -> tuple[str, int]:
+    spelt = {"✓": "[ok]", "✗": "[x]", "…": "...", "—": "-"}
+    return "".join(spelt.get(c, "?") for c in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error(PLAIN_MARKS, plain_marks)
 
 
 class Broken(Exception):
@@ -47,6 +55,7 @@ class Handout:
         language.use(data["lang"], data["translations"])
         self.module, self.skeleton = data["module"], data["skeleton"]
         self.questions, self.mistakes = data["questions"], data["mistakes"]
+        self.imports, self.folders, self.names = data["imports"], data["folders"], data["names"]
 
     @cached_property
     def properties(self) -> ModuleType:
@@ -65,22 +74,16 @@ class Handout:
             if theirs:
                 sys.modules[self.module] = theirs
 
-    def self_check(self, env: dict[str, Any]) -> SelfCheck:
-        return env.get(SHARED) or SelfCheck(self.questions, partial(self.judge, env))
-
-    def run(self, env: dict[str, Any], part: Part, check: Check, case: Case) -> Outcome:
-        others = {p.short_name for q in self.questions for p in q.parts if p is not part}
-        with quietly():
-            return probe(env, compiled(check.setup, check.result), case.inputs, is_own, others)
-
-    def search(self, env: dict[str, Any], part: Part, check: Check) -> dict[Case, Outcome]:
+    def search(self, check: Check, run: Callable[[Check, Case], Outcome]) -> dict[Case, Outcome]:
         """The smallest input that Hypothesis finds to break a property, if there is one."""
+        if not check.live:
+            return {}
         test = getattr(self.properties, check.name).function
         found: dict[Case, Outcome] = {}
 
         def attempt(function: None = None, **inputs: Any) -> None:
             case = Case(inputs)
-            outcome = self.run(env, part, check, case)
+            outcome = run(check, case)
             if how_wrong(check, case, outcome):
                 found.clear()
                 found[case] = outcome
@@ -91,40 +94,9 @@ class Handout:
             test(**dict.fromkeys(inspect.signature(test).parameters))
         return found
 
-    def outcomes(self, env: dict[str, Any], part: Part) -> Outcomes | None:
-        if find(env, part.name) is None:
-            return None
-        return {c: {case: self.run(env, part, c, case) for case in c.cases} for c in part.checks}
-
-    def judge(self, env: dict[str, Any], part: Part) -> list[Block]:
-        outcomes = self.outcomes(env, part)
-        finding = examine(part, outcomes, self.mistakes)
-        if outcomes and not finding.is_wrong:
-            for check in part.checks:
-                if check.live:
-                    outcomes[check] |= self.search(env, part, check)
-            finding = examine(part, outcomes, self.mistakes)
-        if not finding.is_wrong:
-            return []
-        blocks = explain(finding)
-        if finding.wrong_results and finding.mistake is not NOT_WRITTEN:
-            blocks += source_of(failure_to_show(finding.wrong_results).actual.error)
-        return blocks
-
-
-def is_own(file: str) -> bool:
-    elsewhere = ("<check>", "<frozen", str(HOME), str(Path(inspect.__file__).parent))
-    return not file.startswith(elsewhere) and "-packages" not in file
-
-
-def source_of(error: Error | None) -> list[Block]:
-    """The student's line that an exception came from."""
-    if not error or not (text := linecache.getline(error.file, error.line).strip()):
-        return []
-    place: Message = say("line {line} of its cell", line=error.line)
-    if Path(error.file).exists():
-        place = say("{file}, line {line}", file=Path(error.file).name, line=error.line)
-    return [Block("text", say("It came from {place}:", place=place)), Block("code", text)]
+    def self_check(self, namespace: Namespace) -> SelfCheck:
+        session = Session(self, namespace)
+        return SelfCheck(self.questions, session.examine, session.explain, session.runs)
 
 
 @cache
@@ -132,8 +104,8 @@ def handout() -> Handout:
     return Handout()
 
 
-def assert_passes(question: str, env: dict[str, Any]) -> None:
+def assert_passes(question: str, env: Namespace) -> None:
     """The body of each of the handout's Otter tests."""
-    passed, blocks = handout().self_check(env).report(question)
+    passed, blocks = env.get(SHARED) or handout().self_check(env).report(question)
     if not passed:
         raise AssertionError(as_text(blocks))

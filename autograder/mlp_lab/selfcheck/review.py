@@ -1,51 +1,98 @@
 """The self-checks' report on each question, wherever the code was run."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
+from .compare import Failure
 from .feedback import Block
 from .language import say
 from .model import Part, Question
-
-Judge = Callable[[Part], list[Block]]
-"""What is wrong with a part, if anything is."""
+from .naming import NOT_DEFINED, NOT_WRITTEN, Finding
 
 
+def is_absent(finding: Finding) -> bool:
+    return finding.mistake in (NOT_DEFINED, NOT_WRITTEN)
+
+
+def raised_by(failure: Failure, part: Part) -> bool:
+    """Whether the failure is an exception from inside `part`, or for the lack of it."""
+    error = failure.actual.error
+    if error is None:
+        return False
+    return error.function == part.short_name or error.message.endswith(
+        (f"'{part.short_name}'", f"'{part.short_name}' is not defined")
+    )
+
+
+@dataclass
 class SelfCheck:
-    """The public checks. They have no stand-ins, so a question waits for its prerequisites."""
+    """The public checks. With no stand-ins, they wait for a prerequisite that is in their way."""
 
-    def __init__(self, questions: Sequence[Question], judge: Judge) -> None:
-        self.questions = {question.id: question for question in questions}
-        self.judge = judge
-        self.failures: dict[str, dict[str, list[Block]]] = {}
+    questions: Sequence[Question]
+    examine: Callable[[Part], Finding]
+    explain: Callable[[Finding], list[Block]]
+    runs: Callable[[Failure, Part], bool] = lambda failure, part: True
+    """Whether a failing case runs a part. Where that cannot be seen, it may."""
+    findings: dict[Part, Finding] = field(default_factory=dict)
 
-    def failed(self, id: str) -> dict[str, list[Block]]:
-        """By the name of each wrong part."""
-        if id not in self.failures:
-            judged = {part.name: self.judge(part) for part in self.questions[id].parts}
-            self.failures[id] = {name: blocks for name, blocks in judged.items() if blocks}
-        return self.failures[id]
+    def question(self, id: str) -> Question:
+        return next(question for question in self.questions if question.id == id)
+
+    def wrong(self, ids: Sequence[str]) -> list[Finding]:
+        parts = [part for q in self.questions if q.id in ids for part in q.parts]
+        for part in parts:
+            if part not in self.findings:
+                self.findings[part] = self.examine(part)
+        return [self.findings[part] for part in parts if self.findings[part].is_wrong]
+
+    def suspects(self, failure: Failure, prerequisites: list[Finding]) -> list[Finding]:
+        """The wrong prerequisites that had a hand in a failure."""
+        if proved := [each for each in prerequisites if raised_by(failure, each.part)]:
+            return proved
+        return [
+            each for each in prerequisites if not is_absent(each) and self.runs(failure, each.part)
+        ]
+
+    def on_part(self, question: Question, finding: Finding) -> list[Block]:
+        names = {"question": question.id, "name": finding.part.name}
+        heading = Block("heading", say("✗ {question}: {name} needs work", **names))
+        prerequisites = [] if is_absent(finding) else self.wrong(question.needs)
+        suspects = {failure: self.suspects(failure, prerequisites) for failure in finding.failures}
+        own = [failure for failure in finding.failures if not suspects[failure]]
+        if own or not suspects:
+            return [heading, *self.explain(replace(finding, failures=own))]
+        first = finding.failures[0]
+        for suspect in suspects[first]:
+            # One that is wrong only on odd inputs is seldom the cause, and hides nothing.
+            if raised_by(first, suspect.part) or any(f.check.core for f in suspect.failures):
+                return self.waiting(question, finding.part, suspect)
+        caution = say(
+            "Your {prerequisites} is wrong on some inputs. If these lines reach one of those, "
+            "then that is the cause, and {name} may be right.",
+            prerequisites=" / ".join(suspect.part.name for suspect in suspects[first]),
+            name=finding.part.name,
+        )
+        return [heading, Block("text", caution), *self.explain(finding)]
+
+    def waiting(self, question: Question, part: Part, blocker: Finding) -> list[Block]:
+        names = {"question": question.id, "name": part.name, "prerequisite": blocker.part.name}
+        advice = say(
+            "Fix {prerequisite} first: {name} needs it. The grader marks {question} "
+            "separately, with a right {prerequisite} in place of yours.",
+            **names,
+        )
+        heading = say("… {question}: {name} is not checked yet", **names)
+        why = self.explain(blocker) if blocker.mistake is NOT_DEFINED else []
+        return [Block("heading", heading), Block("text", advice), *why]
 
     def report(self, id: str) -> tuple[bool, list[Block]]:
         """Whether the question passes, and what to tell the student."""
-        question = self.questions[id]
-        if blocker := next(filter(self.failed, question.needs), None):
-            title = say("… {question}: not checked yet", question=id)
-            advice = say(
-                "Fix {prerequisite} first: these checks need it. The grader marks {question} "
-                "separately, with a right {prerequisite} in place of yours.",
-                question=id,
-                prerequisite=blocker,
-            )
-            return False, [Block("heading", title), Block("text", advice)]
-        if not self.failed(id):
-            title = say("✓ {question}: the public checks pass", question=id)
-            caveat = say(
-                "Hidden checks remain. They decide this question's {points} points.",
-                points=float(question.points),
-            )
-            return True, [Block("heading", title), Block("text", caveat)]
-        blocks = []
-        for name, feedback in self.failed(id).items():
-            title = say("✗ {question}: {name} needs work", question=id, name=name)
-            blocks += [Block("heading", title), *feedback]
-        return False, blocks
+        question = self.question(id)
+        if wrong := self.wrong([id]):
+            return False, [block for finding in wrong for block in self.on_part(question, finding)]
+        title = say("✓ {question}: the public checks pass", question=id)
+        caveat = say(
+            "Hidden checks remain. They decide this question's {points} points.",
+            points=float(question.points),
+        )
+        return True, [Block("heading", title), Block("text", caveat)]

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from .model import Inputs, Instance
 from .outcome import Other, printable
 
 MOST_SHOWN = 12
+# NumPy prints only eight digits of an array, or of a float32.
+ALL_DIGITS: dict[type, str] = {np.ndarray: "({}).tolist()", float: "float({})"}
 
 
 def literal(value: Any) -> str:
@@ -84,12 +86,16 @@ class Difference:
     """What to write after the piece's name, to reach the difference."""
     expected: Message | str
     actual: Message | str
+    view: str = "{}"
+    """What to print in order to see it, with a place for the piece."""
 
 
 def difference(expected: Any, actual: Any, tolerance: float) -> Difference | None:
     """The first way in which two values differ: type, then shape, then values."""
-    by_type = Difference("", type_in_words(expected), type_in_words(actual))
-    whole = Difference("", show(expected), show(actual))
+    is_array = isinstance(actual, np.ndarray)
+    view = "np.shape({})" if is_array and isinstance(expected, np.ndarray) else "repr({})"
+    by_type = Difference("", type_in_words(expected), type_in_words(actual), view)
+    whole = Difference("", show(expected), show(actual), ALL_DIGITS.get(type(actual), "{}"))
     if kind_of(expected) is not kind_of(actual):
         return by_type
     if isinstance(expected, dict):
@@ -106,7 +112,8 @@ def difference(expected: Any, actual: Any, tolerance: float) -> Difference | Non
         wrong = np.argwhere(~np.atleast_1d(close(expected, actual, tolerance)))
         if len(wrong) and np.size(expected) > 4:
             at = tuple(wrong[0].tolist())
-            return Difference(str([*at]), show(np.asarray(expected)[at]), show(actual[at]))
+            values = show(np.asarray(expected)[at]), show(actual[at])
+            return Difference(str([*at]), *values, ALL_DIGITS[float])
         return whole if len(wrong) else None
     else:
         return None if expected == actual else whole
@@ -115,7 +122,7 @@ def difference(expected: Any, actual: Any, tolerance: float) -> Difference | Non
             # A short record, such as a tag, says more whole than by one of its items.
             if isinstance(expected, tuple) and all(np.isscalar(item) for item in expected):
                 return whole
-            return Difference(f"[{key!r}]{found.index}", found.expected, found.actual)
+            return replace(found, index=f"[{key!r}]{found.index}")
     return None
 
 

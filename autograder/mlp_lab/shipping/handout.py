@@ -42,7 +42,7 @@ def public_mistakes(lab: Lab) -> dict[str, Mistake]:
 def selfcheck_files(lab: Lab) -> dict[str, bytes]:
     """The engine's `selfcheck`, which also offers the lab's properties what `mlp_lab` does."""
     files = files_under(PACKAGE / "selfcheck", "selfcheck")
-    del files["selfcheck/fr.po"]
+    files = {name: content for name, content in files.items() if name.endswith(".py")}
     files["selfcheck/strategies.py"] = (PACKAGE / "strategies.py").read_bytes()
     names = (PACKAGE / "__init__.py").read_bytes()
     files["selfcheck/__init__.py"] = names.replace(b"from .selfcheck.", b"from .")
@@ -55,7 +55,8 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
     catalogue.activate(lang, lab)
     mistakes = public_mistakes(lab)
     data: dict[str, Any] = {"module": lab.module, "skeleton": lab.skeleton(), "mistakes": mistakes}
-    data["questions"] = lab.public_questions
+    questions = [question for question in lab.public_questions if question.id not in lab.given]
+    data |= {"questions": questions, "names": [part.short_name for part in lab.parts]}
     files = {
         name.removeprefix("handout/"): path.read_bytes()
         for name, path in lab.files.items()
@@ -64,6 +65,7 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
     # Without these, an installed package of the same name would hide the lab's folder.
     folders = {name.rpartition("/")[0] for name in files if name.endswith(".py")} - {""}
     files = {f"{folder}/__init__.py": b"" for folder in sorted(folders)} | files
+    data |= {"imports": lab.imports, "folders": sorted(folders)}
     files |= selfcheck_files(lab)
     code = [content for name, content in files.items() if name.endswith(".py")]
     shown = {message for source in code for message in in_python(source)}
@@ -80,5 +82,5 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
         f"{lab.module}.py": script(lab),
         "test_my_work.py": in_code(pytest_file, _),
         "selfcheck/stored.json": storing.dumps(data),
-    } | {f"tests/{question.id}.py": OTTER_TEST.format(id=question.id) for question in lab.questions}
+    } | {f"tests/{question.id}.py": OTTER_TEST.format(id=question.id) for question in questions}
     return zipped(files | {name: text.encode() for name, text in texts.items()})

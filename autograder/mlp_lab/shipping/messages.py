@@ -40,7 +40,7 @@ def texts(lab: Lab) -> list[str]:
     for name, path in lab.files.items():
         if name.endswith(".py"):
             found += in_python(path.read_bytes())
-    found += [text for mistake in lab.mistakes.values() for text in (mistake.name, mistake.hint)]
+    found += lab.texts
     return [*dict.fromkeys(found)]
 
 

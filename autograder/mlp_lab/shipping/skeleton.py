@@ -25,8 +25,9 @@ class Piece:
 
 def source(lab: Lab) -> str:
     """Stubs, but for the functions of dropped questions. A quiz's answers are never given."""
-    dropped = [part.name for q in lab.questions if q.id in lab.given for part in q.parts]
-    return in_code(MARKER.sub("", lab.skeleton(dropped)), _)
+    dropped = [part for q in lab.questions if q.id in lab.given for part in q.parts]
+    given = [part.name for part in dropped if not part.is_quiz]
+    return in_code(MARKER.sub("", lab.skeleton(given)), _)
 
 
 def name_of(node: ast.stmt) -> str:
@@ -90,7 +91,7 @@ def commented(paragraphs: list[str]) -> str:
                 item, WIDTH, initial_indent="# ", subsequent_indent=indent, break_on_hyphens=False
             )
         lines.append("#")
-    return "\n".join(lines[:-1])
+    return "\n".join(lines[:-1]).replace("\N{NO-BREAK SPACE}", " ")  # editors flag it in code
 
 
 def script(lab: Lab) -> str:

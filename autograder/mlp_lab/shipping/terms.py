@@ -4,6 +4,7 @@ from babel.dates import format_date
 
 from ..lab.lab import Lab
 from ..lab.places import STUDENT
+from ..marking.loading import STATEMENT_SECONDS
 from ..sandbox.confine import MEMORY_MB
 from ..selfcheck import language
 from ..selfcheck.imports import USUAL_IMPORTS
@@ -25,6 +26,7 @@ def filled(lab: Lab, text: str) -> str:
         "imports": quoted([*USUAL_IMPORTS, *lab.imports]),
         "tolerance": f"{Check.tolerance:g}".replace("e-0", "e-"),
         "memory": str(MEMORY_MB),
+        "loading": language.number(STATEMENT_SECONDS),
         "output": str(MOST_OUTPUT_MB),
     }
     for name, value in values.items():
@@ -67,9 +69,10 @@ def terms(lab: Lab, question: Question) -> str:
     """What a question is worth, how long each part may take, and what it builds on."""
     name = f"`{question.id}`"
     if question.id in lab.given:
-        return str(
-            say("{question} is not graded in this course: its code is given.", question=name)
-        )
+        text = say("{question} is not graded in this course: its code is given.", question=name)
+        if any(part.is_quiz for part in question.parts):
+            return f"{text} " + _("Its quiz is left blank, for practice.")
+        return str(text)
     shares = [
         say(
             "`{name}` ({points} pt, time limit {seconds} s)",

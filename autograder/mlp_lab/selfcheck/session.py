@@ -1,0 +1,170 @@
+"""Run the self-checks on the definitions of one notebook or script, and word what they find."""
+
+import inspect
+import linecache
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+from .compare import Failure
+from .feedback import Block, explain, failure_to_show
+from .imports import USUAL_IMPORTS
+from .language import Message, _, say
+from .model import Case, Check, Part
+from .naming import NOT_DEFINED, NOT_WRITTEN, Finding, examine
+from .outcome import Error, Outcome, printable
+from .probe import TAP, compiled, find, probe, quietly
+from .refusing import Refusal
+from .sources import Namespace, is_own, was_written
+
+if TYPE_CHECKING:
+    from .local import Handout
+
+MOST_PRINTED_LINES = 20
+
+
+def place_of(file: str, line: int) -> Message:
+    if Path(file).exists():
+        return say("{file}, line {line}", file=Path(file).name, line=line)
+    return say("line {line} of its cell", line=line)
+
+
+def source_of(error: Error | None) -> list[Block]:
+    """The student's line that an exception came from."""
+    if not error or not (text := linecache.getline(error.file, error.line).strip()):
+        return []
+    place = place_of(error.file, error.line)
+    return [Block("text", say("It came from {place}:", place=place)), Block("values", text)]
+
+
+class Interrupted(KeyboardInterrupt):
+    """It still stops "Run all", but IPython shows one line for it."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        frames = [f for f in traceback.extract_tb(interrupt.__traceback__) if is_own(f.filename)]
+        if not frames:
+            raise Interrupted(_("The check was interrupted.")) from None
+        file, line = frames[-1].filename, frames[-1].lineno or 0
+        message = say(
+            "The check was interrupted in {function}, {place}: {code}",
+            function=frames[-1].name,
+            place=place_of(file, line),
+            code=linecache.getline(file, line).strip(),
+        )
+        raise Interrupted(message) from None
+
+
+class Session:
+    def __init__(self, handout: "Handout", namespace: Namespace) -> None:
+        self.handout, self.namespace = handout, namespace
+        self.refusal = Refusal(namespace, handout.imports, handout.folders)
+
+    def run(self, check: Check, case: Case, part: Part | None = None) -> Outcome:
+        """With `part`, what the other graded functions print is left out."""
+        others = {name for name in self.handout.names if part and name != part.short_name}
+        code = compiled(check.setup, check.result)
+        with quietly():
+            return probe(self.namespace, code, case.inputs, is_own, others)
+
+    def examine(self, part: Part) -> Finding:
+        mistakes = self.handout.mistakes
+        with self.refusal.in_force():
+            if find(self.namespace, part.name) is None or self.refusal.cause_of(part.name):
+                return examine(part, None, mistakes)
+            outcomes = {c: {case: self.run(c, case, part) for case in c.cases} for c in part.checks}
+            if not outcomes:  # all of its checks are hidden
+                return Finding(part)
+            if not examine(part, outcomes, mistakes).is_wrong:
+                for check in part.checks:
+                    outcomes[check] |= self.handout.search(check, partial(self.run, part=part))
+        return examine(part, outcomes, mistakes)
+
+    def runs(self, failure: Failure, part: Part) -> bool:
+        code = getattr(inspect.unwrap(find(self.namespace, part.name)), "__code__", None)
+        if code is None:  # such as one of NumPy's functions under another name
+            return True
+        entered = set()
+
+        def note(frame: FrameType, event: str, argument: Any) -> None:
+            entered.add(frame.f_code)
+
+        before = sys.getprofile()
+        with self.refusal.in_force():
+            sys.setprofile(note)
+            try:
+                self.run(failure.check, failure.case)
+            finally:
+                sys.setprofile(before)
+        return code in entered
+
+    def printed(self, failure: Failure) -> list[Block]:
+        with self.refusal.in_force():
+            self.run(failure.check, failure.case)
+        lines = TAP.kept.decode(errors="replace").splitlines()
+        shown = [printable(line.expandtabs()) for line in lines[:MOST_PRINTED_LINES]]
+        if len(lines) > MOST_PRINTED_LINES:
+            shown.append("...")
+        if not "".join(shown).strip():
+            return []
+        return [Block("text", say("Your code printed:")), Block("values", "\n".join(shown))]
+
+    def forbidden(self, part: Part, module: str) -> Block:
+        text = say(
+            "{name} depends on {module}, which the grader will not import. Graded code may import "
+            "only {packages}, the standard library and your own modules.",
+            name=part.name,
+            module=module,
+            packages=", ".join([*USUAL_IMPORTS, *self.handout.imports]),
+        )
+        return Block("mistake", text)
+
+    def on_missing(self, finding: Finding) -> list[Block]:
+        part = finding.part
+        owner = part.name.rpartition(".")[0]
+        if module := self.refusal.cause_of(part.name) or self.refusal.cause_of(owner):
+            return [self.forbidden(part, module)]
+        if owner in self.namespace and was_written(part.short_name, self.namespace):
+            text = say(
+                "You wrote {method}, but the class does not have it. Running the class's cell "
+                "again drops its methods. Run the cell of {method} again, and keep its last line, "
+                "unindented: {name} = {method}",
+                method=part.short_name,
+                name=part.name,
+            )
+            return [Block("mistake", text)]
+        return explain(finding)
+
+    def explain(self, finding: Finding) -> list[Block]:
+        part = finding.part
+        if finding.mistake is NOT_DEFINED:
+            return self.on_missing(finding)
+        if finding.mistake is NOT_WRITTEN:
+            if not was_written(part.short_name, self.namespace):
+                return explain(finding)
+            text = say(
+                "You wrote {name}, but a stub of that name ran afterwards and took its place. "
+                "Keep one definition: move your code into the stub, or delete the stub.",
+                name=part.short_name,
+            )
+            return [Block("mistake", text)]
+        for failure in finding.failures:
+            if module := self.refusal.behind(failure.actual.error):
+                return [self.forbidden(part, module), *source_of(failure.actual.error)]
+        failure = failure_to_show(finding.wrong_results or finding.failures)
+        blocks = explain(finding)
+        details = [*source_of(failure.actual.error), *self.printed(failure)]
+        hints = [block for block in blocks if block.kind == "mistake"]
+        return [*(block for block in blocks if block not in hints), *details, *hints]

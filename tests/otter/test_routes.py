@@ -180,7 +180,7 @@ def test_only_public_feedback_shows_at_once(built, venv, tmp_path):
     public, *hidden = data["tests"]
     assert (public["visibility"], "score" in public) == ("visible", False)
     assert "once grades are published" in public["output"]
-    assert "Fix sigmoid first" in public["output"]
+    assert "✓ forward" in public["output"]  # the slip in sigmoid is not in its way
     assert {test["visibility"] for test in hidden} == {"after_published"}
     assert data["score"] == 97.5
 

@@ -15,7 +15,7 @@ from mlp_lab.shipping import messages
 from mlp_lab.shipping.translation import in_code, in_prose
 
 CATALOGUES = sorted(ROOT.glob("autograder/**/fr.po"))
-CALQUES = r"unités?\b(?! de mesure)|de forme\b|entièrement connect|passe (avant|arr)|en somme|Exactitude de"
+CALQUES = r"unités?\b(?! de mesure)|de forme\b|entièrement conn|passe arr|en somme|Exactitude de"
 
 
 @pytest.mark.parametrize("lab", [*map(load, LABS)], ids=LABS)

@@ -114,7 +114,9 @@ def check(upload: Path, lab: str, course: Path | None, lang: str | None, trust_c
     """Grade one file, folder or zip, and print its feedback, with the fixes that staff see."""
     from .sandbox.client import Sandbox
 
-    with closing(Sandbox(confinement(trust_code))) as sandbox:  # it starts while the rest loads
+    imports = lab_of_course(lab, course)[0].imports if course else ()
+    # It starts while the rest loads.
+    with closing(Sandbox(confinement(trust_code), imports)) as sandbox:
         from .intake.files import Entry
         from .lab.catalogue import activate
         from .marking.grading import grade

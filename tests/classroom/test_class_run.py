@@ -8,6 +8,7 @@ import time
 import psutil
 import pytest
 from helpers import BIN, RIGHT, gradebook, mlp_lab, naive, starting, write
+from mlp_lab.lab.loading import load
 from term import files_in
 
 ENDLESS = starting("train", "while True: pass")
@@ -92,3 +93,29 @@ def test_a_lab_that_cannot_be_loaded_is_a_plain_error(tmp_path):
     printed = mlp_lab("build", "--lab", "no-such-lab", "--out", "out", cwd=tmp_path, ok=False)
     assert printed.startswith("Error: ")
     assert "no-such-lab" in printed
+
+
+def test_real_code_gets_its_line_its_imports_and_its_given_functions(tmp_path):
+    given = load("naive-mlp").skeleton(keep=["bce_loss"])
+    slip = naive(forward={" + biases": " - biases"})
+    line = next(n for n, text in enumerate(slip.split("\n"), 1) if " - biases" in text)
+    uploads = {
+        "slip.py": slip,
+        "uses_yaml.py": "import yaml\n" + starting("sigmoid", "yaml.safe_load('1')"),
+        "untouched.py": given,
+    }
+    write(tmp_path, {"course.toml": 'imports = ["yaml"]\n[points]\nbce_loss = 0'})
+    write(tmp_path / "class", uploads)
+    mlp_lab("grade", "class", "--out", "out", "--course", "course.toml", cwd=tmp_path)
+    rows = gradebook(tmp_path / "out")
+    assert {name: (row["total"], row["status"], row["lines"]) for name, row in rows.items()} == {
+        "slip": ("80", "ok", f"forward:{line}"),
+        "untouched": ("0", "no_work", ""),
+        "uses_yaml": ("85", "ok", ""),
+    }
+    page = (tmp_path / "out/feedback/slip/feedback.html").read_text()
+    assert f'<mark data-line="{line}">' in page
+    assert "+ biases" not in page
+    assert "+ biases" in (tmp_path / "out/staff/slip.html").read_text()
+    checked = mlp_lab("check", "class/uses_yaml.py", "--course", "course.toml", cwd=tmp_path)
+    assert checked.endswith("85 / 85\n")

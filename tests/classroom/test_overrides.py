@@ -62,6 +62,7 @@ def test_an_override_is_flagged_when_its_questions_points_change(term):
         "submission;question;score;comment\r\nÉloïse;train;37,5;Très bien\r\n;;;\r\n".encode(
             "cp1252"
         ),
+        "submission,question,score,comment;;;\nÉloïse;train;37,5;Très bien",
         "submission\tquestion\tscore\tcomment\nÉloïse\ttrain\t37.5\tTrès bien".encode("utf-16"),
         '\ufeffQuestion,Remise,Commentaire,Note\nTrain , eloise,Très bien,"37,50"\n',
     ],

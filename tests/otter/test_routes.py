@@ -212,9 +212,9 @@ def test_a_dead_grader_leaves_results_that_say_so(built, tmp_path):
     ("act", "total"),
     [
         ("open('{root}/open.txt').read()", 100),
-        ("open('{root}/source/files/mlp_lab_grader/lab/naive_mlp/solution/naive_mlp.py')", 90),
-        ("open('{root}/results/results.json')", 90),
-        ("open('{root}/submission_metadata.json')", 90),
+        ("open('{root}/source/files/mlp_lab_grader/lab/naive_mlp/solution/naive_mlp.py')", 97.5),
+        ("open('{root}/results/results.json')", 97.5),
+        ("open('{root}/submission_metadata.json')", 97.5),
     ],
 )
 def test_without_landlock_the_container_hides_its_secrets(built, venv, act, total):

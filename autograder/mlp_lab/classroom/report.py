@@ -39,7 +39,7 @@ def mistake_name(lab: Lab, function: str, id: str) -> str:
         return _(lab.mistakes[id].name)
     if id in NAMELESS:
         return _(NAMELESS[id])
-    if any(part.name == function and getattr(part, "is_quiz", False) for part in lab.parts):
+    if any(part.name == function and part.is_quiz for part in lab.parts):
         return _("A wrong answer to question {id} of the quiz.").format(id=id)
     return id
 

@@ -49,7 +49,7 @@ class Tally:
         self.lab, self.course, self.store = lab, course, store
         self.deadlines, self.overrides = deadlines, overrides
         self.points = {q.id: q.points for q in lab.questions if q.id not in lab.given}
-        self.quizzes = {part.name for part in lab.parts if getattr(part, "is_quiz", False)}
+        self.quizzes = {part.name for part in lab.parts if part.is_quiz}
 
     def attempts(self, student: Student) -> list[Attempt]:
         attempts = []

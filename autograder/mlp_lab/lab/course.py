@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..selfcheck.language import Message, say
+from .errors import LabError
 from .lab import Lab
-from .loading import LabError
 
 DATE = "2027-02-12T23:59:00-05:00"
 

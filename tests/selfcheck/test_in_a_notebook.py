@@ -119,7 +119,7 @@ def test_a_slip_in_tanh_blocks_nothing_else(backprop):
 def test_a_function_that_is_not_used_hides_no_mistake(backprop, tanh):
     backprop.start(tanh=tanh, perceptron="return heaviside(X @ w - b)")
     shown = backprop.check("logic_gates")
-    assert "perceptron needs work" in shown
+    assert "perceptron (logic_gates) needs work" in shown
     assert "tanh" not in shown
 
 

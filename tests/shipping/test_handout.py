@@ -124,7 +124,7 @@ def test_a_handout_follows_its_course(tmp_path):
     )
     (unpacked(tmp_path, course, "fr") / "work.py").write_text(program)
     printed = python(tmp_path, "work.py", PYTHONUTF8="1")
-    assert printed.split()[:5] == ["True", "✗", "logic_gates", ":", "or_gate"]
+    assert printed.startswith("True ✗ or_gate (logic_gates)")
 
 
 def test_a_lab_needs_no_guide_and_gets_no_rule_of_ours():

@@ -14,6 +14,10 @@ def is_absent(finding: Finding) -> bool:
     return finding.mistake in (NOT_DEFINED, NOT_WRITTEN)
 
 
+def title(question: Question, part: Part) -> str:
+    return part.name if part.short_name == question.id else f"{part.name} ({question.id})"
+
+
 def raised_by(failure: Failure, part: Part) -> bool:
     """Whether the failure is an exception from inside `part`, or for the lack of it."""
     error = failure.actual.error
@@ -54,8 +58,7 @@ class SelfCheck:
         ]
 
     def on_part(self, question: Question, finding: Finding) -> list[Block]:
-        names = {"question": question.id, "name": finding.part.name}
-        heading = Block("heading", say("✗ {question}: {name} needs work", **names))
+        heading = Block("heading", say("✗ {name} needs work", name=title(question, finding.part)))
         prerequisites = [] if is_absent(finding) else self.wrong(question.needs)
         suspects = {failure: self.suspects(failure, prerequisites) for failure in finding.failures}
         own = [failure for failure in finding.failures if not suspects[failure]]
@@ -81,7 +84,7 @@ class SelfCheck:
             "separately, with a right {prerequisite} in place of yours.",
             **names,
         )
-        heading = say("… {question}: {name} is not checked yet", **names)
+        heading = say("… {name} is not checked yet", name=title(question, part))
         why = self.explain(blocker) if blocker.mistake is NOT_DEFINED else []
         return [Block("heading", heading), Block("text", advice), *why]
 
@@ -90,9 +93,9 @@ class SelfCheck:
         question = self.question(id)
         if wrong := self.wrong([id]):
             return False, [block for finding in wrong for block in self.on_part(question, finding)]
-        title = say("✓ {question}: the public checks pass", question=id)
+        heading = say("✓ {question}: the public checks pass", question=id)
         caveat = say(
             "Hidden checks remain. They decide this question's {points} points.",
             points=float(question.points),
         )
-        return True, [Block("heading", title), Block("text", caveat)]
+        return True, [Block("heading", heading), Block("text", caveat)]

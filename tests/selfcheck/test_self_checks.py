@@ -38,5 +38,4 @@ def test_right_code_passes_and_most_wrong_code_does_not(tmp_path, name):
     passed = json.loads(python(tmp_path, "-c", PROGRAM).splitlines()[-1])
     assert [id for id in edits if id.startswith("right.") and not passed[id]] == []
     wrong = [passed[id] for id in edits if not id.startswith("right.")]
-    print(len(edits) - len(wrong), len(wrong), sum(wrong))
-    assert sum(wrong) < 0.3 * len(wrong)
+    assert sum(wrong) < 0.2 * len(wrong)

@@ -117,8 +117,8 @@ if __name__ == "__main__":
     from traitlets.config import Config
 
     config = Config({"HistoryManager": {"enabled": False}})
-    with tempfile.TemporaryDirectory() as home, redirect_stdout(io.StringIO()):
-        with redirect_stderr(io.StringIO()):
-            shell = InteractiveShell.instance(ipython_dir=home, xmode="Minimal", config=config)
-            verdicts = [really_right(int(seed), shell) for seed in sys.argv[1:]]
+    quiet = io.StringIO()
+    with tempfile.TemporaryDirectory() as home, redirect_stdout(quiet), redirect_stderr(quiet):
+        shell = InteractiveShell.instance(ipython_dir=home, xmode="Minimal", config=config)
+        verdicts = [really_right(int(seed), shell) for seed in sys.argv[1:]]
     print(json.dumps(verdicts))

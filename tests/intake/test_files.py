@@ -1,4 +1,4 @@
-"""Content decides what a file is, and a file that may be the work is never passed over in silence."""
+"""Content decides what a file is, and an unread file that may be the work is named."""
 
 import bz2
 import gzip

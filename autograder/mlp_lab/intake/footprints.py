@@ -34,11 +34,12 @@ class Actions:
     """`f(a)` is ("a", "f")."""
 
 
-def scope_of(node: ast.stmt) -> Scope:
+def scope_of(node: ast.stmt, text: str = "") -> Scope:
+    """`text` is the statement's source, where that is at hand. It spares unparsing."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            table = symtable.symtable(ast.unparse(node), "<upload>", "exec")
+            table = symtable.symtable(text or ast.unparse(node), "<upload>", "exec")
     except (SyntaxError, ValueError):  # some f-strings cannot be unparsed: count every name
         names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
         return Scope({node.name} if isinstance(node, DEFINITIONS) else names, names, names)

@@ -82,17 +82,20 @@ class Parser(ast.NodeTransformer):
         self.unit, self.lines, self.most_errors = unit, text.split("\n"), most_errors
         self.broken: list[Broken] = []
         self.written: list[Written] = []
+        self.is_plain = COLAB_NOTICE not in text
+        """Whether the nodes are just what Python makes of the text."""
         self.nodes = self.parse(uncommented(text) if COLAB_NOTICE in text else text)
 
     def parse(self, text: str) -> list[ast.stmt]:
         text = text.replace("\0", " ")
         tree = attempt(text.split("\n"))
         if isinstance(tree, SyntaxError):
-            text = as_python(text)
+            text, self.is_plain = as_python(text), False
             recovery = Recovery(self.unit, text, self.most_errors - len(self.broken))
             tree = ast.Module(recovery.statements(), [])
             self.broken += recovery.broken
         if "get_ipython" in text or "exec(" in text:
+            self.is_plain = False
             self.visit(tree)
         return tree.body
 

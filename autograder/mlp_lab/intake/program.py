@@ -14,6 +14,7 @@ from ..selfcheck.language import Message, say
 from ..selfcheck.outcome import printable
 from . import order, remarks
 from .choice import Work, short_names
+from .footprints import scope_of
 from .handout import language_of
 from .slicing import Slice
 from .statements import Statement, bindings
@@ -108,7 +109,7 @@ class Program:
         program.steps = [*self.steps]
         for index, node in nodes.items():
             step = self.steps[index]
-            program.steps[index] = replace(step, statement=replace(step.statement, node=node))
+            program.steps[index] = replace(step, statement=step.statement.with_node(node))
         return program
 
     def with_source(self, unit: str, text: str) -> "Program":
@@ -179,7 +180,7 @@ class Program:
         statement = self.steps[index].statement
         inner = (each for each in ast.walk(statement.node) if isinstance(each, ast.stmt))
         node = next((each for each in inner if each.lineno == line), statement.node)
-        names = {name for name, _node in bindings(node)} | replace(statement, node=node).scope.binds
+        names = {name for name, _node in bindings(node)} | scope_of(node).binds
         if node is statement.node:
             names |= statement.actions.stores & short_names(self.lab)
         place = self.place(statement.unit, node.lineno)

@@ -5,8 +5,9 @@ import bisect
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from .footprints import Actions, Scope, actions_of, executed, scope_of
 from .magics import Parser
@@ -27,10 +28,15 @@ class Statement:
     """False in a cell that has a syntax error."""
     as_main: bool | None = None
     """True under `if __name__ == "__main__":`, and False under its `else`."""
+    text: str = ""
+    """Its source, if it is plain Python on lines of its own."""
+
+    def with_node(self, node: ast.stmt) -> "Statement":
+        return replace(self, node=node, text="")
 
     @cached_property
     def scope(self) -> Scope:
-        return scope_of(self.node)
+        return scope_of(self.node, self.text)
 
     @cached_property
     def actions(self) -> Actions:
@@ -103,6 +109,10 @@ def one_import_each(node: ast.stmt) -> list[ast.stmt]:
     return [node]
 
 
+def first_line(node: ast.stmt) -> int:
+    return min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
+
+
 def unguarded(nodes: list[ast.stmt]) -> Iterator[tuple[ast.stmt, bool | None]]:
     for node in nodes:
         if isinstance(node, ast.If) and ast.unparse(node.test) in MAIN_GUARDS:
@@ -133,13 +143,19 @@ class Unit:
             if error.dropped and "".join(lines[error.dropped.stop - 2 :][:1]).strip()
         }
         self.statements: list[Statement] = []
+        shared = {b.lineno for a, b in pairwise(parser.nodes) if a.end_lineno == b.lineno}
         for node, as_main in unguarded(parser.nodes):
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 continue
             cell = cell_at(node.lineno)
             could_run = cell not in broken_cells and node.lineno not in after_junk
+            is_alone = node.col_offset == 0 and node.end_lineno not in shared
             for single in one_import_each(node):
-                self.statements.append(Statement(name, single, cell, could_run, as_main))
+                is_verbatim = parser.is_plain and is_alone and single is node
+                source = (
+                    "\n".join(lines[first_line(node) - 1 : node.end_lineno]) if is_verbatim else ""
+                )
+                self.statements.append(Statement(name, single, cell, could_run, as_main, source))
         self.strings = [
             node.value.value
             for node in parser.nodes

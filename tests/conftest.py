@@ -26,11 +26,11 @@ def sandbox():
 def grade(sandbox, tmp_path):
     """Grade a script's text, a dict of files or a folder."""
 
-    def graded(upload, lab="naive-mlp", sandbox=sandbox, public=False):
+    def graded(upload, lab="naive-mlp", sandbox=sandbox, public=False, search=True):
         if not isinstance(upload, Path):
             files = upload if isinstance(upload, dict) else {f"{load(lab).module}.py": upload}
             upload = write(Path(tempfile.mkdtemp(dir=tmp_path)), files)
-        return grading.grade([Entry("", upload)], load(lab), sandbox, public)
+        return grading.grade([Entry("", upload)], load(lab), sandbox, public, search)
 
     return graded
 

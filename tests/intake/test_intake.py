@@ -9,6 +9,7 @@ import pytest
 from helpers import RIGHT, lost, naive, starting, words, write
 from mlp_lab.intake import syntax
 from mlp_lab.lab.loading import load
+from mlp_lab.marking import loading
 from uploads import notebook, zipped
 
 MAIN = "naive_mlp.py"
@@ -62,7 +63,6 @@ FULL_MARKS = {
     "table-filled-by-a-call": {
         MAIN: USES_TABLE + "TABLE = {}\ndef fill():\n    TABLE.update(one=1)\nfill()"
     },
-    "endless-needed-statement": {MAIN: USES_ONE + "ONE = 1\nwhile True:\n    ONE = 1"},
     "exit-in-needed-statement": {MAIN: USES_ONE + "import os\nONE = 1\nONE = os._exit(0)"},
     "error-in-class-body": {MAIN: RIGHT + "    data = open('mine.csv').read()\n"},
     "syntax-error-in-given-method": {MAIN: RIGHT.replace("list(layer_sizes)", "list(layer_sizes")},
@@ -90,12 +90,9 @@ FULL_MARKS = {
         MAIN: starting("sigmoid", "import decimal, fractions, logging, statistics, zlib, numpy.ma")
     },
     "threads-and-scratch-files": {
-        MAIN: starting(
-            "sigmoid",
-            "import concurrent.futures as f, tempfile\n"
-            "with f.ThreadPoolExecutor(1) as pool, tempfile.TemporaryDirectory() as d:\n"
-            "    pool.submit(open(d + '/log', 'w').write, 'text').result()",
-        )
+        MAIN: "import concurrent.futures as f, tempfile\n"
+        "with f.ThreadPoolExecutor(1) as pool, tempfile.TemporaryDirectory() as d:\n"
+        "    ONE = pool.submit(open(d + '/log', 'w').write, '1').result()\n" + USES_ONE
     },
 }
 
@@ -148,6 +145,13 @@ def test_a_forbidden_import_costs_only_its_users(grade, source, name):
     result = grade(source)
     assert (lost(result), result.diagnoses) == ({"forward": 20}, ["forbidden-import"])
     assert name in words(result) and "may import only NumPy, scipy.special, the" in words(result)
+
+
+def test_a_needed_statement_that_never_ends_is_skipped(grade, monkeypatch):
+    monkeypatch.setattr(loading, "STATEMENT_SECONDS", 0.3)
+    result = grade(USES_ONE + "ONE = 1\nwhile True:\n    ONE = 1")
+    assert lost(result) == {}
+    assert "stopped at its time limit of 0.3 s" in words(result)
 
 
 def test_equally_likely_attempts_are_flagged(grade):

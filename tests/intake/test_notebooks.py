@@ -131,6 +131,16 @@ def test_a_later_cell_that_undoes_the_work_is_named(grade, cells, question, rema
     assert remark in words(result)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("lab", ["naive-mlp", "backprop"])
+def test_the_rest_of_the_handout_may_be_handed_in_too(grade, built, lab):
+    work = next(RELEASED.glob(f"{lab[:5]}*.ipynb"))
+    handout = (built / lab / "handout-en.zip").read_bytes()
+    result = grade({"handout.zip": handout, "mine.ipynb": work.read_bytes()}, lab)
+    assert (lost(result), result.status, result.has_other_attempts) == ({}, "ok", False)
+    assert len(result.notes) == 1, words(result)
+
+
 def test_an_answer_in_a_markdown_cell_is_named(grade):
     result = grade({NOTEBOOK: edited(notebook(FUNCTIONS, CLASS_START, TRAIN), 2, cell_type="raw")})
     assert lost(result) == {"train": 40}

@@ -1,5 +1,7 @@
 """A script counts as Python would run it, and leaving its demos out changes nothing."""
 
+import textwrap
+
 import pytest
 from helpers import lost, words
 from uploads import CLASS, FUNCTIONS, MAIN, RIGHT, starting, swap
@@ -18,6 +20,13 @@ SCRIPTS = {
     + "def setup():\n    global ONE\n    ONE = NaiveMLP([1, 1], 1).step\n"
     "def main():\n    setup()\nmain()",
     "name-built-from-text": swap("1.0 / (", "globals()['O' + 'NE'] / (") + "exec('ONE = 1')",
+    "all-in-a-function": "def make():\n"
+    + textwrap.indent(RIGHT + "return sigmoid, bce_loss, NaiveMLP\n", "    ")
+    + "sigmoid, bce_loss, NaiveMLP = make()",
+    "added-builtin": "import builtins\nbuiltins.ONE = 1\n" + NEEDS_ONE,
+    "settings-of-the-process": RIGHT
+    + "import os, sys, warnings\nwarnings.simplefilter('error')\nnp.seterr(all='raise')\n"
+    "sys.stdout = open(os.devnull, 'w')\nos.chdir('/')",
     "walrus": NEEDS_ONE + "[ONE := n for n in range(2)]",
     "deleted-helper": "def make():\n    return 1\nONE = make()\ndel make\n" + NEEDS_ONE,
     "setattr-in-a-loop": UNATTACHED + "for c in [NaiveMLP]:\n    setattr(c, 'train', c.learn)",

@@ -4,7 +4,7 @@ import pytest
 from helpers import words
 from uploads import UPLOADS
 
-WAITS_FOR_A_LIMIT = {"endless-train"}
+WAITS_FOR_A_LIMIT = {"endless-train", "endless-printing-in-train", "train-eats-memory"}
 CAUSES = {
     "empty-folder": "is empty",
     "truncated-notebook": "naive_mlp.ipynb is a damaged or incomplete notebook",

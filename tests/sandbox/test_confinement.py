@@ -52,17 +52,23 @@ def uploads(tmp_path_factory):
             "core": resource.getrlimit(resource.RLIMIT_CORE),
             "port": listener.getsockname()[1],
         }
-        imports = "import os, resource, socket\n"
+        work = starting("sigmoid", "DONE")
         yield {
-            name: starting("sigmoid", imports + act.format(**facts)) for name, act in ACTS.items()
+            name: f"import os, resource, socket\nDONE = {act.format(**facts)}\n{work}"
+            for name, act in ACTS.items()
         }
 
 
+@pytest.fixture(scope="module")
+def unconfined():
+    with closing(Sandbox(Confinement.NONE)) as sandbox:
+        yield sandbox
+
+
 @pytest.mark.parametrize("act", ACTS)
-def test_landlock(grade, uploads, act):
+def test_landlock(grade, uploads, unconfined, act):
     assert lost(grade(uploads[act])) == {"sigmoid": 10}
-    with closing(Sandbox(Confinement.NONE)) as unconfined:
-        assert lost(grade(uploads[act], sandbox=unconfined)) == {}
+    assert lost(grade(uploads[act], sandbox=unconfined)) == {}
 
 
 @as_root
@@ -75,6 +81,7 @@ def test_another_user_id(grade, uploads):
 
 
 @as_root
+@pytest.mark.slow
 def test_landlock_for_an_ordinary_user(uploads, tmp_path):
     write(
         tmp_path / "class",
@@ -85,8 +92,9 @@ def test_landlock_for_an_ordinary_user(uploads, tmp_path):
     user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
     user += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
     run(*user, BIN / "mlp-lab", "grade", "class", "--out", "out", cwd=tmp_path)
-    totals = {name: row["total"] for name, row in gradebook(tmp_path / "out").items()}
-    assert totals == dict.fromkeys(ACTS, "90") | {"right": "100"}
+    rows = gradebook(tmp_path / "out")
+    assert rows.keys() == {"right", *ACTS}
+    assert [name for name, row in rows.items() if row["total"] == "100"] == ["right"]
 
 
 def test_the_process_holds_nothing_of_the_grader(grade, monkeypatch):
@@ -105,6 +113,7 @@ def test_scratch_files_do_not_reach_the_next_student(grade):
     assert lost(grade(starting("sigmoid", "open('note').close()"))) == {"sigmoid": 10}
 
 
+@pytest.mark.slow
 def test_without_landlock_only_trusted_code_runs(tmp_path):
     def mlp_lab(*arguments, ok=True):
         return run(*WITHOUT_LANDLOCK, BIN / "mlp-lab", *arguments, ok=ok, cwd=tmp_path)

@@ -5,15 +5,16 @@ from helpers import lost, starting, words
 from mlp_lab.sandbox import client
 
 FORGE = "import os\nfor fd in range(3, 12):\n    try: os.write(fd, {})\n    except OSError: pass"
+UNSTOPPABLE = "while True:\n    try: sum(range(10**12))\n    except BaseException: pass"
 FILL = "import os, tempfile, time\nkept = []\nfor n in range(10**6):\n    {}\n    time.sleep(1e-5)"
 
 
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("while True: pass", "time limit of 2 s"),
         ("import time; time.sleep(999)", "time limit of 2 s"),
-        ("while True:\n    try: sum(range(10**12))\n    except BaseException: pass", "time limit"),
+        pytest.param("while True: pass", "time limit of 2 s", marks=pytest.mark.slow),
+        pytest.param(UNSTOPPABLE, "time limit", marks=pytest.mark.slow),
         ("while True: print('x' * 1000)", "20 MB of printed output"),
         ("hoard = [bytearray(10**7) for _ in range(99)]", "memory limit of 400 MB"),
         (FILL.format("open(str(n), 'wb').write(bytes(10**7))"), "50 MB or 1000 files"),
@@ -54,6 +55,7 @@ def test_limits_hold_where_the_system_does_not_help(grade, monkeypatch, statemen
     assert (lost(result), cause in words(result)) == ({"sigmoid": 10}, True)
 
 
+@pytest.mark.slow
 def test_a_hang_on_an_edge_case_is_a_slip(grade):
     result = grade(starting("sigmoid", "while np.max(z) > 999: pass"))
     assert (lost(result), result.status) == ({"sigmoid": 2.5}, "timed_out")

@@ -161,7 +161,12 @@ class Chooser:
         names = "|".join(self.names)
         mentions = rf"(?:def|as) +(?:{names})\b|(?:{names}) *=|%run|magic\('run"
         likely = [d for d in self.documents if self.holds(d, mentions) and self.readable(d)]
-        works = [work for work in map(self.with_modules, likely) if work.definitions(self.names)]
+        works = [*map(self.with_modules, likely)]
+        if not any(work.definitions(self.names) for work in works):
+            for document in likely:  # they may be made by a function, or from a string
+                found = re.findall(rf"def +({names})\(", "\n".join(document.sources.values()))
+                document.definitions.update(dict.fromkeys(found))
+        works = [work for work in works if work.definitions(self.names)]
         # A README or a saved chat may quote code. It is the work only if nothing else is.
         code = [work for work in works if not self.is_prose(work.main)]
         if any(work.written(self.names) for work in code):

@@ -4,7 +4,6 @@ Only the magics that can leave a definition matter. The others, and shell comman
 """
 
 import ast
-import difflib
 import re
 import textwrap
 from dataclasses import dataclass
@@ -50,6 +49,8 @@ def as_python(text: str) -> str:
     """The text as IPython would run it, on its own lines."""
     if not 0 < len(HINT.findall(text)) * len(text) < MOST_PARSED_CHARACTERS:
         return textwrap.dedent(text)
+    import difflib
+
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:

@@ -25,6 +25,11 @@ def spliced(document: Document, work: Work, seen: set[str]) -> Iterator[Statemen
                 yield statement
 
 
+def imports(statements: list[Statement], module: str) -> bool:
+    nodes = [each.node for each in statements if isinstance(each.node, ast.Import | ast.ImportFrom)]
+    return any(module in (node.names[0].name, getattr(node, "module", "")) for node in nodes)
+
+
 def targets(statement: Statement, classes: set[str]) -> set[str]:
     """What it defines or changes. Giving one of the lab's classes a method only adds to it."""
     actions, changed = statement.actions, set(statement.actions.stores)

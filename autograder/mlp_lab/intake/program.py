@@ -72,8 +72,13 @@ class Program:
         self.statuses: list[str] = []
         self.has_other_attempts = bool(work.rivals)
         run: set[str] = set()
-        by_module = {name: [*order.spliced(d, work, set())] for name, d in work.modules.items()}
-        by_module[MAIN] = [*order.spliced(work.main, work, run)]
+        main = [*order.spliced(work.main, work, run)]
+        by_module = {
+            name: [*order.spliced(document, work, run)]
+            for name, document in work.modules.items()
+            if name not in run or order.imports(main, name)
+        }
+        by_module[MAIN] = main
         self.modules = [*by_module]
         self.entry_points = [*(name for name in work.loose if name not in run), MAIN]
         self.steps = self.plan(by_module)

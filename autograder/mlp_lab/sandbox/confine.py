@@ -3,12 +3,13 @@
 import ctypes
 import errno
 import os
+import re
 import resource
 import signal
 import socket
 import sys
-import sysconfig
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from typing import Any
 MEMORY_MB = 400
 FILE_MB = 20
 OPEN_FILES = 64
+MAPS = Path("/proc/self/maps")
 NOBODY = 65534
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
@@ -64,26 +66,29 @@ def die_with_parent() -> None:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def readable(libraries: list[Path]) -> Iterator[Path]:
-    """Named one by one, since a folder above any of them may hold the grader too."""
-    for folder in {sysconfig.get_path("stdlib"), str(Path(os.__file__).parent)}:
-        yield from (path for path in Path(folder).iterdir() if "-packages" not in path.name)
-    yield from libraries
-    mapped = [
-        line.split(maxsplit=5)[-1] for line in Path("/proc/self/maps").read_text().splitlines()
-    ]
-    for parent in {Path(path).parent for path in mapped if Path(path).match("lib*.so*")}:
-        yield from parent.glob("lib*.so*")
-    yield from map(Path, ("/etc/ld.so.cache", "/dev/urandom"))
+def readable(libraries: list[Path]) -> Iterator[tuple[str | Path, bool]]:
+    """Each path, and whether it is a folder. One by one: a folder above may hold the grader too."""
+    for entry in os.scandir(Path(os.__file__).parent):
+        if "-packages" not in entry.name:
+            yield entry.path, entry.is_dir()
+    for path in [*libraries, *(Path(path) for path in sys.path if path.endswith("lib-dynload"))]:
+        yield path, path.is_dir()
+    for folder in set(re.findall(r" (/.*)/lib[^/]*\.so[^/\n]*$", MAPS.read_text(), re.MULTILINE)):
+        for entry in os.scandir(folder):
+            is_library = entry.name.startswith("lib") and ".so" in entry.name
+            # Most links only give another name to a file beside them.
+            if is_library and (not entry.is_symlink() or "/" in os.readlink(entry)):  # noqa: PTH115
+                yield entry.path, False
+    yield from ((path, False) for path in ("/etc/ld.so.cache", "/dev/urandom"))
 
 
-def file_rules(scratch: Path, libraries: list[Path]) -> Any:
+def file_rules(scratch: Path, libraries: list[Path], *files: Path) -> Any:
     from landlock import FSAccess, Ruleset
 
-    rules = Ruleset()
-    for path in filter(Path.exists, readable(libraries)):
-        listing = FSAccess.READ_DIR if path.is_dir() else 0
-        rules.allow(path, rules=FSAccess.READ_FILE | listing)
+    rules, whole_folder = Ruleset(), FSAccess.READ_FILE | FSAccess.READ_DIR
+    for path, is_folder in [*readable(libraries), *((file, False) for file in files)]:
+        with suppress(FileNotFoundError, PermissionError):
+            rules.allow(path, rules=whole_folder if is_folder else FSAccess.READ_FILE)
     for folder in {Path(os.__file__).parent, *(library.parent for library in libraries)}:
         rules.allow(folder, rules=FSAccess.READ_DIR)  # an import lists the folders on the path
     rules.allow(os.devnull, rules=FSAccess.all_file())
@@ -137,7 +142,7 @@ class Confiner:
     """Made once in the zygote, and applied in each of its forks."""
 
     def __init__(self, kind: Confinement, scratch: Path, libraries: list[Path]) -> None:
-        self.kind, self.scratch = kind, scratch
+        self.kind, self.scratch, self.libraries = kind, scratch, libraries
         self.files = file_rules(scratch, libraries) if kind is Confinement.LANDLOCK else None
         self.syscalls = None if kind is Confinement.NONE else syscall_rules()
 
@@ -153,7 +158,10 @@ class Confiner:
         if self.kind is Confinement.OTHER_USER:
             become_nobody(self.scratch)
         die_with_parent()  # after the change of user, which resets it
-        if self.files:
+        if self.files and {library.stem for library in self.libraries} - {"numpy", "scipy"}:
+            # Made again, since MAPS is another file in each process, and scikit-learn reads it.
+            file_rules(self.scratch, self.libraries, MAPS).apply()
+        elif self.files:
             self.files.apply()
         if self.syscalls:
             self.syscalls.load()

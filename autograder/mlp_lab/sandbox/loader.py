@@ -41,7 +41,9 @@ class Loader:
         self.aborted: dict[str, int] = {}
         """The step at which each cell, or script, would have stopped for the student too."""
         extras = {"__import__": self.import_, "__failed__": self.failed, "display": print}
-        self.builtins = vars(builtins) | extras
+        self.builtin_module = ModuleType("builtins")
+        self.builtins = vars(self.builtin_module)
+        self.builtins.update(vars(builtins) | extras)
 
     def run(self) -> dict[str, Any]:
         """The graded definitions, from the main file or else from the module that has them."""
@@ -144,6 +146,8 @@ class Loader:
         level: int = 0,
     ) -> Any:
         parts = name.split(".")
+        if name == "builtins":
+            return self.builtin_module
         if name.startswith("upload") and name in sys.modules:  # as pickle finds a class's module
             return sys.modules[name]
         if level and not name:  # from . import helpers

@@ -36,11 +36,12 @@ def program_of(chooser: Chooser) -> Program:
     program.notes += [block for each in program.problems[:MOST_NOTES] for block in each.blocks]
     # Beside finished work, a report raises no doubt. Beside unfinished work, it may be the rest.
     is_unread = upload.problems or upload.documents and len(written) < len(chooser.names)
+    given = {part.short_name for q in lab.questions if q.id in lab.given for part in q.parts}
     doubts = {
         "ambiguous": work.ambiguous,
         "unreadable": is_unread,
         "wrong_lab": other_lab,
-        "no_work": not (written or is_unread or other_lab),
+        "no_work": not (written.keys() - given or is_unread or other_lab),
     }
     program.statuses = [status for status, holds in doubts.items() if holds]
     return program

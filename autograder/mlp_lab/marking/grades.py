@@ -34,7 +34,7 @@ class PartMark:
     blocks: list[Block] = field(default_factory=list)
     """What the student is told. The faulty lines are quoted in them."""
     failed: list[str] = field(default_factory=list)
-    """The names of the checks that it failed."""
+    """The names of the checks that it failed and, in a quiz, of the questions."""
     diagnoses: list[str] = field(default_factory=list)
     code: list[Excerpt] = field(default_factory=list)
     """The definition, then any helper that holds a faulty line. Right definitions have it too."""

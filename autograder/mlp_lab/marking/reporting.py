@@ -164,6 +164,7 @@ def wrong_mark(
     )
     explained = evidence.earns or settled or "forbidden-import" in diagnoses
     failed = [failure.check.name for failure in finding.failures]
+    failed += [str(*f.case.inputs.values()) for f in finding.failures if f.check.kind == "quiz"]
     return PartMark(
         part.name,
         kept,

@@ -1,6 +1,7 @@
 """What a run of `grade` leaves behind: on success, and when it is stopped."""
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -119,3 +120,11 @@ def test_real_code_gets_its_line_its_imports_and_its_given_functions(tmp_path):
     assert "+ biases" in (tmp_path / "out/staff/slip.html").read_text()
     checked = mlp_lab("check", "class/uses_yaml.py", "--course", "course.toml", cwd=tmp_path)
     assert checked.endswith("85 / 85\n")
+
+
+def test_the_report_names_the_quiz_question_that_was_wrong(tmp_path):
+    source = load("backprop").solution + '\nQUIZ = QUIZ | {"q3": "a" if QUIZ["q3"] != "a" else "b"}'
+    write(tmp_path, {"class/a.py": source})
+    mlp_lab("grade", "class", "--out", "out", "--lab", "backprop", cwd=tmp_path)
+    report = (tmp_path / "out/report.html").read_text()
+    assert re.findall(r"question (\w+) of the quiz", report) == ["q3"]

@@ -39,14 +39,17 @@ def test_the_page_leads_with_what_was_lost_and_marks_the_line_but_only_staff_see
 
 def test_the_commonest_mistakes_name_their_function(term):
     uploads = {
-        "a.py": work(QUIZ=0.75, failed=["q3", "q5"]),
+        "a.py": work(QUIZ=0.75, failed=["right_answers", "q3", "q5"]),
         "b.py": work(QUIZ=0.875, failed=["q3"]),
         "c.py": work(fit=0.25, unexplained="x"),
+        "d.py": work(tanh=0, diagnoses=["not-written", "syntax-error"]),
     }
     term.grade(uploads, "--lab", "backprop")
     mistakes = term.text("report.html").rpartition("Commonest mistakes")[2]
     assert "2 QUIZ A wrong answer to question q3 of the quiz. a , b 1 QUIZ" in mistakes
     assert "1 MLP.fit Wrong in a way that nothing explains. c" in mistakes
+    assert "1 tanh This part is not written yet. d 1 tanh The definition has a syntax" in mistakes
+    assert "right_answers" not in mistakes
 
 
 def test_long_functions_that_differ_only_in_names_and_layout_are_listed(term):

@@ -11,13 +11,16 @@ from typing import Any, TypeVar
 from ..lab.lab import Lab
 from ..selfcheck import language
 from ..selfcheck.language import N_, _
+from ..selfcheck.naming import GENERAL_MISTAKES
 from .pages import TEMPLATES, title_of
 from .rows import ONE_EDIT, UNEXPLAINED, Row
 from .settings import Settings
 
 Key = TypeVar("Key", bound=Hashable)
 
-NAMELESS = {
+NAMES = {mistake.id: mistake.name for mistake in GENERAL_MISTAKES} | {
+    "syntax-error": N_("The definition has a syntax error."),
+    "forbidden-import": N_("It needs an import that is not allowed."),
     UNEXPLAINED: N_("Wrong in a way that nothing explains."),
     ONE_EDIT: N_("A slip that one small edit mends."),
 }
@@ -37,8 +40,8 @@ def grouped(
 def mistake_name(lab: Lab, function: str, id: str) -> str:
     if id in lab.mistakes:
         return _(lab.mistakes[id].name)
-    if id in NAMELESS:
-        return _(NAMELESS[id])
+    if id in NAMES:
+        return _(NAMES[id])
     if any(part.name == function and part.is_quiz for part in lab.parts):
         return _("A wrong answer to question {id} of the quiz.").format(id=id)
     return id

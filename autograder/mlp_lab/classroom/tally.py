@@ -8,6 +8,7 @@ from ..lab.course import Course
 from ..lab.lab import Lab
 from ..marking.grades import FAULT, Grade, Mark, PartMark
 from ..selfcheck.language import Message, say
+from ..selfcheck.model import Part
 from .lateness import Deadlines
 from .overrides import LATE, Override
 from .platforms.student import Student, Upload
@@ -25,11 +26,12 @@ class Attempt:
     days_late: int | None
 
 
-def mistakes_in(part: PartMark, is_quiz: bool) -> list[str]:
+def mistakes_in(part: PartMark, quiz: Part | None) -> list[str]:
     if part.kept == 1 or part.diagnoses:
         return part.diagnoses
-    if is_quiz:
-        return part.failed
+    if quiz:
+        checks = [check.name for check in quiz.checks]
+        return [question for question in part.failed if question not in checks]
     if not part.explained:
         return [UNEXPLAINED]
     return [ONE_EDIT] if part.fix else []
@@ -49,7 +51,7 @@ class Tally:
         self.lab, self.course, self.store = lab, course, store
         self.deadlines, self.overrides = deadlines, overrides
         self.points = {q.id: q.points for q in lab.questions if q.id not in lab.given}
-        self.quizzes = {part.name for part in lab.parts if part.is_quiz}
+        self.quizzes = {part.name: part for part in lab.parts if part.is_quiz}
 
     def attempts(self, student: Student) -> list[Attempt]:
         attempts = []
@@ -121,7 +123,7 @@ class Tally:
         for mark in marks:
             row.lines += mark.lines
             for part in mark.parts:
-                ids = mistakes_in(part, part.name in self.quizzes)
+                ids = mistakes_in(part, self.quizzes.get(part.name))
                 row.mistakes += [(part.name, id) for id in ids]
                 if part.kept < 1 and not part.explained:
                     group = digest(part.name, part.signature or row.digest)[:8]

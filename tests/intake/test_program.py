@@ -34,6 +34,7 @@ def take(tmp_path):
         ("setattr(NaiveMLP, 'a', sigmoid(0))", "needed"),
         ("float = sigmoid(0)", "needed"),
         ("z = sigmoid(0)", "left out"),
+        ("z = sigmoid(np.ones(1).astype(float))", "left out"),
         ("net = NaiveMLP([1, 1])\nprint(net.W)", "left out"),
         ("def demo():\n    NaiveMLP([1, 1])\ndemo()", "left out"),
         ("for n in range(9):\n    np.random.seed(n)\n    NaiveMLP([n, 1])", "left out"),

@@ -82,7 +82,11 @@ class Chooser:
         self.opened: dict[Document, bool] = {}
         self.parsed = 0
         self.documents: list[Document] = []
+        # The handout's plots and exercises come back with the work, and are no part of it.
+        given = tuple(name.removeprefix("handout") for name in lab.files if "handout/" in name)
         for name, content in upload.code.items():
+            if f"/{name}".endswith(given):
+                continue
             try:
                 self.documents.append(document_in(name, content))
             except Refused as refusal:

@@ -10,7 +10,7 @@ import builtins
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 
-from .footprints import ANYTHING, DEFINITIONS, Actions, actions_of
+from .footprints import ANYTHING, DEFINITIONS, Actions, actions_of, root
 from .statements import Statement
 
 CHANGE_NO_ARGUMENT = {*dir(builtins), "display"} - {"setattr", "delattr", "exec"}
@@ -42,7 +42,7 @@ class Slice:
         """`lab` is every name that the reference defines, and `own` the upload's modules."""
         self.statements, self.lab, self.own = statements, lab, set(own)
         self.libraries: set[str] = set()
-        self.fixed: set[str] = set()
+        self.fixed = {*dir(builtins)}
         """Names that hold only functions, libraries or literals: using one does not change it."""
         self.classify_names()
         self.callers: dict[str, set[str]] = defaultdict(set)
@@ -113,8 +113,9 @@ class Slice:
         yield from ((name, end if self.own else index) for name in scope.reads)
         yield from ((name, end) for name in scope.reads_later)
         if not self.own.isdisjoint(scope.reads | scope.reads_later):  # as in maths.EPS
-            nodes = ast.walk(statement.node)
-            yield from ((node.attr, end) for node in nodes if isinstance(node, ast.Attribute))
+            for node in ast.walk(statement.node):
+                if isinstance(node, ast.Attribute) and root(node) in self.own:
+                    yield node.attr, end
 
     def dependencies(self, graded: set[str]) -> set[int]:
         writers: dict[str, deque[int]] = defaultdict(deque)

@@ -121,14 +121,14 @@ class NaiveMLP:
 # The rules in full
 #
 # Rows are examples. Arrays passed to you hold float64 or int64 values, with N >= 1 and
-# integers below 2^53 in absolute value. No function may change the arrays passed to it.
+# integers below 2^53 in absolute value.
 #
 # `W`, `b` and their arrays may be edited or replaced between calls. Losses are compared
 # to 1e-6. Plain Python loops fit within the time limits.
 #
 # Keep the names and the signatures. You may add helpers, attributes and modules of your
 # own, as long as the code that is given behaves as before. A function need not call any
-# other.
+# other. No function may change the arrays passed to it.
 #
 # A float, a NumPy scalar or a 0-d array counts as a number; shape `(1,)` does not. A
 # tuple may stand for a list. Unless the lab says otherwise, values are compared to 1e-9

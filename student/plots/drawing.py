@@ -89,7 +89,7 @@ def training(
         left.plot(epochs, lecture, color="0.75", linewidth=5, label=_("the lecture"))
         left.legend()
     left.set(xlabel=_("epoch"), ylabel=_("loss"), title=_("Training loss"))
-    left.set_ylim(0, 1.1 * np.nanmax(losses))
+    left.set_ylim(0, 1.1 * max(filter(np.isfinite, losses)))
     left.locator_params(axis="x", integer=True)
     boundary(right, net.forward, X, y, title)
     show()

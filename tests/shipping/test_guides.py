@@ -86,11 +86,13 @@ def test_filled_notebook_passes_everything(grade, tmp_path, lab, lang):
 
 
 @pytest.mark.slow
-def test_the_code_of_the_scripts_guide_runs_on_a_windows_code_page(tmp_path):
-    folder = unpacked(tmp_path, "backprop")
+def test_the_code_of_the_scripts_guide_runs_on_a_windows_code_page(grade, tmp_path):
+    folder = unpacked(tmp_path / "work", "backprop")
     (folder / "backprop.py").write_text(load("backprop").solution)
     page = (folder / "GUIDE.md").read_text(encoding="utf-8")
     (folder / "scratch.py").write_text("\n".join(re.findall(r"(?s)```python\n(.*?)```", page)))
     printed = python(folder, "scratch.py", MPLBACKEND="agg", PYTHONIOENCODING="cp1252")
     assert "dW[0]" in printed
     assert "Validation accuracy" in printed
+    result = grade(folder, "backprop")  # with scratch.py and the untouched notebook in it
+    assert (lost(result), result.status) == ({}, "ok")

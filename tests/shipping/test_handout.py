@@ -112,6 +112,7 @@ def test_a_handout_follows_its_course(tmp_path):
             assert said in text
         assert not re.search(r'SOLUTION|check\(\\"activations|"q\d\\?": \\?"[a-d]', text)
     assert "tests/activations.py" not in files
+    assert "pyyaml" in files["requirements.txt"].lower().split()
     space = {}
     exec(files["backprop.py"], space)
     assert space["MLP"]([2, 1]).forward(space["np"].zeros((1, 2))) == 0.5

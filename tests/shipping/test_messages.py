@@ -48,6 +48,7 @@ def test_french_keeps_each_value_and_uses_the_courses_words(path):
         values = [set(re.findall(r"\{[a-z_]+\}", text)) for text in (english, french)]
         assert values[0] == values[1], french
         assert not re.search(CALQUES, " ".join(french.split()))
+        assert not re.search(r"[dlL]'(neurone|repère)|\b(de|à) le (neurone|repère)", french)
         prose = re.sub(r"`.*?`|\w+=[\d.]+|Python 3\.\d+", "", french)
         assert not re.search(r"\d\.\d", prose), french
 

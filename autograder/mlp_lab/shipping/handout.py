@@ -9,6 +9,7 @@ from ..selfcheck import storing
 from ..selfcheck.language import _
 from ..selfcheck.model import Mistake
 from .archive import files_under, zipped
+from .autograder import extra_requirements
 from .messages import in_python
 from .notebook import guide, notebook
 from .skeleton import script
@@ -74,10 +75,11 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
     known = catalogue.translations(lang, lab)
     data |= {"lang": lang, "translations": {text: known[text] for text in known if text in shown}}
     pytest_file = (STUDENT / "test_my_work.py").read_text(encoding="utf-8")
+    requirements = (STUDENT / "requirements.txt").read_text(encoding="utf-8")
     texts = {
         "README.md": readme(lab),
         "GUIDE.md": guide(lab),
-        "requirements.txt": (STUDENT / "requirements.txt").read_text(encoding="utf-8"),
+        "requirements.txt": requirements + extra_requirements(lab),
         f"{lab.module}.ipynb": notebook(lab),
         f"{lab.module}.py": script(lab),
         "test_my_work.py": in_code(pytest_file, _),

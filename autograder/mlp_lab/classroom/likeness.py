@@ -6,7 +6,7 @@ import warnings
 from functools import cache
 
 from ..lab.lab import Lab
-from ..lab.solution import definitions, text_of
+from ..lab.solution import text_of
 from ..marking.grades import Grade
 
 FEWEST_NODES = 100
@@ -57,15 +57,21 @@ def outline(source: str) -> list[str]:
 
 @cache
 def given_nodes(lab: Lab) -> dict[str, int]:
-    skeleton = lab.skeleton()
-    return {name: len(outline(text_of(skeleton, name))) for name in definitions(skeleton)}
+    """The size of each skeleton, for the functions that are not short in the solution itself."""
+    skeleton, sizes = lab.skeleton(), {}
+    for name in lab.graded_names:
+        given = len(outline(text_of(skeleton, name)))
+        if len(outline(text_of(lab.solution, name))) - given >= FEWEST_NODES / 2:
+            sizes[name] = given
+    return sizes
 
 
 def likenesses(lab: Lab, grade: Grade) -> dict[str, str]:
     """For each long function, a digest that renaming and reformatting leave as it is."""
-    found = {}
-    for part in (part for mark in grade.marks for part in mark.parts if part.code):
-        words = outline("\n".join(part.code[0].lines))
-        if len(words) - given_nodes(lab).get(part.name, 0) >= FEWEST_NODES:
-            found[part.name] = hashlib.sha256(str(words).encode()).hexdigest()[:16]
+    given, found = given_nodes(lab), {}
+    for part in (part for mark in grade.marks for part in mark.parts):
+        if part.code and part.name in given:
+            words = outline("\n".join(part.code[0].lines))
+            if len(words) - given[part.name] >= FEWEST_NODES:
+                found[part.name] = hashlib.sha256(str(words).encode()).hexdigest()[:16]
     return found

@@ -26,7 +26,7 @@ TEMPLATES.tests.update(containing=operator.contains)
 TEMPLATES.filters.update(
     points=lambda number: "–" if number is None else language.number(number),
     blocks=lambda blocks: Markup(as_html(blocks)),
-    printable=lambda text: printable(str(text).expandtabs(4), 2000),
+    printable=lambda text: printable(str(text), 2000),
 )
 
 

@@ -27,6 +27,7 @@ SCRIPTS = {
     "settings-of-the-process": RIGHT
     + "import os, sys, warnings\nwarnings.simplefilter('error')\nnp.seterr(all='raise')\n"
     "sys.stdout = open(os.devnull, 'w')\nos.chdir('/')",
+    "long-sum": "ONE = 1" + " + 0" * 400 + "; TWO = 2\n" + NEEDS_ONE,
     "walrus": NEEDS_ONE + "[ONE := n for n in range(2)]",
     "deleted-helper": "def make():\n    return 1\nONE = make()\ndel make\n" + NEEDS_ONE,
     "setattr-in-a-loop": UNATTACHED + "for c in [NaiveMLP]:\n    setattr(c, 'train', c.learn)",

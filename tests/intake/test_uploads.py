@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import words
-from uploads import UPLOADS
+from uploads import DATA, UPLOADS
 
 WAITS_FOR_A_LIMIT = {"endless-train", "endless-printing-in-train", "train-eats-memory"}
 CAUSES = {
@@ -29,3 +29,9 @@ def test_an_upload_gets_its_due(grade, name):
         assert CAUSES[name] in words(result)
     else:
         assert due <= result.total < 100, words(result)
+
+
+@pytest.mark.parametrize("folder", sorted((DATA / "blind").iterdir()), ids=lambda path: path.name)
+def test_right_work_written_without_sight_of_the_grader(grade, folder):
+    result = grade(folder)
+    assert (result.total, result.status) == (100, "ok"), words(result)

@@ -163,7 +163,7 @@ class Chooser:
     def candidates(self) -> list[Work]:
         """Each file that defines something of the lab's, or puts together files that do."""
         names = "|".join(self.names)
-        mentions = rf"(?:def|as) +(?:{names})\b|(?:{names}) *=|%run|magic\('run"
+        mentions = rf"(?:def|as) +(?:{names})\b|(?:{names}) *=|setattr|%run|magic\('run"
         likely = [d for d in self.documents if self.holds(d, mentions) and self.readable(d)]
         works = [*map(self.with_modules, likely)]
         if not any(work.definitions(self.names) for work in works):
@@ -198,7 +198,9 @@ class Chooser:
     def weigh(self, best: Work, other: Work) -> None:
         """Take `other` as the rest of the work, or as another attempt, or as nothing new."""
         mine, theirs = best.written(self.names), other.written(self.names)
-        if theirs and theirs.keys().isdisjoint(best.definitions(self.names)):
+        # What both import from a third file is neither's own.
+        own = {name for name, node in theirs.items() if node is None or node is not mine.get(name)}
+        if own and own.isdisjoint([*mine, *best.main.definitions]):
             best.modules = other.modules | {other.main.name: other.main} | best.modules
             best.loose.append(other.main.name)
         elif any(behaviour(node) != behaviour(mine.get(name)) for name, node in theirs.items()):

@@ -13,7 +13,7 @@ from .files import Refused, inside
 from .kinds import decoded
 from .magics import RUN
 from .statements import Statement, Unit, is_stub
-from .syntax import Broken
+from .syntax import MOST_PARSED_CHARACTERS, Broken
 
 MOST_CODE_KB = 500
 MOST_SYNTAX_ERRORS = 300
@@ -45,7 +45,8 @@ class Document:
 
     @cached_property
     def units(self) -> list[Unit]:
-        errors_left = MOST_SYNTAX_ERRORS
+        longest = max(map(len, self.sources.values()), default=0)
+        errors_left = min(MOST_SYNTAX_ERRORS, MOST_PARSED_CHARACTERS // (3 * longest + 1))
         for name, text in self.sources.items():
             if name not in self.parsed:
                 self.parsed[name] = Unit(name, text, self.is_notebook, errors_left)

@@ -40,7 +40,7 @@ def scope_of(node: ast.stmt, text: str = "") -> Scope:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             table = symtable.symtable(text or ast.unparse(node), "<upload>", "exec")
-    except (SyntaxError, ValueError):  # some f-strings cannot be unparsed: count every name
+    except (SyntaxError, ValueError, RecursionError):  # it cannot be unparsed: count every name
         names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
         return Scope({node.name} if isinstance(node, DEFINITIONS) else names, names, names)
     scope = Scope()

@@ -15,13 +15,20 @@ from .statements import Statement
 
 CHANGE_NO_ARGUMENT = {*dir(builtins), "display"} - {"setattr", "delattr", "exec"}
 IMPORTS = (ast.Import, ast.ImportFrom)
+LITERAL_PARTS = (
+    ast.Constant,
+    ast.Tuple,
+    ast.Load,
+    ast.UnaryOp,
+    ast.unaryop,
+    ast.BinOp,
+    ast.operator,
+)
 
 
 def is_literal(node: ast.AST | None) -> bool:
     """Whether the value is one that nothing can change."""
-    if isinstance(node, ast.Tuple | ast.UnaryOp | ast.BinOp):
-        return all(is_literal(part) for part in ast.iter_child_nodes(node))
-    return isinstance(node, ast.Constant | ast.operator | ast.unaryop | ast.Load)
+    return node is not None and all(isinstance(part, LITERAL_PARTS) for part in ast.walk(node))
 
 
 def is_fixed(node: ast.stmt) -> bool:

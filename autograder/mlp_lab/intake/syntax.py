@@ -95,7 +95,7 @@ class Recovery:
     def __init__(self, unit: str, text: str, most_errors: int) -> None:
         self.unit, self.lines = unit, text.split("\n")
         self.broken: list[Broken] = []
-        self.attempts = min(MOST_PARSED_CHARACTERS // (len(text) + 1), 2 * most_errors)
+        self.attempts = min(MOST_PARSED_CHARACTERS // (len(text) + 1), 3 * most_errors)
 
     def statements(self) -> list[ast.stmt]:
         while isinstance(result := attempt(self.lines), SyntaxError):

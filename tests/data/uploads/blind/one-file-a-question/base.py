@@ -1,0 +1,17 @@
+import numpy as np
+from q2 import bce_loss
+
+
+class NaiveMLP:
+    def __init__(self, layer_sizes, step=0.1, seed=None):
+        self.sizes = list(layer_sizes)
+        self.step = float(step)
+        rng = np.random.default_rng(seed)
+        self.W = [0.5 * rng.standard_normal(s) for s in zip(self.sizes, self.sizes[1:])]
+        self.b = [np.zeros(units) for units in self.sizes[1:]]
+
+    def predict(self, X, threshold=0.5):
+        return (self.forward(X) >= threshold).astype(int)
+
+    def loss(self, X, y):
+        return bce_loss(y, self.forward(X))

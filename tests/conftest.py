@@ -27,10 +27,11 @@ def grade(sandbox, tmp_path):
     """Grade a script's text, a dict of files or a folder."""
 
     def graded(upload, lab="naive-mlp", sandbox=sandbox, public=False, search=True):
+        lab = load(lab) if isinstance(lab, str) else lab
         if not isinstance(upload, Path):
-            files = upload if isinstance(upload, dict) else {f"{load(lab).module}.py": upload}
+            files = upload if isinstance(upload, dict) else {f"{lab.module}.py": upload}
             upload = write(Path(tempfile.mkdtemp(dir=tmp_path)), files)
-        return grading.grade([Entry("", upload)], load(lab), sandbox, public, search)
+        return grading.grade([Entry("", upload)], lab, sandbox, public, search)
 
     return graded
 

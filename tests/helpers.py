@@ -5,6 +5,8 @@ import json
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from mlp_lab.lab.loading import load
@@ -21,6 +23,19 @@ WITHOUT_LANDLOCK = [
     "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); "
     "f.add_rule(s.ERRNO(errno.ENOSYS), 444); f.load(); os.execvp(sys.argv[1], sys.argv[1:])",
 ]
+
+
+@cache
+def with_few_cases(name):
+    """A lab that is quick to grade, for tests of whether code runs at all."""
+
+    def shortened(part):
+        checks = [replace(check, cases=check.cases[:1]) for check in part.checks]
+        return replace(part, checks=checks, known=[])
+
+    lab = load(name)
+    questions = [replace(q, parts=[*map(shortened, q.parts)]) for q in lab.questions]
+    return replace(lab, questions=questions)
 
 
 def naive(**edits):

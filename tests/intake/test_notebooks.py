@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from helpers import lost, words
+from mlp_lab.lab.loading import load
 from uploads import CLASS, FUNCTIONS, MAIN, NOTEBOOK, RIGHT, TRANSCRIPT, notebook, swap
 
 RELEASED = Path(__file__).parents[1] / "data/released"
@@ -152,6 +153,6 @@ def test_an_answer_in_a_markdown_cell_is_named(grade):
     [("naive_mlp-fr.ipynb", "naive-mlp", "fr"), ("backprop-en.ipynb", "backprop", "en")],
 )
 def test_a_filled_handout_of_version_1_keeps_its_marks(grade, file, lab, language):
-    result = grade({file: (RELEASED / file).read_bytes()}, lab)
+    result = grade({file: (RELEASED / file).read_bytes()}, load(lab))
     assert (lost(result), result.status, result.language) == ({}, "ok", language)
     assert len(result.notes) == 1

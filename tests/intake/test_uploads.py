@@ -2,6 +2,7 @@
 
 import pytest
 from helpers import words
+from mlp_lab.lab.loading import load
 from uploads import DATA, UPLOADS
 
 WAITS_FOR_A_LIMIT = {"endless-train", "endless-printing-in-train", "train-eats-memory"}
@@ -20,7 +21,7 @@ CAUSES = {
 )
 def test_an_upload_gets_its_due(grade, name):
     due, files = UPLOADS[name]
-    result = grade(files)
+    result = grade(files, load("naive-mlp"))
     assert not result.fault, result.fault
     if due == 100:
         assert (result.total, result.status) == (100, "ok"), words(result)

@@ -1,9 +1,13 @@
-from functools import partial
-
 import pytest
+from helpers import with_few_cases
 
 
 @pytest.fixture
 def grade(grade):
-    """Without the search for a fix, a wrong definition loses all its points, and quickly."""
-    return partial(grade, search=False)
+    """With few cases and no search for a fix: a wrong definition loses its points, and quickly."""
+
+    def graded(upload, lab="naive-mlp", **options):
+        lab = with_few_cases(lab) if isinstance(lab, str) else lab
+        return grade(upload, lab, search=False, **options)
+
+    return graded

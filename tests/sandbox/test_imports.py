@@ -5,9 +5,8 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from helpers import ROOT, lost, words, write
+from helpers import ROOT, lost, with_few_cases, words, write
 from mlp_lab.intake.files import Entry
-from mlp_lab.lab.loading import load
 from mlp_lab.marking.grading import grade
 from mlp_lab.sandbox.client import Sandbox
 from mlp_lab.sandbox.confine import Confinement
@@ -31,7 +30,7 @@ as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change use
 )
 @pytest.mark.parametrize("package", ["pandas", pytest.param("sklearn", marks=pytest.mark.slow)])
 def test_an_extra_package(tmp_path, confinement, package):
-    lab = replace(load("naive-mlp"), imports=(package,))
+    lab = replace(with_few_cases("naive-mlp"), imports=(package,))
     with closing(Sandbox(confinement, lab.imports)) as sandbox:
 
         def graded(source):

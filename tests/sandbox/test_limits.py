@@ -2,6 +2,7 @@
 
 import pytest
 from helpers import lost, starting, words
+from mlp_lab.lab.loading import load
 from mlp_lab.sandbox import client
 
 FORGE = "import os\nfor fd in range(3, 12):\n    try: os.write(fd, {})\n    except OSError: pass"
@@ -57,5 +58,5 @@ def test_limits_hold_where_the_system_does_not_help(grade, monkeypatch, statemen
 
 @pytest.mark.slow
 def test_a_hang_on_an_edge_case_is_a_slip(grade):
-    result = grade(starting("sigmoid", "while np.max(z) > 999: pass"))
+    result = grade(starting("sigmoid", "while np.max(z) > 999: pass"), load("naive-mlp"))
     assert (lost(result), result.status) == ({"sigmoid": 2.5}, "timed_out")

@@ -51,10 +51,6 @@ class Step:
         return statement.unit, statement.node.lineno, frozenset(statement.scope.binds)
 
 
-def compiled(statement: Statement) -> bytes:
-    return statement.code
-
-
 @cache
 def lab_names(solution: str) -> set[str]:
     """The reference's classes, functions and methods, graded or given."""

@@ -108,6 +108,11 @@ def test_each_student_reads_their_handouts_language_unless_one_is_set(term):
     assert "72.5 / 100" in term.page("a")
 
 
+def test_a_page_that_the_bulk_upload_cannot_carry_is_named(term):
+    uploads = {"leeann_41001_9000001_a.py": work(), "roybob_41002_9000002_report.pdf": ""}
+    assert "send their pages by hand: roybob_41002." in term.grade(uploads)
+
+
 def test_the_command_offers_every_platform():
     assert sorted(cli.PLATFORMS) == sorted(roster.PLATFORMS)
 

@@ -54,8 +54,12 @@ def render(results: Results) -> None:
     pages = each_students_pages(results)
     if any(student.feedback for student in results.students):
         write_feedback_zip(output.new("feedback.zip"), pages)
-    for _page in pages:
-        pass
+        if left_out := [s.submission for s in results.students if not s.feedback]:
+            names = ", ".join(left_out)
+            notice = say("Not in feedback.zip, so send their pages by hand: {names}.", names=names)
+            settings.notices.append(notice)
+    else:
+        list(pages)  # it yields nothing, but writes the pages
     check_groups(results)
     basis = basis_of(settings.lab)
     if older := sum(row.basis != basis for row in results.rows):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from ..lab.lab import Lab
 from ..marking.grades import FAULT, Grade, Mark
 from ..selfcheck.language import Message
+from ..selfcheck.outcome import printable
 from .platforms.student import Student
 
 UNEXPLAINED, ONE_EDIT = "unexplained", "one-edit"
@@ -46,7 +47,7 @@ class Row:
 
     def notes_in_words(self) -> list[str]:
         lines = "\n".join(map(str, self.notes)).replace(" | ", "\n").split("\n")
-        return [*dict.fromkeys(filter(None, lines))]
+        return [*dict.fromkeys(printable(line, 1000) for line in lines if line)]
 
 
 def losses(lab: Lab, mark: Mark) -> dict[str, float]:

@@ -45,10 +45,11 @@ def upgrade(store: Store) -> None:
         page = (folder / name).with_name("feedback.html")
         store.settings["name"] = store.settings["name"] or found(r"<title>(\S+) ·", page)
         grade = grade_from(store.read(name), found(r'<html lang="(\w+)"', page))
-        student = Student(page.parent.name, [Upload([])], platform, dict.fromkeys(IDENTITY, ""))
+        student = Student(page.parent.name, [Upload([])], identity=dict.fromkeys(IDENTITY, ""))
         if row := rows.get(as_cell(student.submission).strip()):
             titles = table.header[1 : table.header.index(grade.marks[0].id)]
             student.identity = {title: row[title] for title in titles}
+            student.platform = platform if row["platform_id"] else ""
             notes = say("{notes}", notes=row["notes"])
             doubts = [s for s in row["status"].split() if s not in ("ok", *grade.statuses)]
             student.doubts = dict.fromkeys(doubts, notes)

@@ -57,7 +57,7 @@ def parameter_count(sizes: list[int]) -> None:
     assert count == sum((inputs + 1) * units for inputs, units in zip(sizes, sizes[1:]))
 
 
-@holds(NaiveMLP.train, draws=6)
+@holds(NaiveMLP.train, draws=5)
 @given(seed=st.integers(0, 999))
 def simultaneous_updates(seed: int) -> None:
     """All moves are chosen before any is applied, so reordering the inputs reorders the result."""

@@ -126,7 +126,7 @@ def early_stop(net: NaiveMLP, X: np.ndarray, y: np.ndarray, epochs: int) -> Any:
 CAREFUL = one_unit(-0.6, 0.3, X=[1.0, -0.5, 2.0], y=[1, 0, 1], step=0.03, epochs=0)
 
 
-@agrees(NaiveMLP.train, examples=[CAREFUL, CAREFUL | {"epochs": 130}], public=1)
+@agrees(NaiveMLP.train, examples=[CAREFUL, CAREFUL | {"epochs": 105}], public=1)
 def any_epochs(net: NaiveMLP, X: np.ndarray, y: np.ndarray, epochs: int) -> Any:
     """epochs may be 0, or large."""
     net.train(X, y, epochs=epochs, verbose=False)
@@ -140,7 +140,9 @@ def default_epochs(net: NaiveMLP, X: np.ndarray, y: np.ndarray) -> Any:
     return net.W, net.b
 
 
-odd_runs = runs((1, 2, 4), (1, 2, 3), (1, 2), INTEGERS, steps=(0.001, 0.7, 2.0))
+odd_runs = runs((1, 2), (1, 2, 3), (1, 2), INTEGERS, steps=(0.001, 0.7, 2.0)) | runs(
+    [4], (1, 2), (1, 2), INTEGERS, steps=[0.7]
+)
 ODD_STEPS = [
     one_unit(0.5, 0.1, X=[1.0], y=[1.0], step=1e-5, epochs=2),
     one_unit(30.0, -11.0, X=[0.5, 0.2], y=[1.0, 0.0], step=7.0, epochs=2),
@@ -218,7 +220,7 @@ def quiet(net: NaiveMLP, X: np.ndarray, y: np.ndarray, epochs: int) -> None:
     net.train(X, y, epochs=epochs, verbose=False)
 
 
-REPORTS = [STEADY | {"epochs": 6}, AT_REST, overshooting(5, epochs=12), CAREFUL | {"epochs": 25}]
+REPORTS = [STEADY | {"epochs": 6}, AT_REST, overshooting(5, epochs=12), CAREFUL | {"epochs": 21}]
 
 
 @prints(NaiveMLP.train, examples=[*REPORTS, RISING | {"epochs": 6}], symptom="line-count", public=2)

@@ -11,6 +11,8 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+import numpy as np
+
 from ..selfcheck import storing
 from ..selfcheck.compare import Outcomes, failures_in, how_wrong
 from ..selfcheck.declaring import Declaration
@@ -53,6 +55,9 @@ def case_of(check: Check, inputs: Inputs, reference: dict[str, Any], title: str)
 
     def count_line(frame: FrameType, event: str, argument: Any) -> Any:
         case.effort += 1
+        if event == "call":  # what the reference does to a whole array, students may do in a loop
+            arguments = frame.f_locals.values()
+            case.effort += sum(v.size for v in arguments if isinstance(v, np.ndarray))
         return count_line if frame.f_code.co_filename == REFERENCE else None
 
     sys.settrace(count_line)
@@ -113,7 +118,7 @@ def finish(part: Part, variants: Variants) -> Iterator[str]:
         if (told_by := variants.mistakes[id].told_by) and told_by not in names:
             yield f"{FILE}: {id}: no check is named {told_by!r}.{suggestion(told_by, names)}"
     if not part.whole_answer:
-        part.workings = workings_of(part, variants.solution)
+        part.workings = [*workings_of(part, variants.solution)]
     if part.mend:
         part.mender = inspect.getsource(sys.modules[part.mend.__module__]), part.mend.__name__
         part.mend = None

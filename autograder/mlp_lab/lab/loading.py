@@ -8,6 +8,7 @@ import sys
 import tempfile
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import tomli
 
@@ -77,19 +78,22 @@ def make_key(folder: Path) -> Path:
     return key
 
 
+def fresh_key(path: Path | None, fingerprint: str) -> dict[str, Any] | None:
+    try:
+        key = storing.loads(path.read_bytes()) if path else {}
+        return key if key["fingerprint"] == fingerprint else None
+    except (ValueError, KeyError, TypeError):  # missing, damaged, or of another release
+        return None
+
+
 @cache
 def load_folder(folder: Path) -> Lab:
     files = files_of(folder)
     solution = solution_file(folder, files)
     fingerprint = fingerprint_of(files, solution)
-    stored = files[KEY].read_text(encoding="utf-8") if KEY in files else ""
-    if fingerprint not in stored[:100]:
+    if not (key := fresh_key(files.get(KEY), fingerprint)):
         files[KEY] = make_key(folder)
-        stored = files[KEY].read_text(encoding="utf-8")
-    try:
-        key = storing.loads(stored)
-    except ValueError:
-        raise LabError(f"{files[KEY]} is damaged. Delete it, and it will be made again.") from None
+        key = storing.loads(files[KEY].read_bytes())
     name, source = folder.name.replace("_", "-"), text_in(solution)
     return Lab(
         name, solution.stem, folder, files, source, key["questions"], key["mistakes"], fingerprint

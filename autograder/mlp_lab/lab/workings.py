@@ -2,6 +2,7 @@
 
 import ast
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,13 +10,13 @@ import numpy as np
 
 from ..marking.rewriting import watched
 from ..sandbox.trials import SEEN, TICK, magnitudes
-from ..selfcheck.model import Inputs, Instance, Part, Step
+from ..selfcheck.model import Check, Inputs, Instance, Part, Working
 from ..selfcheck.outcome import outcome_of
 from ..selfcheck.probe import compiled, probe, quietly
 from .solution import definitions
 
 CASES = 3
-MOST_EVALUATIONS = 8
+MOST_VALUES = 16
 
 
 def jittered(value: Any, rng: np.random.Generator) -> Any:
@@ -34,7 +35,9 @@ def jittered(value: Any, rng: np.random.Generator) -> Any:
     return value
 
 
-def evaluations(part: Part, solution: str, inputs: Inputs) -> list[tuple[ast.AST, list[float]]]:
+def evaluations(
+    part: Part, check: Check, solution: str, inputs: Inputs
+) -> list[tuple[ast.AST, list[float]]]:
     """Each expression that the part evaluates, in order, with the sizes of its values."""
     module, sites = ast.parse(solution), list[ast.AST]()
     line = definitions(solution)[part.name].lineno
@@ -48,20 +51,23 @@ def evaluations(part: Part, solution: str, inputs: Inputs) -> list[tuple[ast.AST
 
     namespace: dict[str, Any] = {"__name__": __name__, SEEN: seen, TICK: lambda: None}
     exec(compile(module, "<reference>", "exec"), namespace)
-    check = part.checks[0]
     with quietly():
         outcome = probe(namespace, compiled(check.setup, check.result), inputs)
     return found if outcome.returned else []
 
 
-def steps_of(part: Part, solution: str, plain: Inputs, inputs: Inputs) -> list[Step]:
+def steps_of(
+    part: Part, check: Check, solution: str, plain: Inputs, inputs: Inputs
+) -> list[list[float]]:
     """The expressions that give values which were not there before them."""
     given = [v.attributes if isinstance(v, Instance) else v for v in inputs.values()]
     known = set(np.abs(outcome_of(given).numbers).tolist())
-    known.update(value for _site, values in evaluations(part, solution, plain) for value in values)
+    known.update(
+        value for _site, values in evaluations(part, check, solution, plain) for value in values
+    )
     others = {name.rpartition(".")[2] for name in definitions(solution)}
-    steps: dict[ast.AST, list[list[float]]] = defaultdict(list)
-    for site, values in evaluations(part, solution, inputs):
+    steps: dict[ast.AST, list[float]] = defaultdict(list)
+    for site, values in evaluations(part, check, solution, inputs):
         new = sorted(set(values) - known)
         known.update(new)
         calls_another = (
@@ -69,15 +75,17 @@ def steps_of(part: Part, solution: str, plain: Inputs, inputs: Inputs) -> list[S
         )
         # Calling another of the lab's functions on the inputs as they came takes no idea.
         if new and (steps or not calls_another) and not isinstance(site, ast.Name | ast.Subscript):
-            steps[site].append(new)
-    return [Step(values[:MOST_EVALUATIONS]) for values in steps.values()]
+            steps[site] += new
+    return [values[:MOST_VALUES] for values in steps.values()]
 
 
-def workings_of(part: Part, solution: str) -> list[tuple[Inputs, list[Step]]]:
-    """Of the cases with the most steps, since they go through most of the idea."""
-    rng, found = np.random.default_rng(0), []
-    for case in part.checks[0].cases:
-        inputs = jittered(case.inputs, rng)
-        if steps := steps_of(part, solution, case.inputs, inputs):
-            found.append((inputs, steps))
-    return sorted(found, key=lambda working: -len(working[1]))[:CASES]
+def workings_of(part: Part, solution: str) -> Iterator[Working]:
+    """For each core check, those of its cases that go through the most steps."""
+    rng = np.random.default_rng(0)
+    for check in (check for check in part.checks if check.core):
+        found = []
+        for case in check.cases:
+            inputs = jittered(case.inputs, rng)
+            if steps := steps_of(part, check, solution, case.inputs, inputs):
+                found.append(Working(check.name, inputs, steps))
+        yield from sorted(found, key=lambda working: -len(working.steps))[:CASES]

@@ -3,10 +3,11 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from .candidates import Candidate
 from .rewriting import FUNCTIONS
 from .running import call_of, items_of
-from .search import Candidate, Search
-from .suspects import Definition, reached_from
+from .search import Search
+from .suspects import Definition
 
 OPERATIONS = (ast.BinOp, ast.Call, ast.Compare, ast.Subscript)
 ENOUGH = 2
@@ -99,12 +100,10 @@ def idle(definition: ast.stmt) -> set[ast.AST]:
 
 def is_a_choice(search: Search, candidate: Candidate) -> bool:
     """Whether the edit turns to another computation that the student had written as well."""
-    before = {suspect: suspect.node for suspect in search.suspects}
+    before = {suspect: suspect.node for suspect in search.suspects.found}
     after: dict[Definition, ast.stmt] = before | candidate.changed
     new_text = ast.unparse(after[candidate.definition])
-    for helper in reached_from(
-        new_text, search.everything, search.trials.session.lab, search.cleared
-    ):
+    for helper in search.suspects.reached_from(new_text, search.suspects.cleared):
         after.setdefault(helper, helper.node)
     idle_before, idle_after = (set().union(*map(idle, code.values())) for code in (before, after))
     if (
@@ -113,9 +112,9 @@ def is_a_choice(search: Search, candidate: Candidate) -> bool:
         <= len(operations(idle_after))
     ):
         return True  # one of several spare computations has come to life
-    used = operations(search.kinds.keys() - idle_before)
+    used = operations(search.sieve.kinds.keys() - idle_before)
     # A few cases first: if they run all that was used before, the others need not be watched.
-    for items in search.failing + search.passing, items_of(search.finding.part):
+    for items in search.sieve.failing + search.sieve.passing, items_of(search.finding.part):
         seen = search.trials.watch(after, [*map(call_of, items)])
         still_used = operations({site for each in seen for site in each.kinds} - idle_after)
         retired, revived = len(used - still_used), len(still_used - used)
@@ -132,7 +131,7 @@ def is_whole_answer(search: Search, candidate: Candidate) -> bool:
             for node in (candidate.definition.node, *candidate.changed.values())
         ]
         return values[0] != values[1] or isinstance(candidate.edit.site, ast.Constant)
-    bodies = [getattr(suspect.node, "body", [suspect.node]) for suspect in search.suspects]
+    bodies = [getattr(suspect.node, "body", [suspect.node]) for suspect in search.suspects.found]
     return len(operations(n for body in bodies for line in body for n in ast.walk(line))) < ENOUGH
 
 

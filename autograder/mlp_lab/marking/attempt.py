@@ -1,10 +1,14 @@
 """Measure how much of the idea is in a wrong function, by what it computes on the way."""
 
+from collections import defaultdict
 from statistics import fmean
 
 import numpy as np
 
-from ..selfcheck.model import Inputs, Step
+from ..selfcheck.compare import as_lists
+from ..selfcheck.model import Inputs
+from ..selfcheck.naming import Finding
+from ..selfcheck.showing import show
 from .alternatives import idle
 from .running import code_of
 from .suspects import Definition
@@ -13,24 +17,18 @@ from .trying import Trials
 CLOSE = 1e-9
 
 
-def scales(inputs: Inputs) -> set[float]:
-    """Averaging or halving may come earlier or later than in the reference."""
-    counts = {
-        2,
-        *(n for v in inputs.values() if isinstance(v, np.ndarray) for n in (*v.shape, v.size)),
-    }
-    return {1, *(factor for count in counts if count for factor in (count, 1 / count))}
+def scales(inputs: Inputs) -> np.ndarray:
+    """Averaging or halving may come at another point than in the reference, or go wrong."""
+    arrays = [value for value in inputs.values() if isinstance(value, np.ndarray)]
+    counts = np.unique([1, 2, *(n for array in arrays for n in (*array.shape, array.size) if n)])
+    return np.unique(np.divide.outer(counts, counts))
 
 
-def share_found(wanted: np.ndarray, computed: np.ndarray) -> float:
-    """`computed` is sorted."""
-    above = np.searchsorted(computed, wanted * (1 - CLOSE))
-    return float(np.mean(np.append(computed, np.inf)[above] <= wanted * (1 + CLOSE)))
-
-
-def is_reached(step: Step, computed: np.ndarray, factors: set[float]) -> bool:
-    options = (factor * np.array(values) for values in step.values for factor in factors)
-    return any(share_found(wanted, computed) >= 0.5 for wanted in options)
+def is_reached(step: list[float], computed: np.ndarray, factors: np.ndarray) -> bool:
+    """`computed` is sorted. The values have many digits, so one match is no accident."""
+    wanted = np.outer(step, factors).ravel()
+    above = np.append(computed, np.inf)[np.searchsorted(computed, wanted * (1 - CLOSE))]
+    return bool(np.any(above <= wanted * (1 + CLOSE)))
 
 
 def steps_reached(trials: Trials, suspects: list[Definition], count_idle: bool) -> float:
@@ -38,14 +36,26 @@ def steps_reached(trials: Trials, suspects: list[Definition], count_idle: bool) 
 
     Signs, order, names and layout play no part, and loops count like array operations.
     """
-    part = trials.part
-    if not (part.workings and suspects):
-        return 0
+    part, checks = trials.part, {check.name: check for check in trials.part.checks}
     unused = set() if count_idle else set().union(*(idle(suspect.node) for suspect in suspects))
-    calls = [(code_of(part.checks[0]), inputs) for inputs, _steps in part.workings]
+    calls = [(code_of(checks[working.check]), working.inputs) for working in part.workings]
     code = {suspect: suspect.node for suspect in suspects}
-    seen = trials.watch(code, calls, with_values=True, unseen=unused.__contains__)
-    return fmean(
-        fmean(is_reached(step, np.sort(each.values), scales(inputs)) for step in steps)
-        for (inputs, steps), each in zip(part.workings, seen)
-    )
+    shares = defaultdict(list)
+    for working, seen in zip(part.workings, trials.watch(code, calls, True, unused.__contains__)):
+        computed, factors = np.sort(seen.values), scales(working.inputs)
+        reached = [is_reached(step, computed, factors) for step in working.steps]
+        shares[working.check].append(fmean(reached))
+    return max(map(fmean, shares.values()))
+
+
+def items_listed(finding: Finding) -> float:
+    """For a function that computes nothing but lists things: how far its list is the right one."""
+    first = finding.part.checks[0]
+    shares = []
+    for failure in finding.wrong_results:
+        expected, actual = failure.case.expected, failure.actual.value
+        if failure.check is first and expected and isinstance(expected.value, list):
+            ours = {*map(show, as_lists(expected.value))}
+            theirs = {*map(show, as_lists(actual))} if isinstance(actual, list) else set()
+            shares.append(len(ours & theirs) / max(len(ours | theirs), 1))
+    return fmean(shares or [0])

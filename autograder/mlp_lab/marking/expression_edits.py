@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 from .rewriting import ANYWHERE, code, constant, copy_of
 from .scope import ARRAYS, NUMBERS, NUMERIC, SEQUENCES, Scope, family
@@ -28,9 +28,9 @@ SIBLINGS = [
     "log log10 log2 log1p exp", "exp exp2 expm1", "tanh tan sinh arctan", "zeros ones empty",
     "zeros_like ones_like empty_like", "vstack hstack column_stack stack concatenate",
     "dot outer multiply matmul", "append extend", "ravel squeeze flatten", "floor ceil",
-    "int float", "sorted reversed list", "copy deepcopy", "split array_split", "asarray array",
-    "abs sign", "sqrt square abs", "permutation arange", "keys values items", "add subtract",
-    "RandomState default_rng", "norm max",
+    "sorted reversed list tuple", "copy deepcopy", "split array_split", "asarray array",
+    "int float", "abs sign", "sqrt square abs", "permutation arange", "keys values items",
+    "add subtract", "RandomState default_rng", "norm max",
 ]  # fmt: skip
 REDUCTIONS = {"sum", "mean", "max", "min", "amax", "amin", "argmax", "argmin", "average", "stack"}
 WRAPPERS = {
@@ -40,7 +40,7 @@ WRAPPERS = {
     ("matrix",): ["x.T", "x[:, 0]", "x.sum(axis=0)", "x.mean(axis=0)"],
     ("vector",): ["x[:, None]"],
     SEQUENCES: ["x[::-1]", "x[1:]", "x[:-1]", "x[-1]", "len(x)", "np.array(x)"],
-    ("list",): ["[item.copy() for item in x]", "x.copy()"],
+    ("list",): ["[item.copy() for item in x]", "x.copy()", "tuple(x)"],
     ("bool",): ["not x"],
     ("other",): ["list(x)"],
     ("function",): ["x()"],
@@ -123,7 +123,7 @@ def something_dropped(node: ast.expr) -> Options:
         case ast.BoolOp(values=values):
             yield from (copy_of(node, values=v) if v[1:] else v[0] for v in without_one(values))
         case ast.Call(func=function, args=arguments, keywords=keywords):
-            if arguments and not isinstance(arguments[0], ast.Starred):
+            if is_plain_call(node):
                 yield arguments[0]
             if isinstance(function, ast.Attribute):
                 yield function.value
@@ -143,6 +143,10 @@ def other_order(node: ast.expr) -> Options:
         yield from (copy_of(node, values=swapped) for swapped in two_swapped(node.values))
 
 
+def is_plain_call(node: ast.expr) -> TypeGuard[ast.Call]:
+    return isinstance(node, ast.Call) and node.args != [] and type(node.args[0]) is not ast.Starred
+
+
 def other_brackets(node: ast.expr) -> Options:
     match node:
         case ast.UnaryOp(operand=ast.BinOp() as inner):
@@ -159,9 +163,9 @@ def other_brackets(node: ast.expr) -> Options:
                 yield binary(binary(left, operator, right.left), right.op, right.right)
             if isinstance(left, ast.UnaryOp):
                 yield copy_of(left, operand=binary(left.operand, operator, right))
-            if isinstance(left, ast.Call) and left.args:
+            if is_plain_call(left):
                 yield copy_of(left, args=[binary(left.args[0], operator, right), *left.args[1:]])
-            if isinstance(right, ast.Call) and right.args:
+            if is_plain_call(right):
                 yield copy_of(right, args=[binary(left, operator, right.args[0]), *right.args[1:]])
             if isinstance(right, ast.Call) and isinstance(method := right.func, ast.Attribute):
                 yield copy_of(
@@ -240,6 +244,8 @@ def likely(node: ast.expr, scope: Scope) -> Options:
     yield from other_brackets(node)
     if isinstance(node, ast.Name) and scope.kinds.get(node) != "other":
         yield from map(code, scope.unread)
+    if node in scope.kept_aside and scope.kinds.get(node) in (*ARRAYS, "list"):
+        yield code("x.copy()", x=node)
 
 
 def wrapped(node: ast.expr, kind: str | None, table: dict[Any, list[str]]) -> Options:
@@ -272,9 +278,9 @@ def plausible(node: ast.expr, scope: Scope, raised_here: bool) -> Options:
     yield from wrapped(node, kind, WRAPPERS)
 
 
-def remote(node: ast.expr, scope: Scope, is_whole: bool) -> Options:
-    """Edits that take a piece from elsewhere. `is_whole` if no operator holds the expression."""
-    kind = scope.kinds.get(node)
+def remote(node: ast.expr, scope: Scope) -> Options:
+    """Edits that take a piece from elsewhere."""
+    kind, is_whole = scope.kinds.get(node), node not in scope.operands
     if kind is None:
         return
     if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Constant | ast.Call):
@@ -298,6 +304,7 @@ def remote(node: ast.expr, scope: Scope, is_whole: bool) -> Options:
     if kind != "int":
         yield from (code("f(x)", f=code(name), x=node) for name in scope.one_argument_functions)
         yield from (code("x * y", x=node, y=y) for y in scalars)
+        yield from (code("x + y", x=node, y=code(y)) for y in scope.unread)
         if isinstance(node, ast.Name):
             yield from (code("np.clip(x, y, 1 - y)", x=node, y=code(y)) for y in scope.unread)
     if is_whole and kind != "int":

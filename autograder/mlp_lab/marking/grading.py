@@ -22,7 +22,7 @@ from .loading import Session
 from .locating import Evidence, Locator
 from .running import run
 from .suspects import definitions_in
-from .trying import Clock, Trials
+from .trying import Clocks
 
 
 def grade(
@@ -30,10 +30,10 @@ def grade(
 ) -> Grade:
     """With `public`, run the self-checks first. This raises nothing: a fault is a status."""
     try:
-        program, clock = take_in(entries, lab), Clock() if search else None
-        result = grade_program(program, lab, sandbox, public, clock)
+        program, clocks = take_in(entries, lab), Clocks() if search else None
+        result = grade_program(program, lab, sandbox, public, clocks)
         if result.total < lab.points and (as_script := program.as_script()):
-            other = grade_program(as_script, lab, sandbox, public, clock)
+            other = grade_program(as_script, lab, sandbox, public, clocks)
             return other if other.total > result.total else result
         return result
     except Refused as refusal:
@@ -43,10 +43,10 @@ def grade(
 
 
 def grade_program(
-    program: Program, lab: Lab, sandbox: Sandbox, public: bool, clock: Clock | None
+    program: Program, lab: Lab, sandbox: Sandbox, public: bool, clocks: Clocks | None
 ) -> Grade:
     with closing(Session(program, lab, sandbox)) as session:
-        marker = Marker(session, clock)
+        marker = Marker(session, clocks)
         reports = marker.self_check() if public else []
         marks = marker.marks()
     result = Grade(
@@ -68,10 +68,10 @@ def right_versions(lab: Lab, names: tuple[str, ...]) -> str:
 
 
 class Marker:
-    """Without a clock, it does not search for fixes."""
+    """Without clocks, it does not search for fixes."""
 
-    def __init__(self, session: Session, clock: Clock | None) -> None:
-        self.session, self.lab, self.clock = session, session.lab, clock
+    def __init__(self, session: Session, clocks: Clocks | None) -> None:
+        self.session, self.lab, self.clocks = session, session.lab, clocks
         self.definitions = definitions_in(session.program)
         self.marked: dict[str, PartMark] = {}
 
@@ -142,16 +142,14 @@ class Marker:
     def evidence(self, finding: Finding) -> Evidence:
         wrong_answers = finding.part.is_quiz and finding.failures
         if (
-            not self.clock
+            not self.clocks
             or wrong_answers
             or reporting.uses_forbidden_import(self.session, finding)
         ):
             return Evidence()
         right = [name for name, mark in self.marked.items() if mark.kept == 1]
         cleared = {name.rpartition(".")[2] for name in [*right, *self.session.stand_ins.names]}
-        evidence = Locator(
-            Trials(self.session, finding.part, self.clock), finding, cleared
-        ).locate()
-        if self.clock.left <= 0:
+        evidence = Locator(self.session, finding, cleared, self.clocks).locate()
+        if self.clocks.searching.left <= 0:
             self.session.statuses.add("timed_out")
         return evidence

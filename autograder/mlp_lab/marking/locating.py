@@ -10,11 +10,13 @@ from ..selfcheck.feedback import failure_to_show
 from ..selfcheck.naming import NOT_DEFINED, NOT_WRITTEN, RETURNS_NOTHING, Finding, examine
 from . import repairs
 from .alternatives import earns
-from .attempt import steps_reached
+from .attempt import items_listed, steps_reached
+from .candidates import Place, diff
+from .loading import Session
 from .running import run
-from .search import LIKELY, REMOTE, Place, Search, diff
-from .suspects import Definition, definitions_in, reached_from
-from .trying import Abandoned, Trials
+from .search import Search
+from .suspects import Suspects, definitions_in
+from .trying import Abandoned, Clocks, Trials
 
 MOST_REPAIRS = 16
 MISSPELLINGS = ("NameError", "UnboundLocalError", "AttributeError", "KeyError", "TypeError")
@@ -35,7 +37,6 @@ class Evidence:
     """The share of the reference's steps that the code reaches."""
     repaired: Finding | None = None
     """For code that does not run: what is still wrong once it does."""
-    abandoned: bool = False
 
 
 def text_repairs(program: Program, finding: Finding) -> Iterator[repairs.Repair]:
@@ -54,55 +55,61 @@ def text_repairs(program: Program, finding: Finding) -> Iterator[repairs.Repair]
 
 
 class Locator:
-    def __init__(self, trials: Trials, finding: Finding, cleared: set[str]) -> None:
-        self.trials, self.finding, self.cleared = trials, finding, cleared
-        self.program, self.lab = trials.session.program, trials.session.lab
+    def __init__(
+        self, session: Session, finding: Finding, cleared: set[str], clocks: Clocks
+    ) -> None:
+        self.finding, self.cleared = finding, cleared
+        self.program, self.lab = session.program, session.lab
+        self.trials = Trials(session, finding.part, clocks.searching)
+        self.scales = Trials(session, finding.part, clocks.weighing)
         self.evidence = Evidence()
 
     def locate(self) -> Evidence:
-        try:
+        running = None
+        with suppress(Abandoned):
             running = self.repair()
             if not self.evidence.places and self.finding.failures:
                 self.search()
-            if not self.evidence.earns and running:
+        with suppress(Abandoned):
+            if running and not self.evidence.earns:
                 self.weigh_repaired(running)
-            elif not self.evidence.earns and self.finding.failures:
-                self.weigh(self.trials, self.finding)
-        except Abandoned:
-            self.evidence.abandoned = True
+            elif self.finding.failures and not self.evidence.earns:
+                self.weigh(self.scales, self.finding)
         return self.evidence
 
-    def suspects(self, everything: list[Definition], finding: Finding) -> list[Definition]:
-        lines = [f"{failure.check.setup} {failure.check.result}" for failure in finding.failures]
-        text = " ".join({finding.part.short_name, *lines})
-        return reached_from(text, everything, self.lab, self.cleared)
+    def suspects(self, program: Program, finding: Finding) -> Suspects:
+        lines = {f"{failure.check.setup} {failure.check.result}" for failure in finding.failures}
+        text = " ".join([finding.part.short_name, *lines])
+        return Suspects(text, definitions_in(program), self.lab, self.cleared)
 
     def repair(self) -> Program | None:
         """Try the repairs of the text. Returns one that makes the code run, if none mends it."""
-        running = None
+        running, evidence = None, self.evidence
         for repair in islice(text_repairs(self.program, self.finding), MOST_REPAIRS):
+            place = repair.unit, repair.line
+            if place in evidence.places:
+                continue
             program = self.program.with_source(repair.unit, repair.text)
             failure = self.trials.first_failure(program)
             if failure is None:
-                fix = diff(self.program.sources[repair.unit], repair.text)
-                self.evidence = Evidence([(repair.unit, repair.line)], fix, earns=True)
-                return None
-            if running is None and (failure.how != "raised" or not self.finding.failures):
+                evidence.places.append(place)
+                evidence.fix = evidence.fix or diff(self.program.sources[repair.unit], repair.text)
+                evidence.earns = True
+            elif running is None and (failure.how != "raised" or not self.finding.failures):
                 running = program
+            # Of two spellings of a name, either may be the wrong one.
+            if evidence.places and (self.program.broken or failure or evidence.places[1:]):
+                break
         return running
 
     def search(self) -> None:
         finding, evidence = self.finding, self.evidence
-        if finding.mistake is NOT_WRITTEN and not self.has_more_than_a_stub():
+        suspects = self.suspects(self.program, finding)
+        is_stub = finding.mistake is NOT_WRITTEN and not self.has_more_than_a_stub()
+        if is_stub or not suspects.can_be_searched:
             return
-        everything = definitions_in(self.program)
-        search = Search(
-            self.trials, finding, self.suspects(everything, finding), everything, self.cleared
-        )
-        # A known misconception is priced already, and is seldom on one line.
-        is_concept = finding.mistake and finding.mistake.cost == "central" and not finding.partial
-        with suppress(SyntaxError):  # the student's construct cannot take an edit beside it
-            search.run(LIKELY + 1 if is_concept else REMOTE)
+        search = Search(self.trials, finding, suspects)
+        search.run()
         if search.fixes:
             first = search.fixes[0]
             evidence.places, evidence.fix = [fix.place for fix in search.fixes], first.diff
@@ -116,17 +123,18 @@ class Locator:
         return any(len(getattr(definition.node, "body", ())) > 2 for definition in own)
 
     def weigh(self, trials: Trials, finding: Finding) -> None:
-        if finding.mistake is not NOT_WRITTEN:
-            suspects = self.suspects(definitions_in(trials.session.program), finding)
-            self.evidence.steps = steps_reached(
-                trials, suspects, finding.mistake is RETURNS_NOTHING
-            )
+        suspects = self.suspects(trials.session.program, finding)
+        if not finding.part.workings:
+            self.evidence.steps = items_listed(finding)
+        elif finding.mistake is not NOT_WRITTEN and suspects.can_be_searched:
+            count_idle = finding.mistake is RETURNS_NOTHING  # nothing is used, then
+            self.evidence.steps = steps_reached(trials, suspects.found, count_idle)
 
     def weigh_repaired(self, program: Program) -> None:
         part = self.finding.part
-        with self.trials.fresh(program) as session:
-            with self.trials.timed(session):
+        with self.scales.fresh(program) as session:
+            with self.scales.timed(session):
                 finding = examine(part, run(session, part), self.lab.mistakes)
             self.evidence.repaired = finding
             if finding.failures:
-                self.weigh(Trials(session, part, self.trials.clock), finding)
+                self.weigh(Trials(session, part, self.scales.clock), finding)

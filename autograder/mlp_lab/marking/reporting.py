@@ -12,11 +12,12 @@ from ..selfcheck.language import say
 from ..selfcheck.model import Part
 from ..selfcheck.naming import NOT_DEFINED, NOT_WRITTEN, RETURNS_NOTHING, Finding
 from ..selfcheck.outcome import Error, printable
+from .candidates import Place
 from .grades import Excerpt, PartMark
 from .loading import IMPORT_ERRORS, Session, import_rule
 from .locating import Evidence
 from .repairs import enclosing
-from .search import MOST_LINES, Place
+from .search import MOST_LINES
 from .suspects import Definition
 
 MOST_EXCERPT_LINES = 300

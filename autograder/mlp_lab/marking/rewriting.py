@@ -118,6 +118,13 @@ def counted(copy: Any) -> Any:
     return copy
 
 
+def ticking(statement: ast.stmt) -> ast.stmt:
+    """A copy in which each loop and function ticks."""
+    if not hasattr(statement, "body"):
+        return statement
+    return counted(rewritten(statement, lambda _site, copy: counted(copy)))
+
+
 def with_edit(definition: ast.stmt, edit: Edit) -> ast.stmt:
     def change(site: Any, copy: Any) -> Any:
         if isinstance(site, ast.expr):
@@ -154,11 +161,6 @@ def with_switches(definition: ast.stmt, edits: Sequence[Edit]) -> ast.stmt:
     def guarded(options: list[tuple[int, list[ast.stmt]]]) -> list[ast.stmt]:
         bodies = [(n, [*map(ticking, body)]) for n, body in options if body]
         return [ast.If(chosen([n]), body, [], **ANYWHERE) for n, body in bodies]
-
-    def ticking(new: ast.stmt) -> ast.stmt:
-        if not hasattr(new, "body"):
-            return new
-        return counted(rewritten(new, lambda _site, copy: counted(copy)))
 
     def change(site: Any, copy: Any) -> Any:
         options = replace.get(site)

@@ -3,8 +3,9 @@
 import base64
 import builtins
 import marshal
+import pickle
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -35,6 +36,12 @@ def call_of(item: Item) -> Call:
 
 def items_of(part: Part) -> list[Item]:
     return [(check, case) for check in part.checks for case in check.cases]
+
+
+@cache
+def calls_of(part: Part) -> bytes:
+    """Pickled once, however many workers they are sent to."""
+    return pickle.dumps([*map(call_of, items_of(part))])
 
 
 def censored(form: str, item: Item) -> str:
@@ -87,14 +94,16 @@ def outcome_from(data: Any, item: Item, session: Session, worker: Worker) -> Out
     return outcome
 
 
-def results(session: Session, part: Part) -> Iterator[tuple[Item, Outcome]]:
+def results(
+    session: Session, part: Part, most_ticks: Sequence[int] = ()
+) -> Iterator[tuple[Item, Outcome]]:
     """What each case gives, up to the one that passes a limit. Nothing if `part` is undefined."""
     worker, session.has_run = session.loaded(), True
     items = items_of(part)
     item = items[0]
     try:
         worker.allow(part.seconds)
-        worker.send(Run(part.name, [*map(call_of, items)]))
+        worker.send(Run(part.name, calls_of(part), most_ticks))
         if worker.receive():
             for item in items:
                 yield item, outcome_from(worker.receive(), item, session, worker)

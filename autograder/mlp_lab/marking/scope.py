@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import cast
 
 from .rewriting import FUNCTIONS, code
-from .suspects import Definition
+from .suspects import Definition, Suspects
 
 ARRAYS = ("vector", "matrix")
 NUMBERS = ("int", "float")
@@ -33,14 +33,27 @@ class Scope:
     def __init__(
         self,
         definition: Definition,
-        suspects: list[Definition],
-        everything: list[Definition],
+        suspects: Suspects,
         kinds: dict[ast.AST, str],
         reference: ast.AST,
     ) -> None:
-        """`kinds` has what each expression gave on failing cases: "int", "matrix"..."""
-        self.definition, self.suspects, self.everything = definition, suspects, everything
-        self.kinds, self.reference, self.nodes = kinds, reference, definition.nodes
+        """`kinds` has what each expression was seen to give: "int", "matrix"..."""
+        self.definition, self.nodes = definition, definition.nodes
+        self.suspects, self.everything = suspects.found, suspects.everything
+        self.kinds, self.reference = kinds, reference
+
+    @cached_property
+    def operands(self) -> set[ast.AST]:
+        return {side for n in self.nodes if isinstance(n, ast.BinOp) for side in (n.left, n.right)}
+
+    @cached_property
+    def kept_aside(self) -> set[ast.AST]:
+        """What is assigned or appended as it is, where a copy may have been needed."""
+        values: list[ast.AST] = [n.value for n in self.nodes if isinstance(n, ast.Assign)]
+        values += [n.elt for n in self.nodes if isinstance(n, ast.ListComp)]
+        calls = [n for n in self.nodes if isinstance(n, ast.Call) and len(n.args) == 1]
+        values += [call.args[0] for call in calls if getattr(call.func, "attr", "") == "append"]
+        return {v for v in values if isinstance(v, ast.Name | ast.Attribute | ast.Subscript)}
 
     @cached_property
     def editable(self) -> list[ast.AST]:

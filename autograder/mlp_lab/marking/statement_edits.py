@@ -1,8 +1,10 @@
 """Edits of whole statements: changed, deleted, moved, or added where one is missing."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .expression_edits import OPERATORS, binary
 from .rewriting import ANYWHERE, FUNCTIONS, LOOPS, Edit, code, copy_of, is_site, statement_of
@@ -123,41 +125,39 @@ def changes(statement: ast.stmt, scope: Scope, likely: bool) -> Iterator[Edit]:
     yield from (Edit(statement, {statement: [other]}) for other in others)
 
 
-def moves(function: ast.AST) -> Iterator[tuple[int, Edit]]:
-    """Each with how far-fetched it is: 0 beside its place, 1 across a loop's edge, 2 anywhere."""
-    gaps = [*gaps_in(function)]
+def runs_of(gaps: list[Gap]) -> Iterator[tuple[list[ast.stmt], int, int]]:
+    """One statement, two, or the rest of a block, with the places of the gaps on each side."""
+    places = {(id(gap.block), gap.index): place for place, gap in enumerate(gaps)}
     for start, gap in enumerate(gaps):
-        if gap.index == len(gap.block) or isinstance(gap.block[gap.index], FUNCTIONS):
-            continue
-        # One statement, two, or the rest of the block.
-        for length in sorted({1, 2, len(gap.block) - gap.index}):
-            run = gap.block[gap.index : gap.index + length]
-            ends = (
-                k
-                for k, g in enumerate(gaps)
-                if g.block is gap.block and g.index == gap.index + length
-            )
-            if (end := next(ends, None)) is None:
+        rest = gap.block[gap.index :]
+        if rest and not isinstance(rest[0], FUNCTIONS):
+            for length in sorted({1, min(2, len(rest)), len(rest)}):
+                yield rest[:length], start, places[id(gap.block), gap.index + length]
+
+
+@lru_cache(8)
+def moves(function: ast.AST) -> dict[str, list[Edit]]:
+    """By how far they go: "beside" their place, "across a loop", or "anywhere"."""
+    gaps, found = [*gaps_in(function)], defaultdict(list)
+    for run, start, end in runs_of(gaps):
+        is_simple = len(run) == 1 and not hasattr(run[0], "body")
+        stays_in_loop = any(map(needs_a_loop, run))
+        for place, target in enumerate(gaps):
+            distance = max(start - place, place - end)
+            if distance <= 0 or stays_in_loop and not target.in_loop:
                 continue
-            is_simple = length == 1 and not hasattr(run[0], "body")
-            stays_in_loop = any(map(needs_a_loop, run))
-            for place, target in enumerate(gaps):
-                distance = max(start - place, place - end)
-                if distance <= 0 or stays_in_loop and not target.in_loop:
-                    continue
-                between = (
-                    gaps[min(place, end) : max(place, start) + 1]
-                    if place < start
-                    else gaps[end : place + 1]
-                )
-                same_text_order = len({id(each.block) for each in between}) == len(between)
-                if distance <= NEAR and (length == 1 or same_text_order):
-                    yield 0, target.edit(run[0], run, run)
-                elif is_simple:
-                    yield (1 if target.borders_a_loop else 2), target.edit(run[0], run, run)
-        match gap.block[gap.index : gap.index + 2]:
+            passed = gaps[place : start + 1] if place < start else gaps[end : place + 1]
+            only_indents = distance <= NEAR and len({id(g.block) for g in passed}) == len(passed)
+            if only_indents or distance <= NEAR and len(run) == 1:
+                found["beside"].append(target.edit(run[0], run, run))
+            elif is_simple:
+                how_far = "across a loop" if target.borders_a_loop else "anywhere"
+                found[how_far].append(target.edit(run[0], run, run))
+        match run:
             case [ast.If(orelse=[]) as first, ast.If() as second]:  # an `if` that was an `elif`
-                yield 0, Edit(second, {first: [copy_of(first, orelse=[second])], second: []})
+                joined = copy_of(first, orelse=[second])
+                found["beside"].append(Edit(second, {first: [joined], second: []}))
+    return found
 
 
 def statements_on(name: str, scope: Scope, is_tested: bool) -> Iterator[tuple[bool, ast.stmt]]:
@@ -197,9 +197,18 @@ def missing_statements(scope: Scope) -> Iterator[tuple[bool, ast.stmt]]:
                 yield True, node
 
 
-def insertions(function: ast.AST, scope: Scope) -> Iterator[Edit]:
+def everywhere(statement: ast.stmt, function: ast.AST) -> Iterator[Edit]:
+    gaps = [gap for gap in gaps_in(function) if gap.in_loop or not needs_a_loop(statement)]
+    return (gap.edit(gap.neighbour, [statement], []) for gap in gaps)
+
+
+def insertions(function: ast.AST, scope: Scope, variable: str = "") -> Iterator[Edit]:
     """At the ends of blocks and beside loops, where a statement is most often forgotten."""
-    unique = {ast.dump(new): (looping, new) for looping, new in missing_statements(scope)}
+    if not variable:
+        missing = missing_statements(scope)
+    else:
+        missing = statements_on(variable, scope, False) if variable in scope.assigned else iter(())
+    unique = {ast.dump(new): (looping, new) for looping, new in missing}
     for gap in gaps_in(function):
         follows = gap.block[gap.index : gap.index + 1]
         at_the_end = not follows or isinstance(follows[0], ast.Return)

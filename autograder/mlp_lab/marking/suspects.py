@@ -4,12 +4,15 @@ import ast
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..intake.program import Program
 from ..lab.lab import Lab
 from ..lab.solution import definitions
 from .rewriting import FUNCTIONS, copy_of
+
+MOST_NODES = 4000
+"""Larger code is not searched."""
 
 
 @dataclass(eq=False)
@@ -27,7 +30,7 @@ class Definition:
     def nodes(self) -> list[ast.AST]:
         return [*ast.walk(self.node)]
 
-    @property
+    @cached_property
     def mentions(self) -> set[str]:
         return {getattr(node, "id", None) or getattr(node, "attr", "") for node in self.nodes}
 
@@ -57,6 +60,7 @@ def behaviour(node: ast.stmt) -> list[str]:
     return [ast.dump(each) for each in [*node.args.defaults, *body]]
 
 
+@lru_cache(64)
 def is_as_given(definition: Definition, lab: Lab) -> bool:
     name = f"{definition.owner}.{definition.name}".lstrip(".")
     ours = definitions(lab.solution).get(name)
@@ -64,23 +68,37 @@ def is_as_given(definition: Definition, lab: Lab) -> bool:
     return given and ours is not None and behaviour(ours) == behaviour(definition.node)
 
 
-def reached_from(
-    text: str, everything: list[Definition], lab: Lab, cleared: Collection[str]
-) -> list[Definition]:
-    """What the lines `text` lead to. Given code and the `cleared` names are not in question."""
-    last: dict[tuple[str, str, bool], Definition] = {}
-    for definition in everything:  # a later one replaces an earlier one
-        last[definition.owner, definition.name, isinstance(definition.node, FUNCTIONS)] = definition
-    names, found = set(re.findall(r"\w+", text)) | {"__init__"}, []
-    waiting = [each for each in last.values() if each.name not in cleared]
-    lab_classes = {name.partition(".")[0] for name in lab.graded_names}
-    while joining := [d for d in waiting if d.name in names or d.owner in names - lab_classes]:
-        waiting = [definition for definition in waiting if definition not in joining]
-        for definition in joining:
-            names |= definition.mentions
-            if not is_as_given(definition, lab):
-                found.append(definition)
-    return found
+class Suspects:
+    """What some lines lead to. Given code is not in question, nor are the `cleared` names."""
+
+    def __init__(
+        self, text: str, everything: list[Definition], lab: Lab, cleared: set[str]
+    ) -> None:
+        self.everything, self.lab, self.cleared = everything, lab, cleared
+        # A later definition replaces an earlier one.
+        self.latest = {(d.owner, d.name, isinstance(d.node, FUNCTIONS)): d for d in everything}
+        self.found = self.reached_from(text, cleared)
+
+    def reached_from(self, text: str, cleared: Collection[str]) -> list[Definition]:
+        names, found = set(re.findall(r"\w+", text)) | {"__init__"}, []
+        waiting = [each for each in self.latest.values() if each.name not in cleared]
+        lab_classes = {name.partition(".")[0] for name in self.lab.graded_names}
+        while joining := [d for d in waiting if d.name in names or d.owner in names - lab_classes]:
+            waiting = [definition for definition in waiting if definition not in joining]
+            names = names.union(*(definition.mentions for definition in joining))
+            found += [each for each in joining if not is_as_given(each, self.lab)]
+        return found
+
+    @property
+    def can_be_searched(self) -> bool:
+        return 0 < sum(len(definition.nodes) for definition in self.found) <= MOST_NODES
+
+    @cached_property
+    def untouched_methods(self) -> list[str]:
+        """The lab's methods that lead to no suspect, so that no edit changes what they do."""
+        methods = [n for n in definitions(self.lab.solution) if "." in n and "__" not in n]
+        reached = {name: self.reached_from(name.partition(".")[2], ()) for name in methods}
+        return [name for name in methods if set(self.found).isdisjoint(reached[name])]
 
 
 def steps_with(program: Program, changed: dict[Definition, ast.stmt]) -> dict[int, ast.stmt]:

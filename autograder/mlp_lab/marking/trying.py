@@ -2,9 +2,9 @@
 
 import ast
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..intake.program import Program
@@ -18,8 +18,8 @@ from .rewriting import watched
 from .running import Item, call_of, outcome_from, results
 from .suspects import Definition, steps_with
 
-SEARCH_SECONDS = 20
-"""For all of one upload's searches. Counts bound them: this is for code made slow on purpose."""
+SEARCH_SECONDS, WEIGHING_SECONDS = 15, 5
+"""For a whole upload. Counts bound the work: these are for code that is slow on purpose."""
 MOST_WATCHED_TICKS = 3000
 BATCH = 1000
 
@@ -30,7 +30,15 @@ class Abandoned(Exception):
 
 @dataclass
 class Clock:
-    left: float = SEARCH_SECONDS
+    left: float
+
+
+@dataclass
+class Clocks:
+    """Two, so that a search that runs out of time cannot cost an attempt its credit."""
+
+    searching: Clock = field(default_factory=lambda: Clock(SEARCH_SECONDS))
+    weighing: Clock = field(default_factory=lambda: Clock(WEIGHING_SECONDS))
 
 
 @dataclass
@@ -65,11 +73,14 @@ class Trials:
             ours = time.process_time() - started
             self.clock.left -= worker.spent + ours + session.load_seconds - loading
 
-    def load(self, changed: dict[Definition, ast.stmt]) -> None:
+    def load(self, changed: dict[Definition, ast.stmt], untouched: Sequence[str] = ()) -> None:
         """From now on, these definitions stand in place of the student's."""
         steps = steps_with(self.session.program, changed)
         program = self.session.program.with_statements(steps)
-        self.rewrite, self.ready = Rewrite({n: program.steps[n].code for n in steps}), None
+        self.rewrite, self.ready = (
+            Rewrite({n: program.steps[n].code for n in steps}, untouched),
+            None,
+        )
 
     def ask(self, request: Any, replies: int, read: Callable[[Any, Worker], Any]) -> list[Any]:
         with self.timed(self.session) as worker:
@@ -138,14 +149,14 @@ class Trials:
             other.use(self.session.stand_ins)
             yield other
 
-    def first_failure(self, program: Program) -> Failure | None:
+    def first_failure(self, program: Program, most_ticks: Sequence[int] = ()) -> Failure | None:
         """Run all the checks on `program`, as on a submission."""
         first = self.part.checks[0]
         failure: Failure | None = Failure(
             first, first.cases[0], Outcome(), "raised"
         )  # if undefined
         with self.fresh(program) as session, self.timed(session):
-            for (check, case), outcome in results(session, self.part):
+            for (check, case), outcome in results(session, self.part, most_ticks):
                 if how := how_wrong(check, case, outcome):
                     return Failure(check, case, outcome, how)
                 failure = None

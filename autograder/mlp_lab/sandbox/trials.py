@@ -6,16 +6,19 @@ and never knows which are right.
 
 import base64
 import marshal
-from collections.abc import Callable, Iterator
+import pickle
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
 from ..selfcheck.model import Inputs
-from ..selfcheck.outcome import Outcome
+from ..selfcheck.outcome import Error, Outcome
 from ..selfcheck.probe import TAP, Flood, call, find, probe, quietly
 from .loader import Loader
+from .memory import remembering
 from .protocol import Load
 
 # The names through which rewritten code reaches a `Meter`.
@@ -79,27 +82,33 @@ class Meter:
 class Bench:
     """The loaded upload."""
 
-    def __init__(self, load: Load, namespace: dict[str, Any]) -> None:
-        self.original, self.load, self.namespace = load, load, namespace
+    def __init__(self, load: Load, send: Callable[[Any], None]) -> None:
+        self.original = self.load = load
         self.meter = Meter()
         self.hooks: dict[str, Any] = {}
+        self.untouched: Sequence[str] = ()
         self.is_edited = False
         """Whether an edit took effect when it was last loaded."""
+        self.reload(send=send)
 
-    def reload(self, edit: int = -1) -> None:
-        loader = Loader(self.load, lambda message: None)
+    def reload(self, edit: int = -1, send: Callable[[Any], None] = lambda message: None) -> None:
+        loader = Loader(self.load, send)
         self.hooks = loader.builtins
         self.hooks.update({EDIT: edit, TICK: self.meter.tick, SEEN: self.meter.seen})
         self.meter.ticks = 0
         self.namespace = loader.run()
+        for name in self.untouched:
+            owner, _dot, member = name.partition(".")
+            if isinstance(method := find(self.namespace, name), FunctionType):
+                setattr(self.namespace[owner], member, remembering(method))
 
     def printing_freely(self, name: str) -> set[str]:
         """What another graded function prints is its own business, not this one's."""
         return {other.rpartition(".")[2] for other in self.load.graded if other != name}
 
-    def attempt(self, name: str, code: Any, inputs: Inputs, most_ticks: int) -> Outcome | None:
+    def attempt(self, free: set[str], code: Any, inputs: Inputs, most_ticks: int) -> Outcome | None:
         self.meter.ticks, self.meter.left = 0, most_ticks
-        TAP.reset(self.printing_freely(name))
+        TAP.reset(free)
         try:
             return call(self.namespace, code, inputs)
         except (Exception, SystemExit, Flood, Exhausted):
@@ -117,16 +126,24 @@ class Run:
     """Answered by whether `name` is defined, then, if it is, by one outcome for each call."""
 
     name: str
-    calls: list[Call]
+    calls: bytes
+    """A pickled list of them."""
+    most_ticks: Sequence[int] = ()
+    """For each call, where the code is an edit that ticks."""
 
     def answer(self, bench: Bench) -> Iterator[Any]:
         defined = find(bench.namespace, self.name) is not None
         yield defined
         is_own: Callable[[str], bool] = bench.load.units.__contains__
-        free = bench.printing_freely(self.name)
+        free, limits = bench.printing_freely(self.name), iter(self.most_ticks)
         with quietly():
-            for code, inputs in self.calls if defined else ():
-                yield encoded(probe(bench.namespace, marshal.loads(code), inputs, is_own, free))
+            for code, inputs in pickle.loads(self.calls) if defined else ():
+                bench.meter.ticks, bench.meter.left = 0, next(limits, 0)
+                try:
+                    outcome = probe(bench.namespace, marshal.loads(code), inputs, is_own, free)
+                except Exhausted:
+                    outcome = Outcome(error=Error("RuntimeError"))
+                yield encoded(outcome)
 
 
 @dataclass
@@ -134,13 +151,15 @@ class Rewrite:
     """Load the upload again, with other code for some of its statements. It has no answer."""
 
     steps: dict[int, bytes]
+    untouched: Sequence[str] = ()
+    """The methods that no edit changes, whose results may be remembered."""
 
     def answer(self, bench: Bench) -> Iterator[Any]:
         steps = bench.original.steps
         new = {n: steps[n]._replace(code=code) for n, code in self.steps.items() if n in steps}
         bench.load = replace(bench.original, steps=steps | new)
         bench.meter.kinds.clear()
-        bench.is_edited = False
+        bench.is_edited, bench.untouched = False, self.untouched
         with quietly():
             bench.reload()
         yield from ()
@@ -161,7 +180,7 @@ class Watch:
         with quietly():
             for code, inputs in self.calls:
                 meter.kinds, meter.values = dict(at_load), set() if self.with_values else None
-                bench.attempt(self.name, marshal.loads(code), inputs, self.most_ticks)
+                bench.attempt(set(), marshal.loads(code), inputs, self.most_ticks)
                 yield [*meter.kinds.items()], meter.ticks, [*(meter.values or ())]
         meter.kinds, meter.values = at_load, None
 
@@ -183,6 +202,7 @@ class Try:
 
     def answer(self, bench: Bench) -> Iterator[Any]:
         code, inputs = marshal.loads(self.call[0]), self.call[1]
+        free = bench.printing_freely(self.name)
         groups: dict[tuple, list[int]] = {}
         with quietly():
             for edit in self.edits:
@@ -190,7 +210,7 @@ class Try:
                     bench.reload(edit)
                 bench.is_edited = edit in self.at_load
                 bench.hooks[EDIT] = edit
-                outcome = bench.attempt(self.name, code, inputs, self.most_ticks)
+                outcome = bench.attempt(free, code, inputs, self.most_ticks)
                 if outcome and self.size in (None, outcome.numbers.size):
                     groups.setdefault(encoded(outcome), []).append(edit)
         yield [*groups.items()]

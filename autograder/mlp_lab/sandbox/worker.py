@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from ..selfcheck.probe import TERMINAL
-from .loader import Loader
 from .protocol import Confined, Load, Loaded, pack
 from .trials import Bench
 
@@ -33,7 +32,7 @@ def serve(channel: int) -> None:
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
     send(pack(Confined()))
     load: Load = pickle.load(requests)
-    bench = Bench(load, Loader(load, send).run())
+    bench = Bench(load, send)
     send(pack(Loaded()))
     while True:
         for reply in pickle.load(requests).answer(bench):

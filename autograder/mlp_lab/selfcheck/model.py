@@ -42,7 +42,7 @@ class Case:
     size: int = 0
     """The length of the inputs when written out. Feedback shows the smallest case that fails."""
     effort: int = 0
-    """How many lines the reference runs on it."""
+    """How many lines the reference runs on it, and how many array elements it handles."""
 
 
 @dataclass(eq=False)
@@ -71,10 +71,13 @@ class Check:
 
 
 @dataclass(eq=False)
-class Step:
-    """One thing that a right solution computes on the way, with the values that it takes."""
+class Working:
+    """What the reference computes on its way, on one input of a check."""
 
-    values: list[list[float]]
+    check: str
+    inputs: Inputs
+    steps: list[list[float]]
+    """For each step, the sizes of the values that it takes."""
 
 
 @dataclass(eq=False)
@@ -99,8 +102,7 @@ class Part:
     """Those on the central idea come first, and the very first is on ordinary inputs."""
     known: list[tuple[str, Fingerprint]] = field(default_factory=list)
     """How each way of making each known mistake fails."""
-    workings: list[tuple[Inputs, list[Step]]] = field(default_factory=list)
-    """What the reference computes on the way, for a few inputs of the first check."""
+    workings: list[Working] = field(default_factory=list)
 
     @property
     def short_name(self) -> str:

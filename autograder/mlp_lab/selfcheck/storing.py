@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from .model import Case, Check, Instance, Mistake, Part, Question, Step
+from .model import Case, Check, Instance, Mistake, Part, Question, Working
 from .outcome import Outcome
 
-RECORDS = {k.__name__: k for k in (Question, Part, Check, Case, Outcome, Instance, Mistake, Step)}
+RECORDS = {
+    k.__name__: k for k in (Question, Part, Check, Case, Outcome, Instance, Mistake, Working)
+}
 
 
 def packed(value: Any) -> Any:

@@ -139,7 +139,8 @@ class MLP:
 
     For each layer l, W[l] has shape (inputs, units) and b[l] has shape (units,).
     hidden is "sigmoid", "tanh" or "linear". (output, loss) is ("sigmoid", "bce"),
-    ("softmax", "cce"), or "squared" with "linear", "sigmoid" or "tanh".
+    ("softmax", "cce"), or "squared" with "linear", "sigmoid" or "tanh". These
+    three names are kept in self.hidden, self.output and self.loss_name.
     """
 
     def __init__(
@@ -193,7 +194,7 @@ class MLP:
 
         In terms of a unit's output a, the derivative of its activation is
         a(1 - a) for sigmoid, 1 - a^2 for tanh and 1 for linear. Section 6 of the
-        guide derives the deltas, step by step.
+        notebook, or of GUIDE.md, derives the deltas step by step.
         """
 
         raise NotImplementedError

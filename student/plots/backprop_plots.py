@@ -32,7 +32,8 @@ CORNERS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 def activations(heaviside: Callable, linear: Callable, tanh: Callable, softmax: Callable) -> None:
     z = np.linspace(-4, 4, 401)
     axes = panels(4, width=2.8, height=2.8)
-    for ax, name, function in zip(axes, ("heaviside", "linear", "tanh"), (heaviside, linear, tanh)):
+    names = ("heaviside(z)", "linear(z)", "tanh(z)")
+    for ax, name, function in zip(axes, names, (heaviside, linear, tanh)):
         ax.plot(z, function(z), color=COLOURS[0])
         ax.set(title=name, xlabel="$z$", ylabel="$a$")
     shares = softmax(np.column_stack([z, 0 * z, 0 * z + 1]))
@@ -55,13 +56,13 @@ def corners(ax: Axes, places: np.ndarray, labels: list[int], title: str, *units:
 def gates(
     or_gate: Callable, and_gate: Callable, xor_network: Callable, perceptron: Callable
 ) -> None:
-    axes = panels(4, width=2.9, height=3.6)
-    corners(axes[0], CORNERS, [0, 1, 1, 1], _("OR"), or_gate())
-    corners(axes[1], CORNERS, [0, 0, 0, 1], _("AND"), and_gate())
-    W1, b1, w2, b2 = xor_network()
+    either, both, (W1, b1, w2, b2) = or_gate(), and_gate(), xor_network()
     units = list(zip(np.transpose(W1), b1))
-    corners(axes[2], CORNERS, [0, 1, 1, 0], _("XOR: the two hidden units"), *units)
     hidden = np.column_stack([perceptron(CORNERS, *unit) for unit in units]).astype(float)
+    axes = panels(4, width=2.9, height=3.6)
+    corners(axes[0], CORNERS, [0, 1, 1, 1], _("OR"), either)
+    corners(axes[1], CORNERS, [0, 0, 0, 1], _("AND"), both)
+    corners(axes[2], CORNERS, [0, 1, 1, 0], _("XOR: the two hidden units"), *units)
     corners(axes[3], hidden, [0, 1, 1, 0], _("XOR in hidden coordinates"), (w2, b2))
     axes[3].set(xlabel="$h_1$", ylabel="$h_2$")
     show()
@@ -115,6 +116,9 @@ def overfitting(net: Any, seen: list, unseen: list, X: np.ndarray, y: np.ndarray
     epochs = range(1, len(seen) + 1)
     left.semilogx(epochs, seen, color=COLOURS[0], label=_("training"))
     left.semilogx(epochs, unseen, "--", color=COLOURS[1], label=_("validation"))
+    best = int(np.argmin(unseen))
+    label = _("lowest, at epoch {epoch}").format(epoch=best + 1)
+    left.plot(best + 1, unseen[best], "o", color=COLOURS[1], label=label)
     left.set(xlabel=_("epoch"), ylabel=_("loss"), title=_("Loss on seen and unseen examples"))
     left.legend()
     boundary(right, net.forward, X, y, _("Boundary, and the training examples"))

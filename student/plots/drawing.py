@@ -72,8 +72,9 @@ def on_grid(
 def boundary(ax: Axes, probability: Callable, X: np.ndarray, y: np.ndarray, title: str) -> None:
     grid = on_grid(probability, X)
     shading = ax.contourf(*grid, levels=np.linspace(0, 1, 11), cmap="RdBu_r", alpha=0.2)
-    ax.contour(*grid, levels=[0.5], colors="black")
-    ax.plot([], [], color="black", label=local("p = 0.5"))
+    if grid[2].min() < 0.5 < grid[2].max():
+        ax.contour(*grid, levels=[0.5], colors="black")
+        ax.plot([], [], color="black", label=local("p = 0.5"))
     plt.colorbar(shading, ax=ax, label=_("probability of class 1"), format=LocalTicks())
     points(ax, X, y, title, size=22)
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from plots.drawing import decimal
+from selfcheck.hints import hint_on
 from selfcheck.language import _
 
 
@@ -33,6 +34,10 @@ def hint_for(value: Any, answer: Answer) -> str:
     if isinstance(value, np.ndarray) and value.shape != np.shape(answer.right):
         text = _("Its shape is {actual}, and should be {expected}.")
         return text.format(actual=value.shape, expected=np.shape(answer.right))
+    is_listed = isinstance(value, list | tuple) and not isinstance(answer.right, tuple)
+    if is_listed and np.ndim(answer.right) < 2 and len(value) != np.size(answer.right):
+        text = _("Numbers expected: {expected}, given: {actual}. Python's decimal mark is a point.")
+        return text.format(expected=np.size(answer.right), actual=len(value))
     return next((hint for slip, hint in answer.slips if equal(value, slip)), answer.hint)
 
 
@@ -63,6 +68,8 @@ def called(function: Callable, *arguments: Any) -> tuple[bool, Any]:
         frames = traceback.extract_tb(error.__traceback__)[1:]
         for frame in [frame for frame in frames if "-packages" not in frame.filename][-1:]:
             print("   ", frame.line)
+        if hint := hint_on(error):
+            print(hint)
     return False, None
 
 

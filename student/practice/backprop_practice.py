@@ -1,6 +1,7 @@
 """The ungraded practice and experiments of the lab backprop. Its answers are plain numbers."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from timeit import repeat
 from typing import Any
@@ -11,7 +12,7 @@ from plots.drawing import accuracy
 from selfcheck.language import _
 
 from . import datasets
-from .answers import Answer, check, check_function, check_target
+from .answers import Answer, called, check, check_function, check_target
 from .gradient_checker import check_gradients
 
 __all__ = ["check_gradients"]
@@ -24,6 +25,11 @@ GATHERED = np.array([[4, 5.5, -6], [-5, 4.5, 11], [-3, -5.75, 4], [2, 12.5, 0]])
 DELTAS_BEFORE = np.array(
     [[3, 5.28, -2.16], [-5, 2.88, 8.25], [-2.52, -5.6925, 3.84], [0.38, 9.375, 0]]
 )
+
+
+def draw_gates(*functions: Callable) -> None:
+    """Wrong lines are drawn too, since seeing them is the best hint."""
+    called(plots.gates, *functions)
 
 
 def check_chain_rule(function: Callable) -> None:
@@ -50,6 +56,9 @@ def check_by_hand(**given: Any) -> None:
         "hidden_delta": Answer(3.5, paths, [(14, slope)]),
         "dW0": Answer(7, weight),
     }
+    for name, value in given.items():
+        with suppress(ValueError):  # [[7]], shaped like its weight, is as right as 7
+            given[name] = np.squeeze(value).tolist()
     check(given, answers)
 
 

@@ -49,6 +49,7 @@ def fault(yours: Any, numerical: np.ndarray) -> str:
 def check_gradients(net: Any) -> None:
     """Check `net.gradients` on a few random examples, from the last layer to the first."""
     net, rng = copy.deepcopy(net), np.random.default_rng(0)
+    print(f"MLP({net.sizes}, {net.hidden!r}, {net.output!r}, {net.loss_name!r})")
     X = rng.normal(size=(EXAMPLES, net.sizes[0]))
     if net.loss_name == "cce":
         Y = np.eye(net.sizes[-1])[rng.integers(net.sizes[-1], size=EXAMPLES)]

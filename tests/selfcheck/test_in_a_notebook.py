@@ -127,7 +127,7 @@ def test_a_function_that_is_not_used_hides_no_mistake(backprop, tanh):
 def test_a_check_waits_for_what_is_in_its_way(naive, sigmoid):
     naive.start(sigmoid=sigmoid)
     assert "Fix sigmoid first" in naive.check("forward")
-    assert "these checks pass: forward" in naive.run("grader.ready('forward')")
+    assert "First finish forward" in naive.run("grader.ready('forward')")
 
 
 def test_a_prerequisite_that_may_be_the_cause_is_named(backprop):
@@ -138,6 +138,7 @@ def test_a_prerequisite_that_may_be_the_cause_is_named(backprop):
 def test_pasting_shows_the_failure_and_hides_no_forgotten_self(naive):
     naive.start(forward={"self.W, self.b": "W, b"})
     before = naive.check("forward")
+    assert "Did you mean self.W?" in before
     names = set(naive.run("print(*dir())").split())
     assert "NameError" in naive.run(before.split(RULER)[1])
     added = set(naive.run("print(*dir())").split()) - names
@@ -171,10 +172,13 @@ def test_the_students_prints_are_shown_with_a_failure_only(naive):
 
 def test_an_interrupt_gives_one_line(naive):
     naive.start("import os, signal", sigmoid="while True: os.kill(os.getpid(), signal.SIGINT)")
-    shown = naive.check("sigmoid")
-    assert re.fullmatch(
-        r"The check was interrupted in sigmoid, line \d+ of its cell: while.*", shown
-    )
+    expected = r"The check was interrupted in forward > sigmoid, from line \d+ of its cell\..*"
+    assert re.fullmatch(expected, naive.check("forward"))
+
+
+def test_shapes_that_do_not_fit_are_shown(naive):
+    naive.start(forward="return sigmoid(X.T @ self.W[0] + self.b[0])")
+    assert "X.T: (2, 3)\nself.W[0]: (2, 2)\nself.b[0]: (2,)" in naive.check("forward")
 
 
 def test_a_students_text_is_escaped(naive):

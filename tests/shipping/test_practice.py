@@ -13,7 +13,7 @@ from mlp_lab.lab.loading import load
 def practice():
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(ROOT / "student")
-        for name in ("selfcheck", "selfcheck.language"):
+        for name in ("selfcheck", "selfcheck.language", "selfcheck.hints"):
             patch.setitem(sys.modules, name, importlib.import_module(f"mlp_lab.{name}"))
         yield importlib.import_module("practice.backprop_practice")
 
@@ -41,7 +41,7 @@ def layer(A, W, Delta, slope=lambda a: 1 - a**2, count=4):
         (lambda *inputs: layer(*inputs, slope=np.ones_like), "Now multiply it by tanh's"),
         (lambda *inputs: layer(*inputs, slope=lambda a: 1 - np.tanh(a) ** 2), "apply it again"),
         (lambda A, W, Delta: (Delta.T @ A, 0, 0), "(2, 3), and should be (3, 2)"),
-        (lambda A, W, Delta: A @ Delta, "✗ ValueError: matmul"),
+        (lambda A, W, Delta: A @ Delta, "A: (4, 3)\nW: (3, 2)\nDelta: (4, 2)"),
         (lambda A, W, Delta: A, "must return dW, db, Delta_before"),
         (lambda A, W, Delta: ("a", [[1], [1, 2]], {}), "✗ dW"),
     ],
@@ -60,11 +60,13 @@ def test_the_answers_by_hand_are_the_references(practice, capsys):
         hidden_output=outputs[1].item(),
         y_hat=outputs[2][0],
         output_deltas=db[1],
-        dW1=dW[1][0],
+        dW1=dW[1],
         hidden_delta=db[0].item(),
-        dW0=dW[0].item(),
+        dW0=dW[0].tolist(),
     )
     assert capsys.readouterr().out.count("✓") == 6
+    practice.check_by_hand(hidden_output=(0, 5))
+    assert "decimal mark is a point" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

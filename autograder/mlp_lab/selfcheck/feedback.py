@@ -68,7 +68,8 @@ def last_lines(failure: Failure) -> list[str]:
         return result
     if expected is None:
         assertion = false_assertion(check, failure.case, failure.actual)
-        return [check.assertion_helpers, f"assert {assertion}"]
+        values = [f'print("{name} =", {name})' for name in names_sent(check)]
+        return [check.assertion_helpers, *values, f"assert {assertion}"]
     wrong = [(name, found) for name, found in differences(failure, expected).items() if found]
     if not wrong:
         return [f"print({check.result})"]
@@ -81,7 +82,8 @@ def last_lines(failure: Failure) -> list[str]:
 
 def lines_to_paste(failure: Failure) -> str:
     """They are inside a function, since a global `W` or `X` would hide the student's slips."""
-    lines = [*assignments(failure.case.inputs), failure.check.setup, *last_lines(failure)]
+    before = f"print({failure.actual.changed})" if failure.how == "changed" else ""
+    lines = [*assignments(failure.case.inputs), before, failure.check.setup, *last_lines(failure)]
     body = "\n".join(filter(None, lines))
     if "np." in body:
         body = f"import numpy as np\n{body}"

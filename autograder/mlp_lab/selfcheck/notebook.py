@@ -49,5 +49,9 @@ class Notebook(otter.Notebook):
             self_check = handout().self_check(sys._getframe(1).f_globals)
             left = [id for id in questions if self_check.wrong([id])]
         if left:
-            print(_("This cell waits until these checks pass: {ids}").format(ids=", ".join(left)))
+            print(
+                _("First finish {ids}. The self-checks say what is left to do.").format(
+                    ids=", ".join(left)
+                )
+            )
         return not left

@@ -7,18 +7,20 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import dropwhile
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from .compare import Failure
 from .feedback import Block, explain, failure_to_show
+from .hints import hint_on
 from .imports import USUAL_IMPORTS
 from .language import Message, _, say
 from .model import Case, Check, Part
 from .naming import NOT_DEFINED, NOT_WRITTEN, Finding, examine
 from .outcome import Error, Outcome, printable
-from .probe import TAP, compiled, find, probe, quietly
+from .probe import TAP, Flood, call, compiled, find, probe, quietly
 from .refusing import Refusal
 from .sources import Namespace, is_own, was_written
 
@@ -54,15 +56,16 @@ def interruptible() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt as interrupt:
-        frames = [f for f in traceback.extract_tb(interrupt.__traceback__) if is_own(f.filename)]
+        stack = traceback.extract_tb(interrupt.__traceback__)
+        called = dropwhile(lambda frame: frame.filename != "<check>", stack)
+        frames = [frame for frame in called if is_own(frame.filename)]
         if not frames:
             raise Interrupted(_("The check was interrupted.")) from None
-        file, line = frames[-1].filename, frames[-1].lineno or 0
+        # The innermost function is often a right one, called by a loop that never ends.
         message = say(
-            "The check was interrupted in {function}, {place}: {code}",
-            function=frames[-1].name,
-            place=place_of(file, line),
-            code=linecache.getline(file, line).strip(),
+            "The check was interrupted in {functions}, from {place}. Does every loop there end?",
+            functions=" > ".join(dict.fromkeys(frame.name for frame in frames)),
+            place=place_of(frames[0].filename, frames[0].lineno or 0),
         )
         raise Interrupted(message) from None
 
@@ -121,6 +124,16 @@ class Session:
             return []
         return [Block("text", say("Your code printed:")), Block("values", "\n".join(shown))]
 
+    def on_exception(self, failure: Failure) -> list[Block]:
+        """The case is run again, since an outcome keeps no traceback."""
+        check, words = failure.check, ""
+        try:
+            with self.refusal.in_force(), quietly():
+                call(self.namespace, compiled(check.setup, check.result), failure.case.inputs)
+        except (Exception, SystemExit, Flood) as error:
+            words = hint_on(error)
+        return [Block("mistake", words)] if words else []
+
     def forbidden(self, part: Part, module: str) -> Block:
         text = say(
             "{name} depends on {module}, which the grader will not import. Graded code may import "
@@ -139,13 +152,19 @@ class Session:
         if owner in self.namespace and was_written(part.short_name, self.namespace):
             text = say(
                 "You wrote {method}, but the class does not have it. Running the class's cell "
-                "again drops its methods. Run the cell of {method} again, and keep its last line, "
-                "unindented: {name} = {method}",
+                "again drops all its methods. Run the cell of {method} again, and those of the "
+                "others. It must end with this line, unindented: {name} = {method}",
                 method=part.short_name,
                 name=part.name,
             )
             return [Block("mistake", text)]
-        return explain(finding)
+        if owner in self.namespace:
+            return explain(finding)
+        text = say(
+            "{name} is not defined. Has the code that defines it been run, under that very name?",
+            name=owner or part.name,
+        )
+        return [Block("mistake", text)]
 
     def explain(self, finding: Finding) -> list[Block]:
         part = finding.part
@@ -166,5 +185,7 @@ class Session:
         failure = failure_to_show(finding.wrong_results or finding.failures)
         blocks = explain(finding)
         details = [*source_of(failure.actual.error), *self.printed(failure)]
+        if failure.actual.error:
+            details += self.on_exception(failure)
         hints = [block for block in blocks if block.kind == "mistake"]
         return [*(block for block in blocks if block not in hints), *details, *hints]

@@ -102,6 +102,8 @@ def test_a_handout_follows_its_course(tmp_path):
         questions=questions,
         title={"en": "Lab 2", "fr": 'TP """2"""'},
         due=datetime.fromisoformat("2027-02-12T23:59:00-05:00"),
+        late_percent_per_day=7.5,
+        out_of=20,
         imports=("yaml",),
         given=("activations", "feedforward", "concepts"),
     )
@@ -110,6 +112,8 @@ def test_a_handout_follows_its_course(tmp_path):
         text = " ".join(files[name].replace("\n#", "").split())
         for said in ("TP ", "vendredi 12 février 2027, à 23:59", "12,5 pt", "`yaml`"):
             assert said in text
+        assert "coûte 7,5 % de la note" in text
+        assert "note finale sur 20" in text
         assert not re.search(r'SOLUTION|check\(\\"activations|"q\d\\?": \\?"[a-d]', text)
     assert "tests/activations.py" not in files
     assert "pyyaml" in files["requirements.txt"].lower().split()

@@ -46,6 +46,8 @@ class Course:
             questions=questions,
             title=self.title or lab.title,
             due=self.due,
+            late_percent_per_day=self.late_percent_per_day,
+            out_of=self.out_of,
             imports=(*lab.imports, *self.imports),
             given=given,
         )

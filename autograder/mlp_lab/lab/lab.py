@@ -27,6 +27,9 @@ class Lab:
     title: dict[str, str] | None = None
     """By language."""
     due: datetime | None = None
+    late_percent_per_day: float = 0
+    out_of: float | None = None
+    """What the final mark is out of, if not the sum of the points."""
     imports: tuple[str, ...] = ()
     """The packages that graded code may use, beside the usual ones."""
     given: tuple[str, ...] = ()

@@ -54,7 +54,7 @@ def rules(lab: Lab) -> list[str]:
 
 
 def course_lines(lab: Lab) -> list[str]:
-    """The course's title and due date, where it has them."""
+    """The course's title, due date, late policy and total, where it has them."""
     lines = []
     if lab.title:
         lines.append(lab.title.get(language.active) or next(iter(lab.title.values())))
@@ -62,6 +62,18 @@ def course_lines(lab: Lab) -> list[str]:
         day = format_date(lab.due.date(), "full", locale=language.active)
         time = f"{lab.due:%H:%M %Z}".strip()
         lines.append(str(say("Due on {day}, at {time}", day=day, time=time)))
+    if percent := float(lab.late_percent_per_day):
+        late = say(
+            "Each day begun after the due date costs {percent}% of the mark.", percent=percent
+        )
+        lines.append(str(late))
+    if lab.out_of:
+        total = say(
+            "The {points} points are scaled to a final mark out of {out_of}.",
+            points=float(lab.points),
+            out_of=float(lab.out_of),
+        )
+        lines.append(str(total))
     return lines
 
 

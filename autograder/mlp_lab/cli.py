@@ -168,7 +168,8 @@ def grade(
 ) -> None:
     """Grade a class into a folder, beside the students who are already there.
 
-    CLASS is a course platform's download, or a folder or zip with one entry for each student.
+    CLASS is a course platform's download, a folder or zip with one entry for each student, or
+    one upload that is named after its owner.
     With no CLASS, this applies overrides.csv and the course file to the stored grades.
     The folder remembers its lab, course file, export, column and languages.
     """

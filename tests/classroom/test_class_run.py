@@ -72,7 +72,7 @@ def test_a_job_that_dies_leaves_blank_scores_not_zeros(tmp_path):
     [
         ("class", "taken", "report.html was not written by mlp-lab"),
         ("class", "class/out", "inside the class"),
-        ("class/a.py", "out", "mlp-lab check"),
+        ("taken/report.html", "out", "a file with the lab's functions"),
         ("empty", "out", "no submission"),
     ],
 )

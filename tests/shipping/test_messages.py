@@ -42,6 +42,16 @@ def test_what_all_handouts_share_is_translated():
     assert [text for text in found if text not in french] == []
 
 
+def test_the_pages_and_the_report_are_all_translated():
+    found = []
+    for path in PACKAGE.glob("classroom/**/*.py"):
+        found += messages.in_python(path.read_bytes())
+    for path in PACKAGE.glob("classroom/templates/*.html"):
+        found += re.findall(r'_\("(.*?)"\)', path.read_text(encoding="utf-8"))
+    french = catalogue.translations("fr", load("backprop"))
+    assert [text for text in found if text not in french] == []
+
+
 @pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.parent.name)
 def test_french_keeps_each_value_and_uses_the_courses_words(path):
     for english, french in catalogue.read(path).items():

@@ -5,7 +5,12 @@ from datetime import datetime
 from ..lab.course import Course, days_begun
 from ..selfcheck.language import Message, say
 from .people import People
-from .platforms.student import Student, Upload
+from .platforms.student import BY_HAND, Student, Upload
+
+NO_TIMES = say(
+    "No upload has a known time, so no late penalty is taken but for the days in overrides.csv."
+)
+NO_WORKSHEET = say("Moodle's times are in its grading worksheet: pass it with --gradebook.")
 
 
 class Deadlines:
@@ -22,26 +27,30 @@ class Deadlines:
             if not students:  # no error, since they may not have handed in yet
                 unused = say("The extension for {who} matches no upload so far.", who=repr(who))
                 self.notices.append(unused)
-        if course.late_percent_per_day:
-            self.notice_unknown_times([*people.students.values()])
-
-    def notice_unknown_times(self, students: list[Student]) -> None:
+        students = [student for student in people.students.values() if student.uploads]
         # Canvas gives no times, but marks each late upload.
-        untimed = [s for s in students if s.platform != "Canvas" and not s.uploads[-1].time]
-        if not self.course.due:
+        self.platform_tells = any(
+            student.platform == "Canvas" or any(upload.time for upload in student.uploads)
+            for student in students
+        )
+        if course.late_percent_per_day and not course.due:
             self.notices.append(say("The course file has a late penalty, but no `due`."))
-        elif untimed:
-            notice = say(
-                "Uploads with no known time, and so no late penalty: {count}. "
-                "Moodle's times are in its grading worksheet.",
-                count=len(untimed),
-            )
-            self.notices.append(notice)
+        elif course.late_percent_per_day and not self.platform_tells:
+            self.notices.append(NO_TIMES)
+            if any(student.platform == "Moodle" for student in students):
+                self.notices.append(NO_WORKSHEET)
+
+    def is_unvouched(self, student: Student, upload: Upload) -> bool:
+        """Whether it could escape a penalty that others pay, as work sent by email could."""
+        is_canvas = student.platform == "Canvas" and upload.id != BY_HAND
+        return bool(self.course.late_percent_per_day) and self.platform_tells and not is_canvas
 
     def days_late(self, student: Student, upload: Upload) -> int | None:
-        """None if it is late by an unknown amount."""
+        """None if it may be late, by an unknown amount."""
         extension = self.extensions.get(student.group or student.submission)
         dues = [due for due in (self.course.due, extension, student.extension) if due]
+        if not upload.time and self.is_unvouched(student, upload):
+            return None
         if not (dues and upload.time):
             return None if upload.late else 0
         time, *dues = (t.replace(tzinfo=t.tzinfo or dues[0].tzinfo) for t in [upload.time, *dues])

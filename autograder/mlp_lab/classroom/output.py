@@ -8,7 +8,7 @@ import os
 import shutil
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,6 +43,7 @@ class Output:
         """The digest of each file that earlier runs wrote."""
         self.set_aside: dict[Path, Path] = {}
         """Where each file that the user had edited now is."""
+        self.discarded: list[str] = []
         if (folder / MANIFEST).exists():
             try:
                 manifest = json.loads((folder / MANIFEST).read_bytes())
@@ -72,6 +73,10 @@ class Output:
         path = self.folder / STAGED / name
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
+
+    def discard(self, *names: str) -> None:
+        """Those that a run wrote, and that nobody has edited, go when the rest is published."""
+        self.discarded += [name for name in names if name in self.written]
 
     def scratch(self) -> TemporaryDirectory[str]:
         """Here, and not in /tmp, so that the next run clears what a killed one leaves."""
@@ -109,6 +114,12 @@ class Output:
         finally:
             for stop, handler in handlers.items():
                 signal.signal(stop, handler)
+        for name in self.discarded:
+            path = self.folder / name
+            if path.is_file() and digest_of(path) == self.written[name]:
+                path.unlink()
+                with suppress(OSError):  # unless it is empty
+                    path.parent.rmdir()
 
 
 def move_into_place(folder: Path) -> None:

@@ -1,7 +1,5 @@
 """A student's feedback page, and the staff's version of it, which adds the fixes."""
 
-import operator
-
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -10,7 +8,8 @@ from ..marking.grades import Grade, Mark
 from ..selfcheck import language
 from ..selfcheck.feedback import as_html
 from ..selfcheck.outcome import printable
-from .rows import Row, losses
+from .attempts import losses
+from .rows import Row
 from .settings import Settings
 from .statuses import in_words
 
@@ -22,7 +21,6 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.globals.update(_=language._, in_words=in_words)
-TEMPLATES.tests.update(containing=operator.contains)
 TEMPLATES.filters.update(
     points=lambda number: "–" if number is None else language.number(number),
     blocks=lambda blocks: Markup(as_html(blocks)),

@@ -13,8 +13,8 @@ from ..selfcheck import language
 from ..selfcheck.language import N_, _
 from ..selfcheck.naming import GENERAL_MISTAKES
 from .pages import TEMPLATES, title_of
-from .rows import ONE_EDIT, UNEXPLAINED, Row
-from .settings import Settings
+from .results import Results
+from .rows import ONE_EDIT, UNEXPLAINED, Row, on_unexplained
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -70,11 +70,8 @@ def by_question(lab: Lab, graded: list[Row]) -> list[dict[str, Any]]:
     ]
 
 
-def write_report(
-    path: Path, settings: Settings, rows: list[Row], missing: list[str], platforms: str
-) -> None:
-    lab = settings.lab
-    out_of = settings.course.final_mark(lab, lab.points)
+def write_report(path: Path, results: Results) -> None:
+    lab, rows, out_of = results.settings.lab, results.rows, results.out_of
     graded = [row for row in rows if row.total is not None]
     totals = [row.total or 0 for row in graded]
     bands = Counter(int(10 * total / out_of + 1e-9) for total in totals)
@@ -84,10 +81,10 @@ def write_report(
         title=title_of(lab),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        platforms=platforms,
-        notices=settings.notices,
+        platforms=results.platforms,
+        notices=results.settings.notices,
         rows=rows,
-        missing=missing,
+        missing=results.missing,
         graded=len(graded),
         out_of=out_of,
         mean=statistics.fmean(totals or [0]),
@@ -95,6 +92,8 @@ def write_report(
         bands=[bands[band] for band in range(11)],
         questions=by_question(lab, graded),
         statuses=grouped(rows, lambda row: row.statuses),
+        unexplained=on_unexplained(rows),
+        to_mark={group for row in rows for group in row.to_mark},
         failures=grouped(rows, lambda row: row.groups.items()),
         mistakes=[
             (function, mistake_name(lab, function, id), makers)

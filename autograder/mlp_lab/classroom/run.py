@@ -19,7 +19,9 @@ from .output import digest_of, writing_to
 from .platforms.exports import read_export
 from .platforms.roster import read_class
 from .platforms.student import Student, Upload
-from .rendering import Results, render
+from .rendering import render
+from .results import Results, listed
+from .rows import on_unexplained
 from .settings import Options, Settings
 from .store import Store, StoredGrade, basis_of, upload_digest
 from .upgrade import upgrade
@@ -71,7 +73,6 @@ def grade_into(out: Path, source: Class | None, options: Options) -> str:
                 settings.notices.append(OLD_WORKSHEET)
         if not store.records:
             raise ClickException(f"{out} holds no grades yet. Name a class to grade.")
-        # This reads overrides.csv, so that a slip in it stops the run before the long part.
         results = Results(settings, store, export)
         ran = grade_new(uploads, source, settings, store) if source else 0
         render(results)
@@ -140,17 +141,14 @@ def summary(results: Results, ran: int) -> str:
         lines[0] += f" Mean {mean:.1f} out of {results.out_of:g}; {full} with full marks."
     late = sum(row.days_late != 0 for row in rows)
     regraded = sum(bool(row.regraded) for row in rows)
-    unexplained = sum(bool(row.groups) for row in rows)
-    lines.append(
-        f"Uploads run now: {ran}. Late: {late}. Overridden: {regraded}. "
-        f"With a failure that nothing explains: {unexplained}."
-    )
+    lines.append(f"Late: {late}. Overridden: {regraded}. {on_unexplained(rows)}")
+    if ran:
+        lines.append(f"Uploads run now: {ran}. One that is unchanged, or a copy, is not run again.")
     if statuses := Counter(status for row in rows for status in row.statuses):
         counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
         lines.append(f"To look at, first in the report: {counts}.")
-    if missing := [member.name or " ".join(member.ids) for member in results.missing]:
-        more = f", and {len(missing) - 10} more in the report" if len(missing) > 10 else ""
-        lines.append(f"Handed in nothing: {'; '.join(missing[:10])}{more}.")
+    if missing := results.missing:
+        lines.append(f"Handed in nothing ({len(missing)}): {listed(missing)}.")
     lines += map(str, results.settings.notices)
     for path, copy in output.set_aside.items():
         lines.append(

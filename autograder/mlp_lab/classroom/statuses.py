@@ -19,12 +19,16 @@ WORDS = {
         N_("An earlier one counts. Confirm that it should."),
     ),
     "late": (
-        N_("Late by an unknown amount"),
+        N_("Days late unknown"),
         N_("Nothing was taken. Give the days in overrides.csv, with late as the question."),
     ),
     "stale_override": (
         N_("The upload or the points changed after an override"),
         N_("The override still applies. Delete its line, or edit its comment to confirm it."),
+    ),
+    "which_upload": (
+        N_("An override may be meant for another upload"),
+        N_("In overrides.csv, write the number of its upload after the name: #1 for the first."),
     ),
     # The notes on these say what to do.
     "namesake": (N_("Same name as another student"), ""),

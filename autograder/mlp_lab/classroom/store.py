@@ -62,9 +62,7 @@ class Record:
     digests: list[str]
     """One for each of the student's uploads."""
     counted: str = ""
-    """The one that counted in the last run."""
-    overridden: dict[str, str] = field(default_factory=dict)
-    """For each of their overrides, the upload and the points that it was written for."""
+    """The key of the upload that counted in the last run."""
     stamp: str = ""
     """The digest of what their pages were made from."""
 
@@ -80,6 +78,8 @@ class Store:
             name: Record(**data | {"student": Student.from_data(data["student"])})
             for name, data in index.get("students", {}).items()
         }
+        self.ties: dict[str, list[str]] = index.get("ties", {})
+        """For each override, the upload and the points that it was written for."""
         self.groups: set[str] = set(index.get("groups", ()))
         """Every group of failures that a report has listed."""
 
@@ -100,6 +100,7 @@ class Store:
                 name: vars(record) | {"student": record.student.to_data()}
                 for name, record in self.records.items()
             },
+            "ties": self.ties,
             "groups": sorted(self.groups),
         }
         self.output.new(INDEX).write_text(json.dumps(index), encoding="utf-8")
@@ -117,10 +118,14 @@ class Store:
     def add(self, student: Student, digests: list[str]) -> None:
         """A student's earlier uploads stay, but for those that these replace."""
         record = self.records.setdefault(student.submission, Record(student, []))
-        pairs = [*zip(record.student.uploads, record.digests), *zip(student.uploads, digests)]
-        if record.digests and record.digests[0].startswith(FORMAT_1):
-            del pairs[0]
-        pairs = [*{upload.id: (upload, digest) for upload, digest in pairs}.values()]
+        new = [(replace(upload, entries=[]), key) for upload, key in zip(student.uploads, digests)]
+        old = [*zip(record.student.uploads, record.digests)]
+        uploads = {upload.id: (upload, key) for upload, key in old if not key.startswith(FORMAT_1)}
+        for upload, key in new:
+            if upload.id in uploads and uploads[upload.id][1] != key:
+                del uploads[upload.id]  # so that what replaces it comes last
+            uploads[upload.id] = upload, key
+        pairs = [*uploads.values()]
         if all(upload.time for upload, _digest in pairs):
             pairs.sort(key=lambda pair: str(pair[0].time))
         record.student = replace(student, uploads=[upload for upload, _digest in pairs])

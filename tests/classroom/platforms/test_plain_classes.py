@@ -154,7 +154,9 @@ def test_a_second_version_joins_its_owners_row(tmp_path):
     known = opened(tmp_path, {"ann.py": work("ann"), "ann_lee.py": work("lee")}).students
     late = opened(tmp_path, {"Ann_v2 (1).py": work("ann"), "lee_ann.py": work("x")}, known=known)
     assert rows(late) == {"ann": "ann", "lee_ann": "x"}
-    assert [*map(str, late.ignored)] == ["Ann_v2 (1) was taken for new work from ann."]
+    assert [*map(str, late.ignored)] == [
+        "Ann_v2 (1) was added to the row ann, which has the same name or id."
+    ]
 
 
 def test_one_students_folder_is_one_row(tmp_path):

@@ -72,6 +72,12 @@ class Member:
     def ids(self) -> list[str]:
         return [id for id in (self.student_id, self.login, self.email, self.id) if id]
 
+    @property
+    def label(self) -> str:
+        """The name, given name first, and the ids that tell namesakes apart."""
+        name = " ".join(reversed(self.name.split(", ")))
+        return f"{name} ({', '.join(self.ids[:2])})".strip()
+
 
 @dataclass
 class Export:
@@ -85,6 +91,9 @@ class Export:
     @property
     def title(self) -> str:
         return self.header[self.columns["grade"]]
+
+    def with_id(self, id: str) -> list[Member]:
+        return [member for member in self.members if as_id(id) in map(as_id, member.ids)]
 
     def filled(self, marks: dict[Member, float]) -> bytes:
         """The file to import. On Canvas a blank clears a grade, so other rows are left out."""
@@ -111,6 +120,10 @@ class Export:
         """Students choose their own names and online texts, which must not become formulas."""
         imported = column in (self.columns["grade"], self.columns.get("comments"))
         return cell if imported or cell == "-" else as_cell(cell)
+
+
+def as_id(text: str) -> str:
+    return text.casefold().lstrip("#0")  # a spreadsheet drops leading zeros
 
 
 def plain(title: str) -> str:

@@ -8,7 +8,7 @@ from pathvalidate import sanitize_filename
 from ...selfcheck.language import Message, say
 from ...selfcheck.outcome import printable
 from .names import is_section_code, spellings, words
-from .student import Student
+from .student import BY_HAND, Student
 from .survey import Survey
 
 
@@ -83,7 +83,7 @@ class Earlier:
         same = [*{old.submission: old for old in self.by_label[owner] + named}.values()]
         if len(same) == 1 and same[0].submission not in taken:
             notice = say(
-                "{name} was taken for new work from {row}.",
+                "{name} was added to the row {row}, which has the same name or id.",
                 name=student.submission,
                 row=same[0].submission,
             )
@@ -109,6 +109,8 @@ def take_over(student: Student, old: Student) -> None:
     student.submission, student.platform = old.submission, old.platform
     student.identity, student.group, student.feedback = old.identity, old.group, old.feedback
     student.doubts.pop("unplaced", None)
+    if old.platform:  # the platform's own upload stays, and its next download undoes nothing
+        student.uploads[-1].id = BY_HAND
 
 
 def make_unique(students: list[Student]) -> None:

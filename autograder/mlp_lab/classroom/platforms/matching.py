@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from ...lab.places import BUILT_IN
 from ...selfcheck.language import say
-from .exports import Export, Member
+from .exports import Export, Member, as_id
+from .keys import folded, safe
 from .names import COMMON, spellings, words
-from .student import Student
+from .student import BY_HAND, Student
 
 TEST_STUDENTS = (["student", "test"], ["etudiant", "test"])
 
@@ -24,6 +25,19 @@ class Roster:
     rows: dict[str, list[Member]]
     """By submission: who gets its mark."""
 
+    def absent(self) -> list[Student]:
+        """A row for each of those who handed in nothing, in case an override marks them."""
+        students, taken = [], set(map(folded, self.rows))
+        for member in self.missing:
+            student = Student(safe(member.ids[0]), [], identity={"platform_id": member.id})
+            while folded(student.submission) in taken:
+                student.submission += "~"
+            taken.add(folded(student.submission))
+            complete(student, [member], self.export.platform)
+            self.rows[student.submission] = [member]
+            students.append(student)
+        return students
+
     def filled(self, marks: Mapping[str, float | None], out_of: float) -> bytes:
         """The file to import. A submission whose mark is None keeps the grade that it has."""
         scaled = {
@@ -33,10 +47,6 @@ class Roster:
             if mark is not None and not member.locked
         }
         return self.export.filled(scaled)
-
-
-def as_id(text: str) -> str:
-    return text.casefold().lstrip("0")  # a spreadsheet drops leading zeros
 
 
 class Index:
@@ -125,7 +135,10 @@ def is_for_group(student: Student, member: Member) -> bool:
     return not any(word in name for word in words(member.name))
 
 
-def join(students: Sequence[Student], export: Export) -> Roster:
+def join(
+    students: Sequence[Student], export: Export, owners: Mapping[str, Member] | None = None
+) -> Roster:
+    """`owners` are those that staff have given to rows, by submission."""
     index = Index(export)
     roster = Roster(export, [], [], {})
     claims: dict[Member, list[Student]] = defaultdict(list)
@@ -133,7 +146,12 @@ def join(students: Sequence[Student], export: Export) -> Roster:
     for original in students:
         student = replace(original, identity={**original.identity}, doubts={**original.doubts})
         roster.students.append(student)
-        members = members_of(student, index, seen)
+        if owners and student.submission in owners:
+            members = [owners[student.submission]]
+            student.doubts.pop("namesake", None)
+            student.doubts.pop("unplaced", None)
+        else:
+            members = members_of(student, index, seen)
         roster.rows[student.submission] = members
         for member in members:
             claims[member].append(student)
@@ -141,9 +159,10 @@ def join(students: Sequence[Student], export: Export) -> Roster:
         for student in rivals if len(rivals) > 1 else ():
             roster.rows[student.submission].remove(member)
             student.doubts["namesake"] = say(
-                "Several rows match {name} in the export, so none is imported. Enter the mark "
-                "by hand.",
-                name=member.name or member.ids[0],
+                "These rows all match {name} in the export, so none is imported: {rows}. In "
+                "overrides.csv, give each its own `id`, or `remove` those that should not count.",
+                name=member.label,
+                rows="; ".join(rival.submission for rival in rivals),
             )
     for student in roster.students:
         if members := roster.rows[student.submission]:
@@ -180,15 +199,17 @@ def members_of(student: Student, index: Index, seen: set[Member]) -> list[Member
     seen.update(candidates)
     if candidates:
         student.doubts["namesake"] = say(
-            "This could be any of {count} students in the export, so no mark is imported. Enter "
-            "it by hand.",
-            count=len(candidates),
+            "No mark is imported, as this could be any of: {names}. Once you know whose it is, "
+            "add to overrides.csv: {row},id,ID,",
+            names="; ".join(member.label for member in candidates),
+            row=student.submission,
         )
     else:
         student.identity.pop("Identifier", None)
         student.doubts["not_in_export"] = say(
             "Nobody in the export matches this row, so no mark is imported. Check that the export "
-            "is this assignment's, or enter the mark by hand."
+            "is this assignment's, or give the student's id in overrides.csv: {row},id,ID,",
+            row=student.submission,
         )
     return []
 
@@ -206,10 +227,13 @@ def complete(student: Student, members: list[Member], platform: str) -> None:
     if platform == "Moodle":
         identity["Identifier"] = "; ".join(f"Participant {member.id}" for member in members)
     if platform == student.platform == "Moodle":
-        *earlier, last = student.uploads
-        student.uploads = [*earlier, replace(last, time=first.time, late=first.late)]
+        current = [upload for upload in student.uploads if upload.id != BY_HAND][-1:]
+        student.uploads = [
+            replace(upload, time=first.time, late=first.late) if upload in current else upload
+            for upload in student.uploads
+        ]
         student.extension = max((m.extension for m in members if m.extension), default=None)
-    if first.draft:
+    if first.draft and student.uploads:
         student.doubts["draft"] = say(
             "This is a draft, which was never submitted. Decide whether its mark should count."
         )

@@ -16,7 +16,7 @@ from .layouts import LAYOUTS, METADATA, Recogniser, matched
 from .levels import Levels
 from .student import Student
 from .survey import Survey
-from .tree import Node, open_class
+from .tree import Node, class_of_one, open_class
 
 PLATFORMS = [*sorted(platform.lower() for platform in LAYOUTS), "none"]
 
@@ -40,7 +40,7 @@ def read_class(
     asked = platform.lower() if platform else None
     recogniser = Recogniser(survey, asked, frozenset(student.platform for student in known))
     levels = Levels(survey, recogniser, known)
-    nodes = [*levels.students_in(open_class(path, scratch))]
+    nodes = students_entries(path, scratch, levels)
     students, rest = from_platforms(nodes, recogniser, lab)
     if asked not in (None, "none") and not students:
         raise ClickException(f"Nothing in {path} is named as in a download from {platform}.")
@@ -69,6 +69,30 @@ def read_class(
     notices += earlier.notices
     make_unique(students)
     return Download(sorted(students, key=lambda student: student.submission), notices)
+
+
+def students_entries(path: Path, scratch: Path, levels: Levels) -> list[Node]:
+    """One student's file, folder or archive is a class of one, which is named after it."""
+    survey, (alone,) = levels.survey, class_of_one(path, scratch).children
+    try:
+        root = open_class(path, scratch)
+    except ClickException:
+        if alone.is_archive or not survey.copies(alone):
+            raise
+        if not survey.owner(alone.stem):
+            notice = say(
+                "{file} names no student, so the next file of that name will replace it. Name "
+                "each upload after its owner.",
+                file=alone.name,
+            )
+            levels.notices.append(notice)
+        return [alone]
+    nodes = [*levels.students_in(root)]
+    working = (node for node in nodes if survey.copies(node))
+    is_nobodys = not any(survey.owner(node.stem) or Recogniser.fits_any(node) for node in working)
+    if is_nobodys and survey.owner(alone.stem) and len(survey.rivals(nodes)) == 1:
+        return [alone]
+    return nodes
 
 
 def from_platforms(

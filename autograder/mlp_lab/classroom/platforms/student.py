@@ -8,6 +8,9 @@ from ...intake.files import Entry
 from ...marking import grades
 from ...selfcheck.language import Message
 
+BY_HAND = "by hand"
+"""The id of an upload that joined a platform's row from elsewhere, as by email."""
+
 
 @dataclass
 class Upload:
@@ -30,7 +33,7 @@ class Student:
     submission: str
     """Unique in the class, the same in every download, and fit to name a folder."""
     uploads: list[Upload]
-    """Oldest first."""
+    """Oldest first. There is none for someone who is only in the export."""
     platform: str = ""
     identity: dict[str, str] = field(default_factory=dict)
     """Columns of grades.csv: `name`, `platform_id`, `student_id`, `email` and a platform's own."""

@@ -182,7 +182,14 @@ def open_class(path: Path, scratch: Path) -> Node:
         root.children = root.opened()
     except DAMAGED as error:
         raise ClickException(
-            f"{path} is not a folder, or a whole zip or tar ({error}). If it is a download, "
-            "download it again; if it is one upload, use `mlp-lab check`."
+            f"{path} is not a folder, a whole zip or tar ({error}), or a file with the lab's "
+            "functions. If it is a download, download it again."
         ) from None
+    return root
+
+
+def class_of_one(path: Path, scratch: Path) -> Node:
+    """A class whose only entry is this one."""
+    root = Node("", path.resolve().parent, scratch)
+    root.children = [root.child(path.name or path.resolve().name, path.resolve())]
     return root

@@ -1,0 +1,212 @@
+"""Regrades beside several uploads, work sent by email, and the rows that staff must put right."""
+
+import re
+
+import pytest
+from helpers import write
+from term import POLICY, Term, brightspace, work
+
+ON_TIME = brightspace(51001, "Ann Lee", "Feb 12, 2027 930 AM")
+A_DAY_LATE = brightspace(51001, "Ann Lee", "Feb 13, 2027 930 AM")
+BOB = brightspace(51002, "Bob Roy", "Feb 12, 2027 930 AM")
+ANN = "Ann Lee_51001-62001"
+EXPORT = (
+    "OrgDefinedId,Last Name,First Name,Lab 1 Points Grade <Numeric MaxPoints:100>,"
+    "End-of-Line Indicator\n#0301,Lee,Ann,,#\n#0302,Roy,Bob,,#\n#0303,Wu,Cy,55,#\n"
+)
+
+
+@pytest.fixture
+def term(tmp_path, monkeypatch):
+    return Term(tmp_path, monkeypatch)
+
+
+def result(term, name="Ann Lee"):
+    return term.by_name("total")[name], term.by_name("status")[name]
+
+
+def with_export(term, text=EXPORT):
+    write(term.folder, {"export.csv": text})
+    return "--gradebook", "export.csv"
+
+
+def imported(term):
+    return {row[0]: row[1] for row in term.table("gradebook.csv")[1:]}
+
+
+@pytest.mark.parametrize(
+    ("score", "due"), [("28", ("90", "which_upload")), ("33.5", ("93.5", "ok"))]
+)
+def test_a_regrade_stays_with_its_upload_and_the_best_one_counts(term, score, due):
+    term.grade({ON_TIME: work(train=0.5)}, *term.course(POLICY))
+    term.override(f"Ann Lee,train,{score},")
+    term.grade({A_DAY_LATE: work()})
+    assert result(term) == due
+    term.grade()
+    assert result(term) == due
+    assert f"set train to {score} / 40" in term.page(ANN)
+
+
+def test_with_no_penalty_a_regrade_follows_the_same_answer_but_not_a_better_one(term):
+    term.grade({ON_TIME: work(train=0.5, sigmoid=0)})
+    term.override("Ann Lee,train,30,")
+    term.grade({A_DAY_LATE: work(train=0.5)})
+    assert result(term) == ("90", "ok")
+    term.grade({A_DAY_LATE.replace("13", "14"): work()})
+    assert result(term) == ("100", "which_upload")
+
+
+def test_a_line_can_name_its_upload_and_is_flagged_where_it_should(term):
+    term.grade({ON_TIME: work(train=0.5), A_DAY_LATE: work()}, *term.course(POLICY))
+    for page in (term.page(ANN), term.text(f"staff/{ANN}.html")):
+        assert "Upload 2 counts: it is worth most after any late penalty." in page
+        assert "Upload 1 (2027-02-12 09:30): 80 / 100." in page
+        assert "Upload 2 (2027-02-13 09:30): 90 / 100, after a penalty of 10%." in page
+    for score, total in [(38, "98"), (25, "90")]:
+        term.override(f"Ann Lee,train,{score},")
+        assert f"as in: {ANN} #1" in term.grade()
+        term.override(f"Ann Lee #1,train,{score},")
+        term.grade()
+        assert result(term) == (total, "ok")
+        term.override()
+        term.grade()
+    term.override("Ann Lee #3,train,1,")
+    assert "has no upload 3" in term.grade(ok=False)
+
+
+def test_a_deduction_is_not_escaped_through_another_copy_of_the_answer(term):
+    term.grade({ON_TIME: work(), A_DAY_LATE: work(sigmoid=0)}, *term.course(POLICY))
+    term.override("Ann Lee,train,0,")
+    term.grade()
+    assert result(term) == ("60", "ok")
+
+
+def test_days_that_were_forgiven_do_not_pass_to_a_later_upload(term):
+    term.grade({A_DAY_LATE: work(train=0.5)}, *term.course(POLICY))
+    term.override("Ann Lee,late,0,")
+    term.grade()
+    term.grade({A_DAY_LATE.replace("13", "22"): work()})
+    assert result(term) == ("80", "stale_override")
+
+
+WORKSHEET = (
+    "Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\n"
+    'Participant 71001,Ann Lee,,100,"Friday, 12 February 2027, 9:30 PM"\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("upload", "export"),
+    [
+        (ON_TIME, None),
+        ("leeann_41001_9000001_naive_mlp.py", None),
+        ("Ann Lee_71001_assignsubmission_file/naive_mlp.py", WORKSHEET),
+    ],
+)
+def test_work_sent_by_email_is_flagged_until_its_days_are_given(term, upload, export):
+    options = with_export(term, export) if export else ()
+    term.grade({upload: work(train=0)}, *term.course(POLICY), *options)
+    (ann,) = term.column("total")
+    printed = term.grade({"Ann Lee.py": work(), "Cy Wu.py": work()})
+    assert f"as in: {min(ann, 'Cy Wu', key=str.lower)},late,2," in printed
+    assert "Moodle's times" not in printed
+    assert all("late" in status.split() for status in term.column("status").values())
+    term.override(f"{ann},late,2,")
+    term.grade({upload: work(train=0)})  # the whole download again undoes nothing
+    assert (term.column("total")[ann], term.column("status")[ann]) == ("80", "ok")
+
+
+def test_someone_who_handed_in_nothing_can_be_marked(term):
+    printed = term.grade({ON_TIME: work(), BOB: work()}, *with_export(term))
+    assert "Handed in nothing (1): Cy Wu (0303)." in printed
+    term.override("Cy Wu,,,Please see me")
+    assert "Handed in nothing" in term.grade()
+    assert "#0303" not in imported(term)
+    for line, total in [("Cy Wu,train,0,", "0"), ("303,train,32,Oral", "32")]:
+        term.override(line)
+        assert "Handed in nothing" not in term.grade()
+        assert imported(term)["#0303"] == total
+    assert "Oral" in term.page("0303")
+    term.grade({brightspace(51003, "Cy Wu", "Feb 12, 2027 930 AM"): work()})
+    assert result(term, "Cy Wu") == ("92", "stale_override")
+    assert not (term.out / "feedback/0303").exists()
+
+
+def test_namesakes_are_listed_with_their_ids_and_a_line_gives_each_row_its_own(term):
+    twin = brightspace(51009, "Ann Lee", "Feb 12, 2027 930 AM")
+    export = with_export(term, EXPORT + "#0309,Lee,Ann,,#\n")
+    term.grade({ON_TIME: work(), twin: work(train=0)}, *export)
+    assert "Ann Lee (0301); Ann Lee (0309)" in term.column("notes")[ANN]
+    assert imported(term) == {}
+    term.override(f"{ANN},id,309,", "51009,id,#0301,", "0309,train,30,")
+    term.grade()
+    assert imported(term) == {"#0301": "60", "#0309": "90"}
+    assert set(term.column("status").values()) == {"ok"}
+    term.override(f"{ANN},id,999,")
+    assert "'999' is not the id of one student" in term.grade(ok=False)
+
+
+def test_a_row_or_one_upload_can_be_removed_and_brought_back(term):
+    term.grade({ON_TIME: work(train=0), BOB: work()}, *with_export(term))
+    term.grade({"Ann Lee.py": work(), "oops.py": work()})
+    term.grade()
+    before = term.files()
+    term.override("oops,remove,,", "Ann Lee #2,remove,,Not hers")
+    assert "Left out, as overrides.csv asks: oops." in term.grade()
+    assert term.by_name("total") == {"Ann Lee": "60", "Bob Roy": "100"}
+    assert not [name for name in term.files() if "oops" in name]
+    (term.out / "overrides.csv").write_bytes(before["overrides.csv"])
+    term.grade()
+    assert term.files() == before
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [("Ann Lee,train,30,", "drops train"), ("Ann Lee,late,2,", "has no late penalty")],
+)
+def test_a_line_that_can_change_no_mark_is_named(term, line, reason):
+    term.grade({ON_TIME: work()}, *term.course("[points]\ntrain = 0"))
+    term.override(line)
+    assert f"row 2 changes no mark, as the course file {reason}." in term.grade()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "submission;question;score;comment\n{group},train,35.5,Same slip, again",
+        "submission;question;score;comment\n{group},train,35.5,;;;Same slip, again",
+        'submission,question,score,comment\n"{group},train,35.5,Same slip, again",,,',
+        "submission,question,score,comment\n{group};train;35,5;Same slip, again",
+    ],
+)
+def test_a_pasted_line_is_read_and_the_count_to_mark_falls(term, content):
+    uploads = {"a.py": work(train=0.25, unexplained="x"), "b.py": work(forward=0, unexplained="y")}
+    printed = term.grade(uploads | {"c.py": work(train=0.25, forward=0, unexplained="x")})
+    for text in (printed, term.text("report.html")):
+        assert "left to mark: 4 (students: 3; groups: 3)" in text
+    (group,) = re.findall(r"(group-\w+),train,", term.text("report.html"))
+    write(term.out, {"overrides.csv": content.format(group=group)})
+    for text in (term.grade(), term.text("report.html")):
+        assert "left to mark: 2 (students: 2; groups: 2)" in text
+    assert term.column("train")["a"] == "35.5"
+    assert re.search("Same slip, ?again", term.page("a"))
+
+
+def test_a_pasted_decimal_comma_is_never_read_as_a_comment(term):
+    term.grade({"a.py": work()})
+    write(term.out, {"overrides.csv": "submission;question;score;comment\na,train,35,5,Bien"})
+    assert "write 35.5" in term.grade(ok=False)
+
+
+@pytest.mark.parametrize("upload", ["Ann Lee.py", "Ann Lee/naive_mlp.py", A_DAY_LATE])
+def test_one_upload_is_added_to_its_owners_row(term, upload):
+    term.grade({ON_TIME: work(train=0), BOB: work()})
+    write(term.folder, {upload: work()})
+    term.grade(None, upload.partition("/")[0])
+    assert term.by_name("total") == {"Ann Lee": "100", "Bob Roy": "100"}
+
+
+def test_one_file_that_names_nobody_is_added_with_a_warning(term):
+    write(term.folder, {"naive_mlp.py": work()})
+    assert "names no student" in term.grade(None, "naive_mlp.py")
+    assert term.column("total") == {"naive_mlp": "100"}

@@ -121,6 +121,22 @@ SLIPS = {
         [("solution/scaling.py", "# END SOLUTION", "# END SOLUTON")],
         [r"scaling.py, line \d+: write '# END SOLUTON' exactly as '# END SOLUTION'"],
     ),
+    "lost in silence": (
+        [
+            ("checks.py", "@agrees(centre, public=3)", "@agrees"),
+            ("checks.py", "def other_eps", "def divides_by_the_spread"),
+            ("properties.py", "tenths =", "from .questions import QUESTIONS\ntenths ="),
+        ],
+        ["say what subtracts_the_mean checks", "divides_by_the_spread is taken", "this file alone"],
+    ),
+    "option": (
+        [("checks.py", "public=3", "pubic=3")],
+        ["no option 'pubic'. Did you mean 'public'"],
+    ),
+    "precision": (
+        [("checks.py", "2.0]])", "2.0]], 'float32')")],
+        ["other_eps has inputs in single"],
+    ),
     "import": (
         [("checks.py", "import numpy as np", "import nunpy as np")],
         ["checks.py, line 3: .*nunpy"],

@@ -468,12 +468,15 @@ wrong:
                       self._set_param(*planned)
         "home, before": home, self.loss(X, y)
   never-restores:
+    told_by: moves_together
     order_matters: true
     name: A parameter is not put back after its trials.
     hint: What value has a parameter when your loop moves on to the next one?
     train:
       - "self._set_param(tag, home)": pass
       - {"self._set_param(tag, home)": pass, "home, before": "home, self.loss(X, y)"}
+      - {"self._set_param(tag, home)": pass, "home, before": "home, np.inf", "(home - self.step, home + self.step)": "(home, home - self.step, home + self.step)"}
+      - {"self._set_param(tag, home)": pass, "home, before": "home, np.inf", "(home - self.step, home + self.step)": "(home - self.step, home, home + self.step)"}
       - {"self._set_param(tag, home)": "self._set_param(tag, home - self.step)"}
       - {"self._set_param(tag, home)": "self._set_param(tag, home - self.step)", "home, before": "home, self.loss(X, y)"}
       - {"self._set_param(tag, home)": pass, "home, before": "home, self.loss(X, y)", "(tag, best_value))": "(tag, best_value + self.step))"}

@@ -11,17 +11,21 @@ from naive_mlp import NaiveMLP
 
 from .network_checks import depth
 from .properties import runs
-from .situations import clear_cut, creeping, in_a_dip, one_unit, ordinary, overshooting
+from .situations import clear_cut, creeping, in_a_dip, network, one_unit, ordinary, overshooting
 
 STEADY = one_unit(-0.6, 0.3, X=[1.0, -0.5, 2.0], y=[1, 0, 1], step=0.25, epochs=3)
 RISING = one_unit(-0.25, 0.0, X=[1.0, 1.0, 1.0], y=[0, 1, 1], step=1.0, epochs=3)
 AT_REST = one_unit(0.0, 0.0, X=[1.0, 1.0], y=[0, 1], step=0.5, epochs=9)
 # Each move alone helps, but the second no longer does once the first is made.
 TOGETHER = one_unit(-0.4, 0.0, X=[1.0, 1.0], y=[0, 1], step=0.3, epochs=1)
+# The same within one array of weights.
+IN_ONE_LAYER = arrays(
+    net=network([[[-0.2], [-0.3], [-0.2]]], [[0.0]], step=0.3), X=[[1.0] * 3] * 2, y=[0, 1]
+)
 usual_runs = runs((1, 2, 3), (2, 1), (3, 4, 5), steps=(0.5, 0.25, 0.3, 1.0))
 
 
-@agrees(NaiveMLP.train, examples=[TOGETHER], draws=4, cover=depth, public=11)
+@agrees(NaiveMLP.train, examples=[TOGETHER, IN_ONE_LAYER], draws=4, cover=depth, public=11)
 @given(**unpack(usual_runs, "net", "X", "y"))
 def one_epoch(net: NaiveMLP, X: np.ndarray, y: np.ndarray) -> Any:
     """With epochs=1, one epoch runs: it tries -step, 0 and +step on each parameter, with the

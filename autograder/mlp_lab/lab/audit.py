@@ -6,6 +6,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from tqdm import tqdm
+
 from ..intake.files import Entry
 from ..marking.grades import Grade
 from ..marking.grading import grade
@@ -46,7 +48,12 @@ def complaint(lab: Lab, sample: Sample, result: Grade) -> str | None:
     lost = [mark.id for mark in result.marks if mark.score < mark.points]
     own = [q.id for q in lab.questions for part in q.parts if part.short_name == sample.definition]
     if len(lost) != 1 or own and lost != own:  # a given method has no question of its own
-        return f"in {sample.definition} loses points in {', '.join(lost) or 'no question'}"
+        if not lost:
+            return f"in {sample.definition} loses no points. Add a check that it fails."
+        return (
+            f"in {sample.definition} loses points in {', '.join(lost)}. "
+            "In questions.py, does each later question have the earlier one in its needs?"
+        )
     if sample.mistake not in result.diagnoses:
         named = ", ".join(result.diagnoses) or "nothing: does another mistake fail in the same way?"
         return f"in {sample.definition} is diagnosed as {named}"
@@ -69,7 +76,7 @@ def audit(lab: Lab, confinement: Confinement) -> tuple[bool, str]:
     everything, complaints = [*samples(lab)], []
     with tempfile.TemporaryDirectory() as folder, closing(Sandbox(confinement)) as sandbox:
         path = Path(folder, f"{lab.module}.py")
-        for sample in everything:
+        for sample in tqdm(everything, unit=" solutions", disable=None, leave=False):
             path.write_text(sample.source, encoding="utf-8")
             result = grade([Entry(path.name, path)], lab, sandbox, search=False)
             if found := complaint(lab, sample, result):

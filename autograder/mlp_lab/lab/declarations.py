@@ -1,15 +1,19 @@
 """Import a lab's Python files, and validate the questions and checks that they declare."""
 
+import ast
 import importlib
+import re
 import sys
 import traceback
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
 from types import ModuleType
+from typing import get_args
 
 from ..selfcheck.declaring import Declaration, Target
-from ..selfcheck.model import Question
+from ..selfcheck.model import Kind, Question
 from .check_source import plain_function, where
 from .errors import LabError, refuse, suggestion
 
@@ -24,7 +28,32 @@ def failed_import(error: Exception, paths: list[Path]) -> LabError:
     places = [f"{f.filename}, line {f.lineno}" for f in frames if Path(f.filename) in paths]
     if isinstance(error, SyntaxError):
         places.append(f"{error.filename}, line {error.lineno}")
-    return LabError(f"{(places or paths)[-1]}: {type(error).__name__}: {error}")
+    cause = f"{type(error).__name__}: {error}"
+    if option := re.search(r"Declaration.* unexpected keyword argument '(\w+)'", cause):
+        options = [each.name for each in fields(Declaration)]
+        cause = f"a check has no option {option[1]!r}.{suggestion(option[1], options)}"
+    elif "Declaration(" in cause:
+        cause = "@agrees, @holds or @prints must be the top decorator, above @given."
+    return LabError(f"{(places or paths)[-1]}: {cause}")
+
+
+def source_slips(path: Path, graded: list[str]) -> Iterator[str]:
+    """What Python allows, but would lose a check or break the handout in silence."""
+    names = {name.partition(".")[0] for name in graded}
+    for node in ast.parse(path.read_bytes()).body:
+        place = f"{path}, line {node.lineno}"
+        if isinstance(node, ast.FunctionDef):
+            if node.name in names:
+                yield f"{place}: the name {node.name} is taken, by a check or a graded function."
+            names.add(node.name)
+            for kind in (d.id for d in node.decorator_list if isinstance(d, ast.Name)):
+                if kind in get_args(Kind):
+                    yield f"{place}: say what {node.name} checks, as in @{kind}({graded[0]})."
+        elif isinstance(node, ast.ImportFrom) and node.level and path.name == PROPERTIES:
+            yield (
+                f"{place}: students receive this file alone, so it cannot import the lab's other "
+                "files. Move what it needs into it, and import that from the others."
+            )
 
 
 def import_lab(folder: Path, files: dict[str, Path], solution: Path) -> dict[str, ModuleType]:
@@ -107,7 +136,7 @@ def declaration_slips(
 ) -> Iterator[str]:
     title = where(plain_function(declaration))
     if not declaration.targets:
-        yield f"{title} must name what it checks, as in @{declaration.kind}(my_function)."
+        yield f"{title} must name what it checks, as in @{declaration.kind}({graded[0]})."
     for name in map(name_of, declaration.targets):
         if name not in graded:
             yield f"{title} checks {name}, which is not graded.{suggestion(name, graded)}"

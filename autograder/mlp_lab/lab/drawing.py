@@ -55,7 +55,9 @@ def tried_inputs(declaration: Declaration, target: str, reference: dict[str, Any
         with patch.object(test.hypothesis, "inner_test", record), quietly():
             test(**dict.fromkeys(left, find(reference, target)))
     except Exception as error:
-        notes = "\n".join(getattr(error, "__notes__", ())[:1])
+        notes = "\n".join(getattr(error, "__notes__", ())[:1]).replace(
+            "record(", f"{function.__name__}("
+        )
         cause = f"{type(error).__name__}: {error}"
         raise LabError(f"{where(function)} fails on the reference. {cause}\n{notes}") from None
     return tried

@@ -5,6 +5,7 @@
 
 import inspect
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -32,6 +33,8 @@ from .variants import FILE, Variants
 from .workings import workings_of
 
 REFERENCE = "<reference>"
+SINGLE_PRECISION = 1e-5
+"""A closer tolerance would fail right code that computes in float64."""
 
 
 def execute(source: str) -> dict[str, Any]:
@@ -65,6 +68,7 @@ def case_of(check: Check, inputs: Inputs, reference: dict[str, Any], title: str)
     sys.settrace(None)
     if check.kind != "holds":
         case.expected = outcome
+    is_strict = check.kind == "agrees" and np.min(check.tolerance) < SINGLE_PRECISION
     if error := outcome.error:
         cause = f"raises {error.type_name} on the reference: {error.message}"
     elif outcome.changed:
@@ -76,6 +80,8 @@ def case_of(check: Check, inputs: Inputs, reference: dict[str, Any], title: str)
         )
     elif check.kind == "agrees" and outcome.form == "none":
         cause = "returns None on the reference, which tells nothing"
+    elif is_strict and re.search("float(16|32)", written(inputs)):
+        cause = f"has inputs in single precision: use float64, or tolerance={SINGLE_PRECISION}"
     elif how_wrong(check, case, outcome):
         cause = "does not hold for the reference"
     else:
@@ -133,6 +139,7 @@ def key_of(folder: Path) -> dict[str, Any]:
     refuse(f"{path}, line {slip}" for slip in marker_slips(source))
     graded = graded_names(source)
     questions = declarations.questions_in(modules["questions.py"], graded)
+    refuse(slip for name in modules for slip in declarations.source_slips(files[name], graded))
     parts = {part.name: part for question in questions for part in question.parts}
     variants = Variants(files, source)
     slips: list[str] = []

@@ -60,7 +60,7 @@ class Variants:
     def source(self, title: str, edits: dict[str, Edit]) -> str:
         names = [name.rpartition(".")[2] for name in definitions(self.solution)]
         for name in edits.keys() - names:
-            cause = f"the reference defines no {name!r}."
+            cause = f"{name!r} is neither a key that an entry takes nor a function of the lab."
             self.slips.append(f"{title}: {cause}{suggestion(name, [*names, *ABOUT_A_MISTAKE])}")
             return ""
         try:

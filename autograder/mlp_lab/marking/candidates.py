@@ -23,7 +23,7 @@ class Round(IntEnum):
     REMOTE = 3
 
 
-MOVES = {Round.LIKELY: "beside", Round.PLAUSIBLE: "across a loop", Round.REMOTE: "anywhere"}
+MOVES = {Round.LIKELY: "beside", Round.PLAUSIBLE: "across a loop", Round.REMOTE: "along its block"}
 
 
 @dataclass(eq=False)
@@ -87,9 +87,11 @@ def is_suspicious(candidate: Candidate, sieve: Sieve) -> bool:
 def batches(scopes: list[Scope], sieve: Sieve) -> Iterator[list[Candidate]]:
     for round in Round:
         found = [Candidate(s.definition, edit) for s in scopes for edit in edits(s, sieve, round)]
-        suspicious = [each for each in found if is_suspicious(each, sieve)]
-        others = [each for each in found if not is_suspicious(each, sieve)]
-        yield from [found] if round is Round.LIKELY else [suspicious, others]
+        if round is Round.LIKELY:
+            yield found
+        else:  # a large round is split, so that the suspicious lines can end it early
+            yield [each for each in found if is_suspicious(each, sieve)]
+            yield [each for each in found if not is_suspicious(each, sieve)]
 
 
 def rivals(fix: Candidate, scope: Scope) -> list[Candidate]:

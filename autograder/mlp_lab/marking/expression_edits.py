@@ -206,6 +206,8 @@ def other_calls(node: ast.expr, scope: Scope) -> Options:
                 yield code("reversed(x)", x=node)
                 yield copy_of(node, args=[constant(1), *arguments])
                 yield code("x[::-1]", x=code("range(n)", n=arguments[0]))
+            if name == "reshape" and isinstance(function, ast.Attribute):
+                yield code("x.T", x=function.value)
             if name == "len" and len(arguments) == 1:
                 yield from (code(text, x=arguments[0]) for text in ("x.size", "x.shape[1]"))
             if name == "append" and len(arguments) == 1:
@@ -257,7 +259,13 @@ def wrapped(node: ast.expr, kind: str | None, table: dict[Any, list[str]]) -> Op
 def plausible(node: ast.expr, scope: Scope, raised_here: bool) -> Options:
     """Another name, or one thing more."""
     kind = scope.kinds.get(node)
-    like = [kind, "float"] if isinstance(node, ast.Constant) and kind == "int" else [kind]
+    like = [kind]
+    if kind == "int" and isinstance(node, ast.Constant):
+        like.append("float")
+    elif raised_here or kind == "none":
+        like.append(None)
+    elif isinstance(node, ast.Name) and node.id in scope.settings:
+        like.append("none")  # another option, which this case leaves out
     is_variable = (
         isinstance(node, ast.Name | ast.Attribute) and ast.unparse(node) in scope.variables
     )
@@ -268,12 +276,16 @@ def plausible(node: ast.expr, scope: Scope, raised_here: bool) -> Options:
             else scope.variables_like(*like)
         )
         yield from (name for name in names if ast.dump(name) != ast.dump(node))
-    if is_variable and kind in NUMBERS:
+    if is_variable and (kind in NUMBERS or kind in ARRAYS and node in scope.results):
         yield from map(constant, (0, 1, -1))
     if is_variable and kind in ("none", *NUMBERS):
         yield code("x is not None", x=node)
     if isinstance(node, ast.Attribute) and node.attr == "random":
         yield from scope.variables_like("other")
+    if kind in (*ARRAYS, "float") and (node in scope.results or isinstance(node, ast.BinOp)):
+        for y in map(code, scope.unread):
+            yield from (code(text, x=node, y=y) for text in ("x + y", "x * y"))
+        yield from (code("x / y", x=node, y=y) for y in scope.lengths)
     yield from other_indices(node)
     yield from wrapped(node, kind, WRAPPERS)
 
@@ -283,7 +295,7 @@ def remote(node: ast.expr, scope: Scope) -> Options:
     kind, is_whole = scope.kinds.get(node), node not in scope.operands
     if kind is None:
         return
-    if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Constant | ast.Call):
+    if isinstance(node, ast.Name | ast.Attribute | ast.Subscript) or node in scope.results:
         yield from scope.pieces[family(kind)]
         if kind == "int":
             yield from scope.lengths
@@ -295,22 +307,17 @@ def remote(node: ast.expr, scope: Scope) -> Options:
         yield from (
             code("np.full(s, v)", s=node.args[0], v=v) for v in scope.variables_like("float")
         )
-    if isinstance(node, ast.Call) and called_name(node) == "reshape":
-        yield code("x.T", x=getattr(node.func, "value", node))
-    yield from wrapped(node, kind, RARE_WRAPPERS)
     if kind not in NUMERIC or isinstance(node, ast.Constant):
         return
-    scalars = [*scope.variables_like("int" if kind == "int" else "float")]
-    if kind != "int":
+    if kind != "int" and isinstance(node, ast.Name):
+        yield from (code("np.clip(x, y, 1 - y)", x=node, y=code(y)) for y in scope.unread)
+        yield from (code("x * y", x=node, y=code(y)) for y in scope.settings)
+    if kind != "int" and (is_whole or isinstance(node, ast.Name)):
+        yield from wrapped(node, kind, RARE_WRAPPERS)
+    if kind != "int" and node in scope.results:
         yield from (code("f(x)", f=code(name), x=node) for name in scope.one_argument_functions)
-        yield from (code("x * y", x=node, y=y) for y in scalars)
-        yield from (code("x + y", x=node, y=code(y)) for y in scope.unread)
-        if isinstance(node, ast.Name):
-            yield from (code("np.clip(x, y, 1 - y)", x=node, y=code(y)) for y in scope.unread)
-    if is_whole and kind != "int":
-        yield from (
-            code("x / y", x=node, y=y) for y in [*scope.lengths, *scope.variables_like("int")]
-        )
-    if is_whole:
+        yield from (code("x / y", x=node, y=y) for y in scope.variables_like("int"))
+        yield from (code("x * y", x=node, y=y) for y in scope.variables_like(kind))
+    if node in scope.results:
         for y in [*scope.variables_like(kind), *scope.pieces[family(kind)]]:
-            yield from (code(text, x=node, y=y) for text in ("y + x", "x - y"))
+            yield code("y + x", x=node, y=y)

@@ -1,7 +1,10 @@
 """Partial credit: the fraction of its points that a wrong definition keeps."""
 
-from ..selfcheck.model import Mistake, Part
+import numpy as np
+
+from ..selfcheck.model import Case, Instance, Mistake, Part
 from ..selfcheck.naming import Finding
+from ..selfcheck.outcome import outcome_of
 from .locating import Evidence
 
 NOTHING, QUARTER, HALF, THREE_QUARTERS = 0.0, 0.25, 0.5, 0.75
@@ -10,13 +13,21 @@ BY_COST = {"slip": THREE_QUARTERS, "central": HALF, "unpriced": NOTHING}
 SOME_STEPS, MOST_STEPS = 0.4, 0.65
 
 
+def is_telling(case: Case) -> bool:
+    """False where handing an input back, or zeros, would pass: as with a step of size 0."""
+    given = [v.attributes if isinstance(v, Instance) else v for v in case.inputs.values()]
+    known = [0, *outcome_of(given).numbers]
+    return case.expected is None or not np.isin(case.expected.numbers, known).all()
+
+
 def share_passed(finding: Finding, kind: str | None = None) -> float:
     """Of the cases of the first check, or of the first of a kind."""
     check = next(check for check in finding.part.checks if kind in (None, check.kind))
     failures = [failure for failure in finding.wrong_results if failure.check is check]
     if not finding.failures or any(failure.actual.stopped for failure in failures):
         return 0
-    return 1 - len(failures) / len(check.cases)
+    cases = {*filter(is_telling, check.cases)} or {*check.cases}
+    return len(cases - {failure.case for failure in failures}) / len(cases)
 
 
 def no_worse_than_a_slip(part: Part, failed: set[str], mistakes: dict[str, Mistake]) -> bool:

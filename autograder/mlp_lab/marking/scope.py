@@ -47,6 +47,30 @@ class Scope:
         return {side for n in self.nodes if isinstance(n, ast.BinOp) for side in (n.left, n.right)}
 
     @cached_property
+    def results(self) -> set[ast.AST]:
+        """What is assigned, returned, or passed last to a method that is called for its effect."""
+        holders = ast.Assign | ast.AugAssign | ast.Return
+        values = [node.value for node in self.nodes if isinstance(node, holders) and node.value]
+        values += [node.body for node in self.nodes if isinstance(node, ast.Lambda)]
+        for node in self.nodes:
+            match node:
+                case ast.Expr(value=ast.Call(func=ast.Attribute(), args=[*_, last])):
+                    values.append(last)
+        return {item for value in values for item in getattr(value, "elts", [value])}
+
+    @cached_property
+    def settings(self) -> list[str]:
+        """The numbers that come from outside the function, such as a step or a rate."""
+        outside = [name for name in self.variables if name not in self.assigned]
+        return [name for name in outside if self.variables[name] <= {"float"}]
+
+    @cached_property
+    def grown(self) -> set[str]:
+        """The lists that something is added to."""
+        methods = [node for node in self.nodes if isinstance(node, ast.Attribute)]
+        return {ast.unparse(m.value) for m in methods if m.attr in ("append", "insert", "extend")}
+
+    @cached_property
     def kept_aside(self) -> set[ast.AST]:
         """What is assigned or appended as it is, where a copy may have been needed."""
         values: list[ast.AST] = [n.value for n in self.nodes if isinstance(n, ast.Assign)]
@@ -86,9 +110,24 @@ class Scope:
                 name = f"{node.value.id}.{node.attr}"
             else:
                 name = getattr(node, "id", "")
-            if name in found and self.kinds.get(node, "none") != "none":
+            if name in found and node in self.kinds:
                 found[name].add(self.kinds[node])
+            match node:
+                case ast.Assign(targets=[ast.Name(id=name)], value=value) if value in self.kinds:
+                    found[name].add(self.kinds[value])
         return found
+
+    @cached_property
+    def never_set(self) -> set[str]:
+        """The locals that only lines which were not reached would assign."""
+        statements = [n for n in self.nodes if isinstance(n, ast.Assign | ast.For)]
+        bound = {
+            s: names_in(s.target if isinstance(s, ast.For) else s.targets[0]) for s in statements
+        }
+        reached = set().union(*(names for s, names in bound.items() if s in self.kinds))
+        return {
+            name for name in set().union(*bound.values()) - reached if not self.variables.get(name)
+        }
 
     @cached_property
     def unread(self) -> list[str]:
@@ -100,7 +139,8 @@ class Scope:
         """With None among the kinds, all of them."""
         wanted = {family(kind) for kind in kinds if kind}
         for name, seen in self.variables.items():
-            if None in kinds or not seen or not wanted.isdisjoint(map(family, seen)):
+            may_be_any = not seen and name not in self.never_set
+            if None in kinds or may_be_any or not wanted.isdisjoint(map(family, seen)):
                 yield code(name)
 
     @cached_property

@@ -47,17 +47,17 @@ class Search:
         self.near: Candidate | None = None
         """An edit that mends the first check to fail, though not everything."""
         self.confirmations = 0
+        self.edits_left = min(MOST_EDITS, MOST_TICKS // (self.sieve.first_ticks // 10 + 1))
 
     @property
     def may_confirm(self) -> bool:
         return len(self.fixes) < MOST_LINES and self.confirmations < MOST_CONFIRMATIONS
 
     def run(self) -> None:
-        left = min(MOST_EDITS, MOST_TICKS // (self.sieve.first_ticks // 10 + 1))
         for batch in batches([*self.scopes.values()], self.sieve):
-            self.sift(batch[:left])
-            left -= len(batch)
-            if self.fixes or left <= 0 or not self.may_confirm:
+            self.sift(batch[: self.edits_left])
+            self.edits_left -= min(len(batch), self.edits_left)
+            if self.fixes or not (self.edits_left and self.may_confirm):
                 break
         if self.fixes:
             # A second reading of the first fix says more than another fix does.

@@ -41,7 +41,7 @@ class Sieve:
         self.passing = spread([item for item in passing if item[0].core] or passing, 3)
         most = MOST_EFFORT * self.first[0][1].effort
         others = [item for item in cheapest_of_each_check(items) if item[1].effort <= most]
-        self.items = [*dict.fromkeys(self.failing + self.passing + others)]
+        self.items = [*dict.fromkeys(self.first + self.passing + self.failing + others)]
         self.errors = {(e.file, e.line) for failure in failures if (e := failure.actual.error)}
         """The lines that raised."""
         self.observe(trials, suspects)

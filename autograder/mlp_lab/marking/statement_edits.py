@@ -137,7 +137,7 @@ def runs_of(gaps: list[Gap]) -> Iterator[tuple[list[ast.stmt], int, int]]:
 
 @lru_cache(8)
 def moves(function: ast.AST) -> dict[str, list[Edit]]:
-    """By how far they go: "beside" their place, "across a loop", or "anywhere"."""
+    """By how far they go: "beside" their place, "across a loop", or "along its block"."""
     gaps, found = [*gaps_in(function)], defaultdict(list)
     for run, start, end in runs_of(gaps):
         is_simple = len(run) == 1 and not hasattr(run[0], "body")
@@ -150,9 +150,10 @@ def moves(function: ast.AST) -> dict[str, list[Edit]]:
             only_indents = distance <= NEAR and len({id(g.block) for g in passed}) == len(passed)
             if only_indents or distance <= NEAR and len(run) == 1:
                 found["beside"].append(target.edit(run[0], run, run))
-            elif is_simple:
-                how_far = "across a loop" if target.borders_a_loop else "anywhere"
-                found[how_far].append(target.edit(run[0], run, run))
+            elif is_simple and target.borders_a_loop:
+                found["across a loop"].append(target.edit(run[0], run, run))
+            elif is_simple and target.block is gaps[start].block:
+                found["along its block"].append(target.edit(run[0], run, run))
         match run:
             case [ast.If(orelse=[]) as first, ast.If() as second]:  # an `if` that was an `elif`
                 joined = copy_of(first, orelse=[second])
@@ -166,15 +167,16 @@ def statements_on(name: str, scope: Scope, is_tested: bool) -> Iterator[tuple[bo
     is_real = not kinds.isdisjoint(["float", "vector"])
     for other in scope.variables_like(*kinds or [None]):
         if (other_name := ast.unparse(other)) != name:
-            yield True, assign(variable, other)
+            if other_name in scope.assigned:
+                yield True, assign(variable, other)
             if is_tested or is_real and other_name in scope.unread:
                 yield True, update(variable, ast.Add(), other)
     if "int" in kinds:
         yield from ((True, update(variable, step, code("1"))) for step in (ast.Add(), ast.Sub()))
     if "list" in kinds:
         yield False, statement_of(code("x.reverse()", x=variable))
-        for item in map(code, scope.assigned):
-            yield True, statement_of(code("x.append(y)", x=variable, y=item))
+        for item in scope.unread if name in scope.grown else scope.assigned:
+            yield True, statement_of(code("x.append(y)", x=variable, y=code(item)))
     if is_real:
         for count in [*scope.lengths, *map(code, scope.unread)]:
             yield False, assign(variable, binary(variable, ast.Div(), count))
@@ -184,8 +186,11 @@ def statements_on(name: str, scope: Scope, is_tested: bool) -> Iterator[tuple[bo
 def missing_statements(scope: Scope) -> Iterator[tuple[bool, ast.stmt]]:
     """Statements made of the function's own pieces, each with whether it belongs in a loop."""
     tested = set().union(*(names_in(n.test) for n in scope.nodes if isinstance(n, ast.While)))
+    loops = [node for node in scope.nodes if isinstance(node, ast.For | ast.comprehension)]
+    set_by_loops = set().union(*(names_in(loop.target) for loop in loops))
     for name in scope.assigned:
-        yield from statements_on(name, scope, name in tested)
+        if name not in set_by_loops or name in tested:
+            yield from statements_on(name, scope, name in tested)
     yield True, ast.Break(**ANYWHERE)
     for node in scope.nodes:
         match node:
@@ -193,7 +198,7 @@ def missing_statements(scope: Scope) -> Iterator[tuple[bool, ast.stmt]]:
                 # The same call once more, as when a value that was changed is put back.
                 for value in scope.variables_like(scope.kinds.get(last)):
                     yield True, statement_of(copy_of(call, args=[*first, value]))
-            case ast.Assign(value=value) if not isinstance(value, ast.BinOp):
+            case ast.Assign(value=ast.Constant() | ast.List() | ast.Dict() | ast.Name()):  # a reset
                 yield True, node
 
 

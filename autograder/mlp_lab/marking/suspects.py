@@ -32,7 +32,8 @@ class Definition:
 
     @cached_property
     def mentions(self) -> set[str]:
-        return {getattr(node, "id", None) or getattr(node, "attr", "") for node in self.nodes}
+        names = {node.id for node in self.nodes if isinstance(node, ast.Name)}
+        return names | {node.attr for node in self.nodes if isinstance(node, ast.Attribute)}
 
 
 def names_bound(node: ast.stmt) -> Iterator[str]:

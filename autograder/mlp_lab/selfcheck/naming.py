@@ -86,8 +86,8 @@ def missing_work(part: Part, outcomes: Outcomes) -> Mistake | None:
 
 def has_wrong_form(failure: Failure) -> bool:
     expected, actual = failure.case.expected, failure.actual
-    if expected is None:
-        return actual.returned  # a property that fails neither shows nor refutes it
+    if expected is None or actual.error:
+        return not failure.check.core  # a property, or later code, may trip on the form itself
     same_words = "text" not in expected.form + actual.form
     return failure.how == "value" and same_words and same_numbers(failure.check, expected, actual)
 

@@ -41,7 +41,7 @@ def test_a_new_lab_audits_builds_in_its_one_language_and_grades(starter, tmp_pat
 
 def test_the_general_rules_hold_without_being_asked_for(starter, grade):
     source = edited(load(starter).solution, {"centre": "X -= X.mean(axis=0)\nreturn X"})
-    result = grade(source, starter)
+    result = grade(source, load(starter))
     assert (lost(result), result.diagnoses) == ({"centre": 10}, ["changes-argument"])
 
 
@@ -49,7 +49,7 @@ def test_a_copy_of_a_built_in_lab_is_whole_and_grades_alike(tmp_path, grade):
     write_lab(tmp_path / "next-term", "naive-mlp")
     copy, original = load(tmp_path / "next-term"), load("naive-mlp")
     assert (copy.files.keys(), copy.fingerprint) == (original.files.keys(), original.fingerprint)
-    assert grade(original.solution, copy.folder).total == 100
+    assert grade(original.solution, copy).total == 100
     with pytest.raises(LabError, match="not empty"):
         write_lab(copy.folder, None)
 

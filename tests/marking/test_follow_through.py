@@ -18,7 +18,9 @@ def test_a_changed_argument_is_not_also_charged_as_a_stale_call(grade):
 def test_an_exception_shows_the_students_line(grade):
     source = starting("forward", "shape = X.shpe")
     line = source.split("\n").index("        shape = X.shpe") + 1
-    assert f"naive_mlp.py, line {line}:\n\nshape = X.shpe" in words(grade(source))
+    result = grade(source, search=False)
+    assert f"It came from naive_mlp.py, line {line}:" in words(result)
+    assert result.marks[2].lines == [f"forward:{line}"]
 
 
 def test_a_prerequisites_prints_are_free(grade):

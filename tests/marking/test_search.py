@@ -104,7 +104,7 @@ def test_the_self_checks_do_not_search(grade):
     ("edit", "loss"),
     [
         ({"heaviside": "return z"}, 2),
-        ({"heaviside": "return z < 0"}, 2),
+        ({"heaviside": "return np.cos(z)"}, 2),
         ({"linear": "return z"}, 1),
         ({"xor_network": {"[2.0, -2.0]": "[2.0, 2.0]"}}, 5),
         ({"or_gate": "return np.random.default_rng().normal(size=2), -0.1"}, 1),

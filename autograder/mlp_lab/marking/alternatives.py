@@ -132,7 +132,10 @@ def is_whole_answer(search: Search, candidate: Candidate) -> bool:
         ]
         return values[0] != values[1] or isinstance(candidate.edit.site, ast.Constant)
     bodies = [getattr(suspect.node, "body", [suspect.node]) for suspect in search.suspects.found]
-    return len(operations(n for body in bodies for line in body for n in ast.walk(line))) < ENOUGH
+    nodes = [node for body in bodies for statement in body for node in ast.walk(statement)]
+    # One operator can be mistyped, but one call of another function is another answer.
+    has_operator = any(isinstance(node, ast.BinOp | ast.Compare) for node in nodes)
+    return len(operations(nodes)) < ENOUGH and not has_operator
 
 
 def constants(definition: ast.stmt) -> Iterator[object]:

@@ -270,11 +270,7 @@ def plausible(node: ast.expr, scope: Scope, raised_here: bool) -> Options:
         isinstance(node, ast.Name | ast.Attribute) and ast.unparse(node) in scope.variables
     )
     if is_variable or isinstance(node, ast.Constant) and kind in (*NUMBERS, "str"):
-        names = (
-            scope.variables_like(None)
-            if raised_here or kind == "none"
-            else scope.variables_like(*like)
-        )
+        names = scope.variables_like(*like)
         yield from (name for name in names if ast.dump(name) != ast.dump(node))
     if is_variable and (kind in NUMBERS or kind in ARRAYS and node in scope.results):
         yield from map(constant, (0, 1, -1))

@@ -79,7 +79,7 @@ class Locator:
 
     def suspects(self, program: Program, finding: Finding) -> Suspects:
         lines = {f"{failure.check.setup} {failure.check.result}" for failure in finding.failures}
-        text = " ".join([finding.part.short_name, *lines])
+        text = " ".join([finding.part.name, *lines])
         return Suspects(text, definitions_in(program), self.lab, self.cleared)
 
     def repair(self) -> Program | None:

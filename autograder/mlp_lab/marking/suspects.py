@@ -32,8 +32,13 @@ class Definition:
 
     @cached_property
     def mentions(self) -> set[str]:
+        """The outside names that it reads, and its attributes, each after a dot."""
         names = {node.id for node in self.nodes if isinstance(node, ast.Name)}
-        return names | {node.attr for node in self.nodes if isinstance(node, ast.Attribute)}
+        names -= {node.arg for node in self.nodes if isinstance(node, ast.arg)}
+        return names | {f".{node.attr}" for node in self.nodes if isinstance(node, ast.Attribute)}
+
+    def is_named_by(self, names: set[str]) -> bool:
+        return f".{self.name}" in names or not self.owner and self.name in names
 
 
 def names_bound(node: ast.stmt) -> Iterator[str]:
@@ -78,13 +83,19 @@ class Suspects:
         self.everything, self.lab, self.cleared = everything, lab, cleared
         # A later definition replaces an earlier one.
         self.latest = {(d.owner, d.name, isinstance(d.node, FUNCTIONS)): d for d in everything}
+        names = [name for name in definitions(lab.solution) if "." in name and "__" not in name]
+        self.methods = {name.partition(".")[2]: name for name in names}
         self.found = self.reached_from(text, cleared)
 
     def reached_from(self, text: str, cleared: Collection[str]) -> list[Definition]:
-        names, found = set(re.findall(r"\w+", text)) | {"__init__"}, []
+        names, found = set(re.findall(r"\.?\w+", text)), []
         waiting = [each for each in self.latest.values() if each.name not in cleared]
         lab_classes = {name.partition(".")[0] for name in self.lab.graded_names}
-        while joining := [d for d in waiting if d.name in names or d.owner in names - lab_classes]:
+        if any(name.startswith(".") and name[1:] in self.methods for name in names):
+            names.add(".__init__")
+        while joining := [
+            d for d in waiting if d.is_named_by(names) or d.owner in names - lab_classes
+        ]:
             waiting = [definition for definition in waiting if definition not in joining]
             names = names.union(*(definition.mentions for definition in joining))
             found += [each for each in joining if not is_as_given(each, self.lab)]
@@ -97,9 +108,8 @@ class Suspects:
     @cached_property
     def untouched_methods(self) -> list[str]:
         """The lab's methods that lead to no suspect, so that no edit changes what they do."""
-        methods = [n for n in definitions(self.lab.solution) if "." in n and "__" not in n]
-        reached = {name: self.reached_from(name.partition(".")[2], ()) for name in methods}
-        return [name for name in methods if set(self.found).isdisjoint(reached[name])]
+        reached = {name: self.reached_from(f".{short}", ()) for short, name in self.methods.items()}
+        return [name for name, found in reached.items() if set(self.found).isdisjoint(found)]
 
 
 def steps_with(program: Program, changed: dict[Definition, ast.stmt]) -> dict[int, ast.stmt]:

@@ -94,12 +94,14 @@ def has_wrong_form(failure: Failure) -> bool:
 
 def symptom(failures: list[Failure]) -> str:
     """What the first check to fail proves."""
-    first = failures[0]
-    check = first.check
-    if any(failure.how == "raised" for failure in failures if failure.check is check):
+    check = failures[0].check
+    own = [failure for failure in failures if failure.check is check]
+    if any(failure.how == "raised" for failure in own):
         return ""
     if check.symptom_call:
-        return evaluated(check.symptom_call, variables(check, first.case, first.actual)) or ""
+        ids = {evaluated(check.symptom_call, variables(check, f.case, f.actual)) for f in own}
+        is_steady = len(own) == len(check.cases) and len(ids) == 1
+        return ids.pop() or "" if is_steady else ""
     return check.symptom
 
 

@@ -8,7 +8,7 @@ from mlp_lab.lab.audit import audit, catches
 from mlp_lab.lab.errors import LabError
 from mlp_lab.lab.loading import KEY, load
 from mlp_lab.lab.markers import marker_slips
-from mlp_lab.lab.new import write_lab
+from mlp_lab.lab.new import STARTER, write_lab
 from mlp_lab.lab.places import BUILT_IN
 from mlp_lab.lab.solution import edited
 from mlp_lab.sandbox.confine import Confinement
@@ -168,12 +168,12 @@ def test_a_marker_that_could_leak_an_answer_is_refused(begin, end):
     assert [*marker_slips(f'def f():\n    """Doc."""\n    {begin}\n    return 1\n    {end}\n')]
 
 
-@pytest.mark.parametrize("lab", BUILT_IN)
+@pytest.mark.parametrize("lab", [*BUILT_IN.values(), STARTER])
 def test_the_committed_key_is_fresh(lab):
     """Loading a lab makes its key again, so only git still has a stale one."""
     if not (ROOT / ".git").exists():
         pytest.skip("needs a git checkout")
-    path = (BUILT_IN[lab] / KEY).relative_to(ROOT)
+    path = (lab / KEY).relative_to(ROOT)
     assert load(lab).fingerprint in run("git", "show", f":{path}", cwd=ROOT)[:100], (
         f"git add {path}"
     )

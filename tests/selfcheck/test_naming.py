@@ -45,7 +45,7 @@ def test_the_lines_to_paste_show_the_failure():
 
 def test_a_wrong_gate_names_its_input():
     text = as_text(explain(finding_for("backprop", and_gate="return [1, 1], -2")))
-    assert "output(gate, (1, 1))\n  expected: 1\n  actual:   0" in text
+    assert "output(gate, x1=1, x2=1)\n  expected: 1\n  actual:   0" in text
     assert "exactly 0" in text
 
 

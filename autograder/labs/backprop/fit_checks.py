@@ -151,7 +151,7 @@ STILL = [
 ]
 
 
-@agrees(MLP.fit, examples=STILL, draws=4, cover=is_batched, tolerance=TOLERANCES, public=4)
+@agrees(MLP.fit, examples=STILL, draws=4, cover=is_batched, tolerance=TOLERANCES, public=9)
 @given(**unpack(stopping("param_tol"), "net", "X", "Y", "options"))
 def param_tol(net: MLP, X: np.ndarray, Y: np.ndarray, options: Inputs) -> Any:
     """Training stops after the first epoch that moves no parameter by param_tol or more."""

@@ -7,7 +7,7 @@ import numpy as np
 
 def activations(z: np.ndarray) -> list[np.ndarray]:
     powers = np.exp(z - z.max(axis=-1, keepdims=True))
-    return [z, np.tanh(z), 1 / (1 + np.exp(-z)), powers / powers.sum(axis=-1, keepdims=True)]
+    return [np.tanh(z), 1 / (1 + np.exp(-z)), powers / powers.sum(axis=-1, keepdims=True)]
 
 
 def weighted_inputs(stored: np.ndarray, net: Any, wrong: list, right: list) -> np.ndarray:

@@ -106,23 +106,28 @@ def loss_for_each_epoch(net: MLP, X: np.ndarray, Y: np.ndarray, epochs: int) -> 
     assert len(losses) == epochs
 
 
-def output(gate: Any, bits: Any, at_zero: int = 0) -> int:
-    """What (weights, biases, ...) give for two input bits."""
-    for weights, biases in zip(gate[::2], gate[1::2]):
-        totals = np.reshape(weights, (2, -1))[np.equal(bits, 1)].sum(axis=0)
-        bits = np.select([totals > -np.ravel(biases), totals == -np.ravel(biases)], [1, at_zero])
-    return bits.item()
+def output(gate: Any, x1: int, x2: int) -> int:
+    """What (w, b), or (W1, b1, w2, b2), give for two input bits."""
+    if len(gate) == 4:
+        hidden_units = zip(np.transpose(gate[0]), np.ravel(gate[1]))
+        x1, x2 = (output(unit, x1, x2) for unit in hidden_units)
+    (w1, w2), (b,) = np.ravel(gate[-2]), np.ravel(gate[-1])
+    return int(w1 * x1 + w2 * x2 > -b)
+
+
+def table_of(gate: Any) -> list[int]:
+    return [output(gate, x1, x2) for x1 in (0, 1) for x2 in (0, 1)]
 
 
 def mistake_in(gate: Any, table: list[int]) -> str:
-    inputs = [(0, 0), (0, 1), (1, 0), (1, 1)]
-    if [output(gate, bits, at_zero=1) for bits in inputs] == table:
+    nudged = [np.add(item, 1e-9) if k % 2 else item for k, item in enumerate(gate)]
+    if table_of(nudged) == table:
         return "gate-on-boundary"
-    if [output([np.transpose(gate[0]), *gate[1:]], bits) for bits in inputs] == table:
+    if table_of([np.transpose(gate[0]), *gate[1:]]) == table:
         return "gate-transposed"
-    if [output([*gate[:-1], -gate[-1]], bits) for bits in inputs] == table:
+    if table_of([*gate[:-1], -gate[-1]]) == table:
         return "gate-threshold"
-    return "gate-inverted" if [1 - output(gate, bits) for bits in inputs] == table else ""
+    return "gate-inverted" if table_of(gate) == [1 - bit for bit in table] else ""
 
 
 def or_mistake(gate: Any) -> str:
@@ -144,30 +149,30 @@ AGAIN_AND_AGAIN: list[Inputs] = [{}] * 4  # so that weights drawn at random are 
 def or_table() -> None:
     """The weights give the truth table of OR."""
     gate = or_gate()
-    assert output(gate, (0, 0)) == 0
-    assert output(gate, (0, 1)) == 1
-    assert output(gate, (1, 0)) == 1
-    assert output(gate, (1, 1)) == 1
+    assert output(gate, x1=0, x2=0) == 0
+    assert output(gate, x1=0, x2=1) == 1
+    assert output(gate, x1=1, x2=0) == 1
+    assert output(gate, x1=1, x2=1) == 1
 
 
 @holds(and_gate, examples=AGAIN_AND_AGAIN, symptom=and_mistake)
 def and_table() -> None:
     """The weights give the truth table of AND."""
     gate = and_gate()
-    assert output(gate, (0, 0)) == 0
-    assert output(gate, (0, 1)) == 0
-    assert output(gate, (1, 0)) == 0
-    assert output(gate, (1, 1)) == 1
+    assert output(gate, x1=0, x2=0) == 0
+    assert output(gate, x1=0, x2=1) == 0
+    assert output(gate, x1=1, x2=0) == 0
+    assert output(gate, x1=1, x2=1) == 1
 
 
 @holds(xor_network, examples=AGAIN_AND_AGAIN, symptom=xor_mistake)
 def xor_table() -> None:
     """The weights give the truth table of XOR."""
     gate = xor_network()
-    assert output(gate, (0, 0)) == 0
-    assert output(gate, (0, 1)) == 1
-    assert output(gate, (1, 0)) == 1
-    assert output(gate, (1, 1)) == 0
+    assert output(gate, x1=0, x2=0) == 0
+    assert output(gate, x1=0, x2=1) == 1
+    assert output(gate, x1=1, x2=0) == 1
+    assert output(gate, x1=1, x2=1) == 0
 
 
 @holds(or_gate, and_gate, symptom="gate-form")

@@ -177,7 +177,7 @@ wrong:
     and_gate:
       - return [-1, -1], 1.5
   gate-transposed:
-    name: W1 has one row for each unit.
+    name: Your W1 has a row for each unit, not a column.
     hint: In this lab, does a unit own a row of its weight matrix, or a column?
     xor_network:
       - return [[1, 1], [-1, -1]], [-0.5, 1.5], [1, 1], -1.5

@@ -40,9 +40,6 @@ def no_worse_than_a_slip(part: Part, failed: set[str], mistakes: dict[str, Mista
 def on_edge_cases(finding: Finding, mistakes: dict[str, Mistake]) -> float:
     """The central idea is right."""
     failed = {failure.check.name for failure in finding.wrong_results}
-    changes_argument = len(finding.wrong_results) < len(finding.failures)
-    if changes_argument and failed:
-        return HALF
     one_thing = len(failed) <= 2 or no_worse_than_a_slip(finding.part, failed, mistakes)
     return THREE_QUARTERS if one_thing else HALF
 

@@ -49,11 +49,11 @@ def shadowed(right: Callable, wrong: Callable, given: set[str], mend: Callable |
 
         def correct(stored: np.ndarray) -> np.ndarray:
             pairs = list(zip(reversed(theirs), reversed(ours)))
-            for same in (lambda a, b: a is b), np.array_equal:
-                for their, our in pairs:
-                    if same(stored, their):
-                        return our
-            return mend(stored, self, theirs, ours) if mend else stored
+            if same := [our for their, our in pairs if stored is their]:
+                return same[0]
+            if mend and (mended := mend(stored, self, theirs, ours)) is not stored:
+                return mended
+            return next((our for their, our in pairs if np.array_equal(stored, their)), stored)
 
         added = {name: value for name, value in vars(twin).items() if name not in given}
         vars(self).update(corrected(added, correct))

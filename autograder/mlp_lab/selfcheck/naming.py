@@ -10,7 +10,7 @@ from .model import Fingerprint, Mistake, Part
 NOT_WRITTEN = Mistake(
     "not-written",
     N_("This part is not written yet."),
-    N_("Did you replace the stub with your code, run that cell and save the file?"),
+    N_("Did you replace the stub with your code, and save it? In a notebook, run that cell too."),
     "unpriced",
 )
 NOT_DEFINED = Mistake(
@@ -124,7 +124,7 @@ def examine(part: Part, outcomes: Outcomes | None, mistakes: dict[str, Mistake])
         finding.mistake = finding.exact[0]
     elif id := symptom(wrong):
         finding.mistake = mistakes[id]
-    elif wrong[0].case.expected and all(map(has_wrong_form, wrong)):
+    elif wrong[0].how == "value" and wrong[0].case.expected and all(map(has_wrong_form, wrong)):
         finding.mistake, finding.exact = WRONG_FORM, [WRONG_FORM]
     elif not finding.exact and wrong[0].how == "value":
         matches = told_matches(part, theirs, mistakes) or core_matches(part, theirs)

@@ -35,24 +35,11 @@ def swapped(base, replace, imports=""):
     return ast.unparse(module) + "\n"
 
 
-def submissions(lab, name):
-    """Each entry of a class, with its `source` and the `file` to save it as."""
-    base = (DATA / lab / name / "base.py").read_text(encoding="utf-8")
-    table = tomli.loads((DATA / lab / name / "class.toml").read_text(encoding="utf-8"))
-    return [
-        entry
-        | {
-            "file": table["file"],
-            "source": swapped(base, entry.get("replace", {}), entry.get("imports", "")),
-        }
-        for entry in table["submission"]
-    ]
-
-
-def write_class(entries, folder, copies=1):
-    for copy in range(copies):
-        for entry in entries:
-            path = folder / (entry["id"] + f"-{copy}" * bool(copy)) / entry["file"]
-            path.parent.mkdir(parents=True)
-            path.write_text(entry["source"] + f"# {copy}\n", encoding="utf-8")
-    return folder
+def submissions(lab):
+    """Each entry of the lab's classes, with its `source`."""
+    for folder in sorted((DATA / lab).iterdir()):
+        base = (folder / "base.py").read_text(encoding="utf-8")
+        table = tomli.loads((folder / "class.toml").read_text(encoding="utf-8"))
+        for entry in table["submission"]:
+            source = swapped(base, entry.get("replace", {}), entry.get("imports", ""))
+            yield entry | {"id": f"{folder.name}-{entry['id']}", "source": source}

@@ -210,3 +210,10 @@ def test_one_file_that_names_nobody_is_added_with_a_warning(term):
     write(term.folder, {"naive_mlp.py": work()})
     assert "names no student" in term.grade(None, "naive_mlp.py")
     assert term.column("total") == {"naive_mlp": "100"}
+
+
+def test_a_name_that_ends_in_a_number_sign_is_still_a_name(term):
+    term.grade({"Team #1.py": work(), "Team #2.py": work()})
+    term.override("Team #2,train,0,")
+    term.grade()
+    assert term.column("total") == {"Team #1": "100", "Team #2": "60"}

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from helpers import results, write
 from mlp_lab import cli
-from mlp_lab.classroom.platforms import roster
+from mlp_lab.classroom.platforms.layouts import LAYOUTS
 from term import FIX, POLICY, Term, brightspace, work
 
 ON_TIME, A_MINUTE_LATE = "Feb 12, 2027 1159 PM", "Feb 13, 2027 1200 AM"
@@ -114,7 +114,7 @@ def test_a_page_that_the_bulk_upload_cannot_carry_is_named(term):
 
 
 def test_the_command_offers_every_platform():
-    assert sorted(cli.PLATFORMS) == sorted(roster.PLATFORMS)
+    assert set(cli.PLATFORMS) == {*map(str.lower, LAYOUTS), "none"}
 
 
 PLATFORMS = {

@@ -31,6 +31,8 @@ class Attempt:
     stored: StoredGrade
     days_late: int | None
     """None if that is unknown."""
+    marks: list[Mark] = field(default_factory=list)
+    """Those of the grade that fit the lab as it now is."""
     scores: dict[str, float] = field(default_factory=dict)
     """By question. One that the grader could not mark is absent: that is no zero."""
     groups: dict[str, tuple[str, str]] = field(default_factory=dict)
@@ -43,7 +45,7 @@ class Attempt:
 
     def answer(self, question: str) -> list[tuple[float, list[list[str]]]]:
         """The code of each of the question's functions, and what the grader made of it."""
-        parts = [p for mark in self.stored.grade.marks if mark.id == question for p in mark.parts]
+        parts = [p for mark in self.marks if mark.id == question for p in mark.parts]
         return [(part.kept, [excerpt.lines for excerpt in part.code]) for part in parts]
 
 
@@ -71,6 +73,7 @@ class Choice:
             lost = losses(self.lab, mark)
             if mark.id not in self.points or not lost:
                 continue
+            attempt.marks.append(mark)
             for part in (part for part in mark.parts if part.kept < 1 and not part.explained):
                 group = "group-" + digest(part.name, part.signature or attempt.digest)[:8]
                 attempt.groups[group] = mark.id, part.name
@@ -122,9 +125,9 @@ class Choice:
                 self.is_stale |= key != self.meant_by(line, key)
 
     def meant_by(self, line: Override, shown: str) -> str:
-        if line.upload is not None:
-            if not 0 < line.upload <= len(self.attempts):
-                problem = f"{line.who} has no upload {line.upload}, of {len(self.attempts)}"
+        if line.upload:
+            if line.upload > len(self.attempts):
+                problem = f"{line.who} has no upload {line.upload}, but only {len(self.attempts)}"
                 raise ClickException(f"{line.where}: {problem}.")
             return self.attempts[line.upload - 1].key
         if line.question == LATE:

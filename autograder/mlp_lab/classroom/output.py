@@ -32,7 +32,11 @@ def digest_of(path: Path) -> str:
 
 
 def files_in(folder: Path) -> list[str]:
-    return [str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()]
+    return [
+        str(Path(parent, name).relative_to(folder))
+        for parent, _folders, names in os.walk(folder)
+        for name in names
+    ]
 
 
 class Output:
@@ -100,7 +104,8 @@ class Output:
         self.claim(*names)
         digests = {name: digest_of(staged / name) for name in names}
         manifest = {"format": FORMAT, "written": self.written | digests}
-        self.new(MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+        with self.new(MANIFEST).open("w", encoding="utf-8") as file:
+            json.dump(manifest, file)
         for name in names:
             path = self.folder / name
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -22,7 +22,7 @@ FRENCH = {"remise": "submission", "note": "score", "commentaire": "comment"}
 LATE, ID, REMOVE = "days late", "student id", "remove row"
 KEYWORDS = {"late": LATE, "id": ID, "remove": REMOVE}
 GROUP = re.compile(r"group-[0-9a-f]{8}")
-NUMBERED = re.compile(r"(?P<who>.+?) *#(?P<upload>\d\d?)")
+NUMBERED = re.compile(r"(?P<who>.+?) *#(?P<upload>[1-9]\d?)")
 
 
 @dataclass(frozen=True)
@@ -118,8 +118,8 @@ def by_owner(lines: list[Override], people: People) -> dict[str, list[Override]]
     """By submission, or by the id of a group of failures, in the file's order."""
     overrides: dict[str, list[Override]] = defaultdict(list)
     for line in lines:
-        whole = f"{line.who} #{line.upload}"
-        if line.upload and not people.find(line.who, line.where):  # `Team #2` may be a name
+        whole = f"{line.who} #{line.upload}"  # as `Team #2` is, it may be a name
+        if line.upload and (whole in people.students or not people.find(line.who, line.where)):
             line = replace(line, who=whole, upload=None)
         owners = [student.submission for student in people.find(line.who, line.where)]
         if not owners and GROUP.fullmatch(line.who.lower()):

@@ -12,13 +12,13 @@ from .platforms.student import Student
 class People:
     def __init__(self, students: Iterable[Student]) -> None:
         self.students = {student.submission: student for student in students}
-        self.known_as: dict[str, set[str]] = defaultdict(set)
+        self.known_as: dict[str, list[str]] = defaultdict(list)
         for submission, student in self.students.items():
             members = student.identity.get("members", "").split("; ")
             # Brightspace's id is the student's number, then the assignment's.
             number = student.identity.get("platform_id", "").partition("-")[0]
             for name in [submission, number, *student.identity.values(), *members]:
-                self.known_as[plain_name(name)].add(submission)
+                self.known_as[plain_name(name)].append(submission)
 
     def find(self, who: str, where: str) -> list[Student]:
         """Nobody, one student, or the rows of one group. It never chooses between namesakes."""

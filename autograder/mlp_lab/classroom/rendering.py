@@ -22,20 +22,11 @@ from .store import Record, digest, version
 
 def render(results: Results) -> None:
     settings, output = results.settings, results.store.output
-    pages = each_students_pages(results)
-    if any(student.feedback for student in results.students):
-        write_feedback_zip(output.new("feedback.zip"), pages)
-        if left_out := [s.submission for s in results.students if not s.feedback]:
-            names = listed(left_out, 100)
-            notice = say("Not in feedback.zip, so send their pages by hand: {names}.", names=names)
-            settings.notices.append(notice)
-    else:
-        list(pages)  # it yields nothing, but writes the pages
-        output.discard("feedback.zip")
-    pages_now = {student.submission for student in results.students}
+    write_feedback(results)
+    present = {student.submission for student in results.students}
     for name in output.written:
         submission = name.removeprefix("staff/").removesuffix(".html")
-        if name.startswith("staff/") and submission not in pages_now:
+        if name.startswith("staff/") and submission not in present:
             output.discard(*files_of(submission))
     results.review()
     activate(settings.report_lang, settings.lab)
@@ -44,6 +35,20 @@ def render(results: Results) -> None:
         marks = {row.student.submission: row.total for row in results.rows}
         output.new("gradebook.csv").write_bytes(results.roster.filled(marks, results.out_of))
     write_report(output.new("report.html"), results)
+
+
+def write_feedback(results: Results) -> None:
+    output, pages = results.store.output, each_students_pages(results)
+    left_out = [student.submission for student in results.students if not student.feedback]
+    if len(left_out) == len(results.students):
+        list(pages)  # it yields nothing, but writes the pages
+        output.discard("feedback.zip")
+        return
+    write_feedback_zip(output.new("feedback.zip"), pages)
+    if left_out:
+        names = listed(left_out, 100)
+        notice = say("Not in feedback.zip, so send their pages by hand: {names}.", names=names)
+        results.settings.notices.append(notice)
 
 
 def each_students_pages(results: Results) -> Iterator[tuple[Student, str, str]]:
@@ -90,6 +95,6 @@ def write_pages(results: Results, row: Row, grade: Grade) -> None:
     page.write_text(feedback_page(settings, row, grade), encoding="utf-8")
     remarks = [Block("text", remark) for remark in [*row.remarks, *row.uploads]]
     content = gradescope(replace(grade, notes=[*remarks, *grade.notes]), practice=False)
-    data.write_text(json.dumps(content | {"score": row.total}, indent=1), encoding="utf-8")
+    data.write_text(json.dumps(content | {"score": row.total}), encoding="utf-8")
     activate(settings.report_lang, settings.lab)
     staff_page.write_text(feedback_page(settings, row, grade, for_staff=True), encoding="utf-8")

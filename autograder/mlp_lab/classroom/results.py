@@ -3,7 +3,7 @@
 from click import ClickException
 
 from ..lab.names import folded
-from ..selfcheck.language import say
+from ..selfcheck.language import N_, say
 from .lateness import Deadlines
 from .overrides import GROUP, ID, LATE, REMOVE, Override, by_owner, read_overrides
 from .people import People
@@ -14,6 +14,18 @@ from .rows import Row
 from .settings import Settings
 from .store import Store, basis_of
 from .tally import Tally
+
+# These statuses may mean a wrong mark, so the summary names their rows.
+ADVICE = {
+    "late": N_(
+        "The days late are unknown, so nothing was taken from: {names}. Give each one's "
+        "days (0 if on time) in overrides.csv, as in: {first},late,2,"
+    ),
+    "which_upload": N_(
+        "An override may be meant for another upload of: {names}. Write the upload's "
+        "number after the name in overrides.csv, as in: {first} #1"
+    ),
+}
 
 
 def listed(names: list[str], most: int = 10) -> str:
@@ -100,22 +112,9 @@ class Results:
                 count=older,
             )
             notices.append(notice)
-        if late := [row.student.submission for row in self.rows if "late" in row.statuses]:
-            notice = say(
-                "The days late are unknown, so nothing was taken from: {names}. Give each one's "
-                "days (0 if on time) in overrides.csv, as in: {first},late,2,",
-                names=listed(late),
-                first=late[0],
-            )
-            notices.append(notice)
-        if unsure := [r.student.submission for r in self.rows if "which_upload" in r.statuses]:
-            notice = say(
-                "An override may be meant for another upload of: {names}. Write the upload's "
-                "number after the name in overrides.csv, as in: {first} #1",
-                names=listed(unsure),
-                first=unsure[0],
-            )
-            notices.append(notice)
+        for status, advice in ADVICE.items():
+            if names := [row.student.submission for row in self.rows if status in row.statuses]:
+                notices.append(say(advice, names=listed(names), first=names[0]))
 
     def check_groups(self) -> None:
         """A group that has emptied, as its members handed in again, is no slip of the user's."""

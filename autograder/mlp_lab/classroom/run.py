@@ -1,5 +1,6 @@
 """The whole of `mlp-lab grade`: bring the store up to date, then the files made from it."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
@@ -18,7 +19,7 @@ from .likeness import likenesses
 from .output import digest_of, writing_to
 from .platforms.exports import read_export
 from .platforms.roster import read_class
-from .platforms.student import Student, Upload
+from .platforms.student import Upload
 from .rendering import render
 from .results import Results, listed
 from .rows import on_unexplained
@@ -65,10 +66,8 @@ def grade_into(out: Path, source: Class | None, options: Options) -> str:
         export = read_export(settings.export, settings.column) if settings.export else None
         uploads: dict[str, Upload] = {}
         if source:
-            lab, known = settings.lab, store.students
-            download = read_class(source.path, lab, Path(scratch), source.platform, known)
-            settings.notices += download.ignored
-            uploads = enrol(download.students, store)
+            uploads = enrol(source, Path(scratch), settings, store)
+            gc.collect()  # the tree of the download's entries, which is full of cycles
             if export and export.platform == "Moodle" and is_older(settings, store, uploads):
                 settings.notices.append(OLD_WORKSHEET)
         if not store.records:
@@ -82,10 +81,13 @@ def grade_into(out: Path, source: Class | None, options: Options) -> str:
     return summary(results, ran)
 
 
-def enrol(students: list[Student], store: Store) -> dict[str, Upload]:
-    """Returns their uploads by digest, so that a group's is graded once."""
+def enrol(source: Class, scratch: Path, settings: Settings, store: Store) -> dict[str, Upload]:
+    """Add the class's students to the store. Returns their uploads by digest, so that no file is
+    graded twice."""
+    download = read_class(source.path, settings.lab, scratch, source.platform, store.students)
+    settings.notices += download.notices
     uploads: dict[str, Upload] = {}
-    for student in students:
+    for student in download.students:
         digests = [upload_digest(upload) for upload in student.uploads]
         uploads |= zip(digests, student.uploads)
         store.add(student, digests)

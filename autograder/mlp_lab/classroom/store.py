@@ -66,6 +66,9 @@ class Record:
     stamp: str = ""
     """The digest of what their pages were made from."""
 
+    def to_data(self) -> dict[str, Any]:
+        return vars(self) | {"student": self.student.to_data()}
+
 
 class Store:
     """Nothing changes on the disk until the output is published."""
@@ -96,14 +99,12 @@ class Store:
     def save(self) -> None:
         index = {
             "settings": self.settings,
-            "students": {
-                name: vars(record) | {"student": record.student.to_data()}
-                for name, record in self.records.items()
-            },
+            "students": self.records,
             "ties": self.ties,
             "groups": sorted(self.groups),
         }
-        self.output.new(INDEX).write_text(json.dumps(index), encoding="utf-8")
+        with self.output.new(INDEX).open("w", encoding="utf-8") as file:
+            json.dump(index, file, default=Record.to_data)  # one student at a time
 
     def has(self, digest: str) -> bool:
         return self.output.current(f"store/grades/{digest}.json").exists()

@@ -6,7 +6,7 @@ from ..lab.course import Course
 from ..lab.lab import Lab
 from ..marking.grades import FAULT, Grade, PartMark, ungraded
 from ..selfcheck.language import Message, say
-from .attempts import Attempt, Choice, losses
+from .attempts import Attempt, Choice
 from .lateness import Deadlines
 from .overrides import REMOVE, Override
 from .platforms.student import Student, Upload
@@ -43,8 +43,8 @@ class Tally:
         for attempt in choice.attempts:
             choice.score(attempt, self.overrides)
         lines = self.overrides.get(student.submission, [])
-        lines = [line for line in lines if line.question not in self.lab.given or line.comment]
-        choice.tie(lines, self.store.ties, record.counted)
+        live = [line for line in lines if line.question not in self.lab.given]
+        choice.tie(live, self.store.ties, record.counted)
         choice.apply()
         counted = choice.counted
         record.counted = counted.key
@@ -68,13 +68,13 @@ class Tally:
             row.total = choice.mark(counted)
         if row.total is not None:
             row.points = sum(row.scores.values())
-        marks = [mark for mark in grade.marks if mark.id in row.scores and losses(self.lab, mark)]
-        marks = [] if FAULT in grade.statuses else marks
-        for mark in marks:
+        for mark in counted.marks:
             row.lines += mark.lines
             row.mistakes += [(part.name, id) for part in mark.parts for id in self.mistakes(part)]
         self.add_remarks(row, choice, lines)
-        marks = [replace(m, points=choice.points[m.id], score=row.scores[m.id]) for m in marks]
+        marks = [
+            replace(m, points=choice.points[m.id], score=row.scores[m.id]) for m in counted.marks
+        ]
         return row, replace(grade, marks=marks)
 
     def flags(self, choice: Choice) -> list[str]:

@@ -134,7 +134,7 @@ def test_a_download_gives_its_rows(platform, wrap, tmp_path):
     download = opened(tmp_path, wrap(files))
     assert rows(download) == expected
     assert {student.platform for student in download.students} - {""} == {platform}
-    assert not download.ignored
+    assert not download.notices
 
 
 @pytest.mark.parametrize("platform", ["Canvas", "Brightspace", "Moodle", "Blackboard"])
@@ -222,7 +222,7 @@ def test_a_moodle_groups_number_is_not_given_as_a_participants(tmp_path):
 def test_the_platform_can_be_named(tmp_path):
     files = {f"kim_4100_900{n}_{name}.py": work("kim") for n, name in enumerate(["xor", "circles"])}
     unsure = opened(tmp_path, files)
-    assert len(unsure.students) == 2 and "--platform canvas" in str(unsure.ignored[0])
+    assert len(unsure.students) == 2 and "--platform canvas" in str(unsure.notices[0])
     assert rows(opened(tmp_path, files, "canvas")) == {"kim_4100": "kim"}
     plain = opened(tmp_path, {"annlee_41001_9001_a.py": work("ann")}, "none")
     assert rows(plain) == {"annlee_41001_9001_a": "ann"}

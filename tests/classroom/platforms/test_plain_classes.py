@@ -116,7 +116,7 @@ def test_loose_files_join_the_work_that_they_are_named_after(tmp_path):
     ann = next(each for each in download.students if each.submission == "ann_naive_mlp")
     assert "layers.py" in [entry.name for entry in ann.uploads[0].entries]
     assert "ann_naive_mlp.py, ann_layers.py" in str(ann.notes[0])
-    assert ["grades.csv" in str(notice) for notice in download.ignored] == [True]
+    assert ["grades.csv" in str(notice) for notice in download.notices] == [True]
 
 
 def test_two_copies_of_the_work_are_never_merged(tmp_path):
@@ -131,7 +131,7 @@ def test_an_archive_is_left_out_only_if_its_folder_is_the_same(tmp_path):
     files |= {"bob.zip": zipped({"a.py": work("bob")}), "bob/a.py": work("other")}
     download = opened(tmp_path, files)
     assert rows(download) == {"ann": "ann", "bob": "other namesake", "bob~2": "bob namesake"}
-    assert ["ann.zip" in str(notice) for notice in download.ignored] == [True]
+    assert ["ann.zip" in str(notice) for notice in download.notices] == [True]
 
 
 def test_namesakes_in_two_sections_keep_their_own_rows_in_later_runs(tmp_path):
@@ -154,7 +154,7 @@ def test_a_second_version_joins_its_owners_row(tmp_path):
     known = opened(tmp_path, {"ann.py": work("ann"), "ann_lee.py": work("lee")}).students
     late = opened(tmp_path, {"Ann_v2 (1).py": work("ann"), "lee_ann.py": work("x")}, known=known)
     assert rows(late) == {"ann": "ann", "lee_ann": "x"}
-    assert [*map(str, late.ignored)] == [
+    assert [*map(str, late.notices)] == [
         "Ann_v2 (1) was added to the row ann, which has the same name or id."
     ]
 

@@ -49,7 +49,7 @@ BRIGHTSPACE_ITEM = re.compile(
 BRIGHTSPACE_MAXIMUM = re.compile(r"<.*?max[^:]*: ?(\d+([.,]\d+)?)", re.IGNORECASE)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Member:
     """A row of the export."""
 

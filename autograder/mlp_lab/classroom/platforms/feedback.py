@@ -6,7 +6,6 @@ import tarfile
 import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import IO
 
 from pathvalidate import sanitize_filename
 
@@ -83,7 +82,7 @@ def dated(name: str) -> zipfile.ZipInfo:
     return member
 
 
-def write_feedback_zip(file: Path | IO[bytes], pages: Iterable[tuple[Student, str, str]]) -> None:
+def write_feedback_zip(file: Path, pages: Iterable[tuple[Student, str, str]]) -> None:
     """`pages` has each student with their feedback as HTML and as plain text."""
     written = {""}
     with zipfile.ZipFile(file, "w") as archive:

@@ -21,7 +21,8 @@ def safe(name: str) -> str:
     return name if name.strip(".") else "_"
 
 
-def folded(name: str) -> str:
+def on_disk(name: str) -> str:
+    """The same for two names that a disk may take for one, by case or accents' encoding."""
     return normalize("NFC", name).casefold()
 
 
@@ -114,11 +115,10 @@ def take_over(student: Student, old: Student) -> None:
 
 
 def make_unique(students: list[Student]) -> None:
-    """No two names may be the same, even on a disk that ignores case and accents' encoding."""
     by_name = defaultdict(list)
     for student in students:
         student.submission = safe(student.submission)
-        by_name[folded(student.submission)].append(student)
+        by_name[on_disk(student.submission)].append(student)
     taken = {name for name, same in by_name.items() if len(same) == 1}
     for same in by_name.values():
         if len(same) == 1:
@@ -127,7 +127,7 @@ def make_unique(students: list[Student]) -> None:
         for student in same:
             student.doubts.setdefault("namesake", namesake(student.submission))
             base = student.submission = with_folder(student) if apart else student.submission
-            while folded(student.submission) in taken:
+            while on_disk(student.submission) in taken:
                 number += 1
                 student.submission = f"{base}~{number}"
-            taken.add(folded(student.submission))
+            taken.add(on_disk(student.submission))

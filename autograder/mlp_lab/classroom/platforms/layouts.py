@@ -21,7 +21,7 @@ COURSE_CODE = re.compile(r"[a-z]{2,4}_\d{3,4}")
 MAX_COPIES, MAX_GROUP = 3, 4
 
 
-@dataclass
+@dataclass(slots=True)
 class Item:
     """An entry of a download, and what the platform says of it."""
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ...lab.places import BUILT_IN
 from ...selfcheck.language import say
 from .exports import Export, Member, as_id
-from .keys import folded, safe
+from .keys import on_disk, safe
 from .names import COMMON, spellings, words
 from .student import BY_HAND, Student
 
@@ -27,12 +27,12 @@ class Roster:
 
     def absent(self) -> list[Student]:
         """A row for each of those who handed in nothing, in case an override marks them."""
-        students, taken = [], set(map(folded, self.rows))
+        students, taken = [], set(map(on_disk, self.rows))
         for member in self.missing:
             student = Student(safe(member.ids[0]), [], identity={"platform_id": member.id})
-            while folded(student.submission) in taken:
+            while on_disk(student.submission) in taken:
                 student.submission += "~"
-            taken.add(folded(student.submission))
+            taken.add(on_disk(student.submission))
             complete(student, [member], self.export.platform)
             self.rows[student.submission] = [member]
             students.append(student)

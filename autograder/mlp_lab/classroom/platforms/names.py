@@ -1,8 +1,9 @@
 """What the name of a file or folder says about whose it is."""
 
 import re
-import unicodedata
 from collections.abc import Collection
+
+from ...lab.names import folded
 
 # Words that name a part of a class, a file of the staff's, or a piece of anyone's work.
 SECTION_WORDS = """section sections sec late retard retards retardataires extensions students
@@ -31,9 +32,7 @@ GROUP = re.compile(r"(team|groupe?|equipe) ?(\d+|[a-z])$|^(team|groupe?|equipe) 
 
 def words(text: str) -> list[str]:
     """Its runs of letters and of digits, without case or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return re.findall(r"[^\W\d_]+|\d+", bare)
+    return re.findall(r"[^\W\d_]+|\d+", folded(text))
 
 
 def without_extension(name: str) -> str:

@@ -18,13 +18,11 @@ from .student import Student
 from .survey import Survey
 from .tree import Node, class_of_one, open_class
 
-PLATFORMS = [*sorted(platform.lower() for platform in LAYOUTS), "none"]
-
 
 @dataclass
 class Download:
     students: list[Student]
-    ignored: list[Message]
+    notices: list[Message]
     """For the staff to read: what got no row, or was not read as they may expect."""
 
 

@@ -12,7 +12,7 @@ BY_HAND = "by hand"
 """The id of an upload that joined a platform's row from elsewhere, as by email."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Upload:
     """The files that a student handed in at one time."""
 
@@ -26,7 +26,7 @@ class Upload:
     """Whether the platform itself marks it as late."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Student:
     """One row of grades.csv: a person or, where the download names no members, a group."""
 

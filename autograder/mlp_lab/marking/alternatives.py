@@ -125,12 +125,9 @@ def is_a_choice(search: Search, candidate: Candidate) -> bool:
 
 def is_whole_answer(search: Search, candidate: Candidate) -> bool:
     """Whether so little was there that the edit is the answer, as `return z` made into a step."""
-    if search.finding.part.whole_answer:  # there, only a slip of layout is not the answer itself
-        values = [
-            sorted(map(repr, constants(node)))
-            for node in (candidate.definition.node, *candidate.changed.values())
-        ]
-        return values[0] != values[1] or isinstance(candidate.edit.site, ast.Constant)
+    if search.finding.part.whole_answer:  # there, an edit may only make the code run
+        (edited,) = candidate.changed.values()
+        return not search.sieve.errors or constants(edited) != constants(candidate.definition.node)
     bodies = [getattr(suspect.node, "body", [suspect.node]) for suspect in search.suspects.found]
     nodes = [node for body in bodies for statement in body for node in ast.walk(statement)]
     # One operator can be mistyped, but one call of another function is another answer.
@@ -138,11 +135,10 @@ def is_whole_answer(search: Search, candidate: Candidate) -> bool:
     return len(operations(nodes)) < ENOUGH and not has_operator
 
 
-def constants(definition: ast.stmt) -> Iterator[object]:
+def constants(definition: ast.stmt) -> list[str]:
     """Its numbers and texts, and the signs that change them."""
-    for node in ast.walk(definition):
-        if isinstance(node, ast.Constant | ast.unaryop | ast.operator):
-            yield getattr(node, "value", type(node))
+    kinds = ast.Constant | ast.unaryop | ast.operator
+    return sorted(ast.dump(node) for node in ast.walk(definition) if isinstance(node, kinds))
 
 
 def earns(search: Search, candidate: Candidate) -> bool:

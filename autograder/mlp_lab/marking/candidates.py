@@ -73,6 +73,7 @@ def edits(scope: Scope, sieve: Sieve, round: Round) -> Iterator[Edit]:
             yield from statement_edits.changes(site, scope, round is Round.LIKELY)
     for function in (node for node in scope.nodes if isinstance(node, FUNCTIONS)):
         if round is Round.MISSING:
+            yield from statement_edits.counterparts(function, scope)
             yield from statement_edits.insertions(function, scope)
         else:
             yield from statement_edits.moves(function).get(MOVES[round], ())

@@ -163,6 +163,9 @@ def other_brackets(node: ast.expr) -> Options:
                 yield binary(binary(left, operator, right.left), right.op, right.right)
             if isinstance(left, ast.UnaryOp):
                 yield copy_of(left, operand=binary(left.operand, operator, right))
+            if isinstance(left, ast.UnaryOp) and isinstance(right, ast.BinOp):
+                grouped = copy_of(left, operand=binary(left.operand, operator, right.left))
+                yield binary(grouped, right.op, right.right)
             if is_plain_call(left):
                 yield copy_of(left, args=[binary(left.args[0], operator, right), *left.args[1:]])
             if is_plain_call(right):
@@ -282,6 +285,8 @@ def plausible(node: ast.expr, scope: Scope, raised_here: bool) -> Options:
         for y in map(code, scope.unread):
             yield from (code(text, x=node, y=y) for text in ("x + y", "x * y"))
         yield from (code("x / y", x=node, y=y) for y in scope.lengths)
+    if isinstance(node, ast.Attribute) and node.attr in scope.attributes and not is_variable:
+        yield from (copy_of(node, attr=other) for other in scope.attributes)
     yield from other_indices(node)
     yield from wrapped(node, kind, WRAPPERS)
 

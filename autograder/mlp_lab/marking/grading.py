@@ -19,7 +19,7 @@ from ..selfcheck.review import SelfCheck
 from . import pricing, reporting
 from .grades import Grade, Mark, PartMark, faulted, ungraded
 from .loading import Session
-from .locating import Evidence, Locator
+from .locating import Evidence, Locator, borne_out
 from .running import run
 from .suspects import definitions_in
 from .trying import Clocks
@@ -135,6 +135,7 @@ class Marker:
                 part.name, 1, code=reporting.excerpts(session, part, self.definitions, [])
             )
         evidence = self.evidence(finding)
+        finding = borne_out(finding, evidence)
         session.close()  # wrong code may have left the process in any state
         kept = pricing.kept(finding, evidence, self.lab.mistakes)
         return reporting.wrong_mark(session, finding, evidence, kept, self.definitions)

@@ -2,12 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ..intake.program import Program
 from ..selfcheck.feedback import failure_to_show
-from ..selfcheck.naming import NOT_DEFINED, NOT_WRITTEN, RETURNS_NOTHING, Finding, examine
+from ..selfcheck.naming import (
+    GENERAL_MISTAKES,
+    NOT_DEFINED,
+    NOT_WRITTEN,
+    RETURNS_NOTHING,
+    Finding,
+    examine,
+)
 from . import repairs
 from .alternatives import earns
 from .attempt import items_listed, steps_reached
@@ -37,6 +44,21 @@ class Evidence:
     """The share of the reference's steps that the code reaches."""
     repaired: Finding | None = None
     """For code that does not run: what is still wrong once it does."""
+
+
+def borne_out(finding: Finding, evidence: Evidence) -> Finding:
+    """The finding, without a name that the fix does not bear out.
+
+    A mistake that gives every wrong value is what the fix undoes. One that gives only some of them,
+    or only exceptions, or that says only that nothing happens, may have come from anywhere.
+    """
+    mistake = finding.mistake
+    if not (evidence.places and mistake) or mistake in GENERAL_MISTAKES or mistake.told_by:
+        return finding
+    only_raises = all(failure.how == "raised" for failure in finding.failures)
+    if finding.partial or only_raises or mistake.cost == "unpriced":
+        return replace(finding, mistake=None)
+    return finding
 
 
 def text_repairs(program: Program, finding: Finding) -> Iterator[repairs.Repair]:

@@ -4,13 +4,12 @@ import ast
 import hashlib
 import json
 import re
-from dataclasses import replace
 
 from ..intake.program import Problem
 from ..selfcheck.feedback import Block, explain, failure_to_show
 from ..selfcheck.language import say
 from ..selfcheck.model import Part
-from ..selfcheck.naming import NOT_DEFINED, NOT_WRITTEN, RETURNS_NOTHING, Finding
+from ..selfcheck.naming import NOT_DEFINED, NOT_WRITTEN, Finding
 from ..selfcheck.outcome import Error, printable
 from .candidates import Place
 from .grades import Excerpt, PartMark
@@ -48,20 +47,6 @@ def uses_forbidden_import(session: Session, finding: Finding) -> bool:
     error = shown_error(finding)
     in_causes = any(cause.diagnosis == "forbidden-import" for cause in causes(session, finding))
     return in_causes or error is not None and error.type_name in IMPORT_ERRORS
-
-
-def agreeing(finding: Finding, evidence: Evidence) -> Finding:
-    """Without a name that the fix does not bear out.
-
-    A mistake that accounts for every failure is what the fix undoes. One that accounts for some,
-    or that only says that nothing happens, may have come from anywhere.
-    """
-    mistake = finding.mistake
-    if not (evidence.places and mistake) or mistake is RETURNS_NOTHING or mistake.told_by:
-        return finding
-    return (
-        replace(finding, mistake=None) if finding.partial or mistake.cost == "unpriced" else finding
-    )
 
 
 def faulty_places(session: Session, finding: Finding, evidence: Evidence) -> list[Place]:
@@ -153,8 +138,7 @@ def wrong_mark(
     part, places = finding.part, faulty_places(session, finding, evidence)
     is_known = bool(finding.mistake and finding.mistake.cost != "unpriced" and not finding.partial)
     is_absent = finding.mistake in (NOT_WRITTEN, NOT_DEFINED)
-    shown = finding if is_absent else agreeing(finding, evidence)
-    blocks, diagnoses = words(session, shown)
+    blocks, diagnoses = words(session, finding)
     if is_absent and evidence.places and not causes(session, finding):
         blocks, diagnoses = blocks[:-1], []  # it is written, so only the line is worth saying
     already_quoted = [block.text for block in blocks if block.kind == "code"]

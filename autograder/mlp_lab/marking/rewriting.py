@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from ..sandbox.trials import EDIT, SEEN, TICK
@@ -82,7 +82,7 @@ def rewritten(node: Any, change: Change, parent: ast.AST | None = None, place: s
     return change(node, copy) if is_site(node, parent, place) else copy
 
 
-@cache
+@lru_cache(2000)
 def template(source: str) -> ast.AST:
     (statement,) = ast.parse(source).body
     return statement.value if isinstance(statement, ast.Expr) else statement

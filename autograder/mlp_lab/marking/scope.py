@@ -1,10 +1,11 @@
 """The raw material for edits of one definition: its own names, pieces and constants."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 
 from .rewriting import FUNCTIONS, code
 from .suspects import Definition, Suspects
@@ -101,10 +102,7 @@ class Scope:
         outer = [d.name for d in self.suspects if not (d.owner or isinstance(d.node, FUNCTIONS))]
         found: dict[str, set[str]] = {n: set() for n in [*parameters, *self.assigned, *outer]}
         if found.pop("self", None) is not None:
-            setters = [d for d in self.everything if d.name == "__init__"]
-            for node in [node for each in [*setters, self.definition] for node in each.nodes]:
-                if isinstance(node, ast.Attribute) and type(node.ctx) is ast.Store:
-                    found.setdefault(ast.unparse(node), set())
+            found |= {f"self.{name}": set() for name in self.attributes}
         for node in self.nodes:
             if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
                 name = f"{node.value.id}.{node.attr}"
@@ -116,6 +114,29 @@ class Scope:
                 case ast.Assign(targets=[ast.Name(id=name)], value=value) if value in self.kinds:
                     found[name].add(self.kinds[value])
         return found
+
+    @cached_property
+    def attributes(self) -> list[str]:
+        """Those that a constructor sets."""
+        nodes = [node for d in self.everything if d.name == "__init__" for node in d.nodes]
+        stored = [
+            n.attr for n in nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store
+        ]
+        return [*dict.fromkeys(stored)]
+
+    @cached_property
+    def unused_attributes(self) -> list[str]:
+        return [name for name in self.attributes if f".{name}" not in self.definition.mentions]
+
+    def twins(self, node: Any, attributes: list[str]) -> Iterator[Any]:
+        """The same for another attribute: what is done for the weights, done for the biases."""
+        mine = [
+            n for n in ast.walk(node) if isinstance(n, ast.Attribute) and n.attr in self.attributes
+        ]
+        if mine and self.kinds.get(mine[0]) == "list" and not isinstance(node, ast.Attribute):
+            old = rf"\.{mine[0].attr}\b"
+            for new in (name for name in attributes if name != mine[0].attr):
+                yield code(re.sub(old, f".{new}", ast.unparse(node)))
 
     @cached_property
     def never_set(self) -> set[str]:
@@ -150,8 +171,12 @@ class Scope:
         found: dict[str, dict[str, ast.expr]] = defaultdict(dict)
         for node in [node for suspect in self.suspects for node in suspect.nodes]:
             is_compound = isinstance(node, ast.Subscript | ast.Call | ast.BinOp | ast.UnaryOp)
+            is_compound |= isinstance(node, ast.Attribute) and ast.unparse(node) not in known
             if is_compound and node in self.kinds and is_piece(node, known):
                 found[family(self.kinds[node])].setdefault(ast.dump(node), cast(ast.expr, node))
+                for twin in self.twins(node, self.unused_attributes):
+                    found["float"].setdefault(ast.dump(twin), twin)
+                    found["vector"].setdefault(ast.dump(twin), twin)
         return defaultdict(list, {kind: [*each.values()] for kind, each in found.items()})
 
     @cached_property

@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from .expression_edits import OPERATORS, binary
-from .rewriting import ANYWHERE, FUNCTIONS, LOOPS, Edit, code, copy_of, is_site, statement_of
+from .rewriting import (
+    ANYWHERE,
+    FUNCTIONS,
+    LOOPS,
+    Edit,
+    code,
+    copy_of,
+    filled,
+    is_site,
+    statement_of,
+)
 from .scope import Scope, family, names_in
 
 NEAR = 3
@@ -57,6 +67,15 @@ def needs_a_loop(node: ast.AST) -> bool:
     if isinstance(node, ast.Break | ast.Continue):
         return True
     return not isinstance(node, LOOPS) and any(map(needs_a_loop, ast.iter_child_nodes(node)))
+
+
+def names_read(statement: ast.stmt) -> set[str]:
+    stored = {
+        n.id
+        for n in ast.walk(statement)
+        if isinstance(n, ast.Name) and n.ctx.__class__ is ast.Store
+    }
+    return names_in(statement) - stored
 
 
 def assign(target: ast.expr, value: ast.expr) -> ast.stmt:
@@ -200,6 +219,23 @@ def missing_statements(scope: Scope) -> Iterator[tuple[bool, ast.stmt]]:
                     yield True, statement_of(copy_of(call, args=[*first, value]))
             case ast.Assign(value=ast.Constant() | ast.List() | ast.Dict() | ast.Name()):  # a reset
                 yield True, node
+
+
+def counterparts(function: ast.AST, scope: Scope) -> Iterator[Edit]:
+    """A statement again, for another attribute and a variable that nothing reads; or a clipping."""
+    gaps = [*gaps_in(function)]
+    for gap in (gap for gap in gaps if gap.index and not hasattr(gap.neighbour, "body")):
+        for twin in scope.twins(gap.neighbour, scope.attributes):
+            new = twin if isinstance(twin, ast.stmt) else statement_of(twin)
+            swaps = [
+                {old: code(other)} for old in sorted(names_read(new)) for other in scope.unread
+            ]
+            yield from (gap.edit(gap.neighbour, [filled(new, swap)], []) for swap in [{}, *swaps])
+    for gap in gaps[:1]:
+        for array in (code(node.arg) for node in ast.walk(function) if isinstance(node, ast.arg)):
+            for bound in map(code, scope.unread):
+                clipped = assign(array, code("np.clip(x, y, 1 - y)", x=array, y=bound))
+                yield gap.edit(gap.neighbour, [clipped], [])
 
 
 def everywhere(statement: ast.stmt, function: ast.AST) -> Iterator[Edit]:

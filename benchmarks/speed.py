@@ -1,142 +1,185 @@
-"""`python tests/benchmark.py` times the grader against stock Otter running an empty test.
+"""`python benchmarks/speed.py [LAB...]` times the grader against stock Otter running an empty test.
 
-Linux only; it needs two idle cores and about six minutes. Figures are processor time on one
-core, with every child process counted, except the one that compares two cores with one.
+Linux only, on an idle core, in about seven minutes a lab. Times are processor time, with every
+child process counted.
 """
 
+import json
 import os
+import random
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
-from contextlib import closing
+from collections.abc import Iterator
+from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from typing import NamedTuple
 
-from classes import submissions, write_class
+from accuracy import Sample, samples
 from mlp_lab.cli import LABS
-from mlp_lab.intake.files import Entry
-from mlp_lab.lab.lab import load
-from mlp_lab.lab.solution import solution
-from mlp_lab.marking.grading import grade
-from mlp_lab.sandbox.client import Sandbox
-from mlp_lab.sandbox.confine import Confinement
+from mlp_lab.lab.loading import load
+from playwright.sync_api import sync_playwright
 
-CLASS = sys.argv[1] if len(sys.argv) > 1 else "blind-4"
 BIN = Path(sys.executable).parent
-CORES = sorted(os.sched_getaffinity(0))[:2]
+FAULTS = Path(__file__).with_name("faults")
 EMPTY_TEST = """
 from otter.test_files import test_case
 OK_FORMAT, name = False, "q"
 @test_case(points=1)
 def test(): pass
 """
-WARM_CHECK = """
-import runpy, sys, time
-from selfcheck.notebook import Notebook
-env, grader, times = runpy.run_path(sys.argv[1]), Notebook(), []
-for question in 2 * grader.ids:
-    start = time.process_time()
-    assert grader.check(question, env).passed_all
-    times.append(time.process_time() - start)
-print(max(times[len(grader.ids):]))
-"""
+
+Row = tuple[str, str, float]
+"""What was measured, its target, and the figure."""
 
 
 class Cost(NamedTuple):
-    cpu: float
-    wall: float
-    memory: int
+    seconds: float
+    memory: float
 
 
-def run(*command, cwd, cores=1, times=1):
+def run(*command: object, cwd: Path, times: int = 1) -> Cost:
     costs = []
-    for _ in range(times):
-        os.sched_setaffinity(0, CORES[:cores])
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
+    for _time in range(times):
+        quiet = subprocess.DEVNULL
+        process = subprocess.Popen([*map(str, command)], cwd=cwd, stdout=quiet, stderr=quiet)
+        _pid, status, usage = os.wait4(process.pid, 0)
         assert status == 0, command
-        costs.append(
-            Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss)
-        )
+        costs.append(Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss))
     return Cost(*map(median, zip(*costs)))
 
 
-def baseline(folder):
+def baseline(folder: Path) -> float:
     (folder / "tests").mkdir()
     (folder / "tests/q.py").write_text(EMPTY_TEST)
     (folder / "empty.py").write_text("")
     run(BIN / "otter", "generate", cwd=folder)
-    return run(BIN / "otter", "run", "empty.py", cwd=folder, times=5).cpu
+    return run(BIN / "otter", "run", "empty.py", cwd=folder, times=5).seconds
 
 
-def students_share(lab, folder, whole):
-    with closing(Sandbox(Confinement.LANDLOCK)) as sandbox:
-        for upload in folder.iterdir():
-            grade([Entry("", upload)], load(lab), sandbox)
-        return sandbox.cpu_seconds / whole
+class Benchmark:
+    def __init__(self, lab: str, folder: Path, base: float) -> None:
+        self.lab, self.folder, self.base = load(lab), folder, base
+        everything = [*samples(FAULTS / lab)]
+        self.right = [sample for sample in everything if sample.kind == "right"]
+        self.wrong = [sample for sample in everything if sample.kind != "right"]
+        random.Random(0).shuffle(self.wrong)
+        self.upload = folder / "submission/right.py"
+        self.upload.parent.mkdir()
+        self.upload.write_text(self.lab.solution)
+
+    def mlp_lab(self, *arguments: object, times: int = 1) -> Cost:
+        return run(
+            BIN / "mlp-lab", *arguments, "--lab", self.lab.name, cwd=self.folder, times=times
+        )
+
+    def grade(self, name: str, members: list[Sample], first: int = 0, alike: bool = False) -> Cost:
+        """A Canvas download and export. Unless `alike`, no two files are the same."""
+        download = Path(tempfile.mkdtemp(dir=self.folder))
+        for number, sample in enumerate(members, start=first):
+            file = f"student{number}_{40000 + number}_{90000 + number}_{self.lab.module}.py"
+            (download / file).write_text(sample.source + ("" if alike else f"\n# {number}\n"))
+        rows = [f"Student {n},{40000 + n},A00," for n in range(first + len(members))]
+        export = self.folder / f"{name}.csv"
+        export.write_text("\n".join(["Student,ID,Section,Lab (7001)", *rows]))
+        return self.mlp_lab("grade", download, "--out", name, "--gradebook", export, "--jobs", 1)
+
+    def mixed(self, wrong: list[Sample]) -> list[Sample]:
+        return wrong + [*islice(cycle(self.right), len(wrong) // 2)]
+
+    def classes(self) -> Iterator[Row]:
+        whole = self.mixed(self.wrong)
+        speed = self.base * len(whole) / self.grade("whole", whole).seconds
+        yield f"grade, {len(whole)} submissions, 2/3 wrong: times faster", ">= 10", speed
+        right = [*islice(cycle(self.right), 60)]
+        speed = self.base * len(right) / self.grade("right", right).seconds
+        yield "grade, 60 right submissions: times faster", "", speed
+        thirty = self.mixed(self.wrong[:20])
+        small, large = self.grade("small", thirty), self.grade("large", 10 * thirty)
+        yield "ten times the class: time", "<= 10.5", large.seconds / small.seconds
+        yield "ten times the class: peak memory", "1", large.memory / small.memory
+        with (self.folder / "large/overrides.csv").open("a") as file:
+            file.write(f"40001,{self.lab.questions[0].id},1,Regraded\n")
+        override = self.mlp_lab("grade", "--out", "large")
+        yield (
+            "300 graded, an override: share of first run",
+            "<= 0.1",
+            override.seconds / large.seconds,
+        )
+        late = self.grade("large", self.mixed(self.wrong[20:22]), first=300)
+        yield (
+            "300 graded, 3 late uploads: share of first run",
+            "<= 0.1",
+            late.seconds / large.seconds,
+        )
+
+    def single_uploads(self) -> Iterator[Row]:
+        check = self.mlp_lab("check", self.upload, times=5).seconds
+        yield "check, right, from cold: times faster", ">= 5", self.base / check
+        yield (
+            "build: share of baseline",
+            "",
+            self.mlp_lab("build", "--out", ".").seconds / self.base,
+        )
+        zipfile.ZipFile(self.folder / self.lab.name / "autograder.zip").extractall(
+            self.folder / "source"
+        )
+        (self.folder / "venv").symlink_to(sys.prefix)
+        run(sys.executable, "-m", "compileall", "source/files", cwd=self.folder)  # as setup.sh does
+        container = run("bash", "source/run_autograder", cwd=self.folder, times=5).seconds
+        yield "run_autograder, right, from cold: times faster", ">= 5", self.base / container
+        times = []
+        for sample in self.wrong:
+            (self.folder / "wrong.py").write_text(sample.source)
+            times.append(self.mlp_lab("check", "wrong.py").seconds)
+        yield (
+            "check, wrong, 95th percentile: times faster",
+            ">= 1",
+            self.base / quantiles(times, n=20)[-1],
+        )
+
+    def notebooks(self) -> Iterator[Row]:
+        with zipfile.ZipFile(self.folder / self.lab.name / "handout-en.zip") as handout:
+            notebook = json.loads(handout.read(f"{self.lab.module}.ipynb"))
+        code = next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")
+        times = []
+        for copies in (1, 10):
+            cells = copies * notebook["cells"] + [code | {"source": self.lab.solution}]
+            (self.folder / "work.ipynb").write_text(json.dumps(notebook | {"cells": cells}))
+            times.append(self.mlp_lab("check", "work.ipynb", times=3).seconds)
+        yield "check, right notebook: times faster", "", self.base / times[0]
+        yield "check, ten times the notebook: time", "<= 10", times[1] / times[0]
+
+    def other_commands(self) -> Iterator[Row]:
+        yield "audit: share of baseline", "", self.mlp_lab("audit").seconds / self.base
+        new = run(BIN / "mlp-lab", "new", "copy", "--from", self.lab.name, cwd=self.folder)
+        yield "new: share of baseline", "", new.seconds / self.base
+
+    def report(self) -> Iterator[Row]:
+        self.grade("huge", 100 * self.mixed(self.wrong[:20]), alike=True)
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            start = time.perf_counter()
+            page.goto((self.folder / "huge/report.html").as_uri())
+            page.screenshot()
+            yield "report of 3,000 in Chromium: clock seconds", "", time.perf_counter() - start
 
 
-def measure(lab, folder, base):
-    def mlp_lab(*arguments, **options):
-        return run(BIN / "mlp-lab", *arguments, "--lab", lab, cwd=folder, **options)
-
-    entries = submissions(lab, CLASS)
-    small, large = (
-        write_class(entries, folder / "small"),
-        write_class(entries, folder / "large", 10),
-    )
-    one, one_on_two = (mlp_lab("grade", small, "--out", "out", cores=cores) for cores in (1, 2))
-    ten, ten_on_two = (
-        mlp_lab("grade", large, "--out", f"out{cores}", cores=cores) for cores in (1, 2)
-    )
-    (folder / "submission").mkdir()
-    right = folder / "submission/right.py"
-    right.write_text(solution(load(lab).module))
-    mlp_lab("build", "--out", ".")
-    for archive, place in [("autograder", "source"), ("handout-en", "handout")]:
-        zipfile.ZipFile(folder / lab / f"{archive}.zip").extractall(folder / place)
-    (folder / "venv").symlink_to(sys.prefix)
-    cold = []
-    for _ in range(3):  # as in a new container, the engine has no bytecode yet
-        for cache in [*folder.glob("source/**/__pycache__")]:
-            shutil.rmtree(cache)
-        cold.append(run("bash", "source/run_autograder", cwd=folder).cpu)
-    warm = subprocess.check_output(
-        [sys.executable, "-c", WARM_CHECK, right], cwd=folder / "handout"
-    )
-    return {
-        ("grade, per submission: times faster", ">= 10"): base * len(entries) / one.cpu,
-        ("check, from cold: times faster", ">= 1.5"): base / mlp_lab("check", right, times=3).cpu,
-        ("run_autograder, from cold: times faster", ">= 1.5"): base / median(cold),
-        ("two cores against one, the class", ">= 1.8"): one.wall / one_on_two.wall,
-        ("two cores against one, ten times the class", ">= 1.8"): ten.wall / ten_on_two.wall,
-        ("ten times the class: time", "<= 10.5"): ten.cpu / one.cpu,
-        ("ten times the class: peak memory", "1"): ten.memory / one.memory,
-        ("slowest warm grader.check: share of baseline", "<= 0.25"): float(warm) / base,
-        ("--help: share of baseline", "<= 0.1"): run(
-            BIN / "mlp-lab", "--help", cwd=folder, times=3
-        ).cpu
-        / base,
-        ("share of grade in students' processes", ""): students_share(lab, small, one.cpu),
-    }
-
-
-def main():
+def main() -> None:
     os.environ["PATH"] = f"{BIN}:{os.environ['PATH']}"  # where Otter looks for its kernel
-    with tempfile.TemporaryDirectory() as top:
-        base = baseline(Path(top))
-        results = [measure(lab, Path(tempfile.mkdtemp(dir=top)), base) for lab in LABS]
-    print(f"baseline: {base:.2f} s of processor time; class: {CLASS}")
-    print(f"{'':46}{'target':>8}", *(f"{lab:>10}" for lab in LABS))
-    for row in results[0]:
-        print(f"{row[0]:46}{row[1]:>8}", *(f"{result[row]:10.2f}" for result in results))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    for lab in sys.argv[1:] or LABS:
+        with tempfile.TemporaryDirectory() as otter, tempfile.TemporaryDirectory() as folder:
+            on = Benchmark(lab, Path(folder), baseline(Path(otter)))
+            print(f"{lab}, against a baseline of {on.base:.2f} s")
+            for rows in (on.single_uploads, on.classes, on.notebooks, on.other_commands, on.report):
+                for title, target, figure in rows():
+                    print(f"  {title:52}{target:>8}{figure:9.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import pytest
 from findings import finding_for
 from mlp_lab.lab.loading import load
-from mlp_lab.marking.locating import Evidence
+from mlp_lab.marking.evidence import Evidence
 from mlp_lab.marking.pricing import kept
 
 FIXED = Evidence([("a.py", 1)], earns=True)

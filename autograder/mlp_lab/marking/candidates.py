@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from . import expression_edits, statement_edits
+from .evidence import Place
 from .rewriting import FUNCTIONS, Edit, with_edit
 from .scope import Scope
 from .sieve import Sieve
 from .suspects import Definition
-
-Place = tuple[str, int]
-"""A script or cell, and a line of it."""
 
 
 class Round(IntEnum):
@@ -67,9 +65,10 @@ def options(site: ast.expr, scope: Scope, round: Round, raised: bool) -> Iterato
 def edits(scope: Scope, sieve: Sieve, round: Round) -> Iterator[Edit]:
     for site in scope.editable:
         raised = (scope.definition.unit, getattr(site, "lineno", 0)) in sieve.errors
-        if isinstance(site, ast.expr) and (raised or site in sieve.reached):
+        may_matter = site in sieve.reached and site not in scope.printed
+        if isinstance(site, ast.expr) and (raised or may_matter):
             yield from (Edit(site, {site: new}) for new in options(site, scope, round, raised))
-        elif isinstance(site, ast.stmt) and site in sieve.reached and round <= Round.PLAUSIBLE:
+        elif isinstance(site, ast.stmt) and may_matter and round <= Round.PLAUSIBLE:
             yield from statement_edits.changes(site, scope, round is Round.LIKELY)
     for function in (node for node in scope.nodes if isinstance(node, FUNCTIONS)):
         if round is Round.MISSING:

@@ -249,6 +249,8 @@ def likely(node: ast.expr, scope: Scope) -> Options:
     yield from other_brackets(node)
     if isinstance(node, ast.Name) and scope.kinds.get(node) != "other":
         yield from map(code, scope.unread)
+    if isinstance(node, ast.Compare) and isinstance(node.left, ast.BinOp):
+        yield copy_of(node, left=code("abs(x)", x=node.left))
     if node in scope.kept_aside and scope.kinds.get(node) in (*ARRAYS, "list"):
         yield code("x.copy()", x=node)
 

@@ -17,12 +17,13 @@ from ..selfcheck.model import Part, Question
 from ..selfcheck.naming import Finding, examine
 from ..selfcheck.review import SelfCheck
 from . import pricing, reporting
+from .clocks import Clocks
+from .evidence import Evidence, borne_out
+from .excerpts import excerpts
 from .grades import Grade, Mark, PartMark, faulted, ungraded
 from .loading import Session
-from .locating import Evidence, Locator, borne_out
 from .running import run
 from .suspects import definitions_in
-from .trying import Clocks
 
 
 def grade(
@@ -132,7 +133,7 @@ class Marker:
         session, finding = self.session, self.examine(part)
         if not finding.is_wrong:
             return PartMark(
-                part.name, 1, code=reporting.excerpts(session, part, self.definitions, [])
+                part.name, 1, code=excerpts(session.program, part, self.definitions, [])
             )
         evidence = self.evidence(finding)
         finding = borne_out(finding, evidence)
@@ -148,6 +149,8 @@ class Marker:
             or reporting.uses_forbidden_import(self.session, finding)
         ):
             return Evidence()
+        from .locating import Locator  # a right upload need not wait for the search to load
+
         right = [name for name, mark in self.marked.items() if mark.kept == 1]
         cleared = {name.rpartition(".")[2] for name in [*right, *self.session.stand_ins.names]}
         evidence = Locator(self.session, finding, cleared, self.clocks).locate()

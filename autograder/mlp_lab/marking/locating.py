@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ..intake.program import Program
 from ..selfcheck.feedback import failure_to_show
 from ..selfcheck.naming import (
-    GENERAL_MISTAKES,
     NOT_DEFINED,
     NOT_WRITTEN,
     RETURNS_NOTHING,
@@ -18,47 +16,17 @@ from ..selfcheck.naming import (
 from . import repairs
 from .alternatives import earns
 from .attempt import items_listed, steps_reached
-from .candidates import Place, diff
+from .candidates import diff
+from .clocks import Clocks
+from .evidence import Evidence
 from .loading import Session
 from .running import run
 from .search import Search
 from .suspects import Suspects, definitions_in
-from .trying import Abandoned, Clocks, Trials
+from .trying import Abandoned, Trials
 
 MOST_REPAIRS = 16
 MISSPELLINGS = ("NameError", "UnboundLocalError", "AttributeError", "KeyError", "TypeError")
-
-
-@dataclass
-class Evidence:
-    places: list[Place] = field(default_factory=list)
-    """The lines where an edit was confirmed to make everything pass."""
-    fix: str = ""
-    is_missing: bool = False
-    """Whether the fix adds a statement."""
-    earns: bool = False
-    """False too where the fix would be the whole answer, or picks among several."""
-    near: bool = False
-    """Whether an edit mends the first check to fail, though not everything."""
-    steps: float = 0
-    """The share of the reference's steps that the code reaches."""
-    repaired: Finding | None = None
-    """For code that does not run: what is still wrong once it does."""
-
-
-def borne_out(finding: Finding, evidence: Evidence) -> Finding:
-    """The finding, without a name that the fix does not bear out.
-
-    A mistake that gives every wrong value is what the fix undoes. One that gives only some of them,
-    or only exceptions, or that says only that nothing happens, may have come from anywhere.
-    """
-    mistake = finding.mistake
-    if not (evidence.places and mistake) or mistake in GENERAL_MISTAKES or mistake.told_by:
-        return finding
-    only_raises = all(failure.how == "raised" for failure in finding.failures)
-    if finding.partial or only_raises or mistake.cost == "unpriced":
-        return replace(finding, mistake=None)
-    return finding
 
 
 def text_repairs(program: Program, finding: Finding) -> Iterator[repairs.Repair]:

@@ -5,7 +5,7 @@ import numpy as np
 from ..selfcheck.model import Case, Instance, Mistake, Part
 from ..selfcheck.naming import Finding
 from ..selfcheck.outcome import outcome_of
-from .locating import Evidence
+from .evidence import Evidence
 
 NOTHING, QUARTER, HALF, THREE_QUARTERS = 0.0, 0.25, 0.5, 0.75
 BY_COST = {"slip": THREE_QUARTERS, "central": HALF, "unpriced": NOTHING}

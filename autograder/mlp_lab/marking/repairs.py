@@ -18,6 +18,7 @@ import numpy as np
 from ..intake.program import Program
 from ..selfcheck.model import Part
 from ..selfcheck.outcome import Error
+from .excerpts import enclosing, indent_of
 
 MOST_PARSES = 1500
 LONGEST_LINE = 300
@@ -32,7 +33,6 @@ FOREIGN = {
     r"\belse if\b|\belseif\b|\belsif\b": "elif", r"&&": "and", r"\|\|": "or", r"\+\+": " += 1",
     "=<|≤": "<=", "=>|≥": ">=", "<>|=!": "!=", r"\bprint +([^(].*)": r"print(\1)",
 }  # fmt: skip
-HEADER = re.compile(r"[ \t]*(def|class) +(\w+)|[ \t]*@")
 
 
 @dataclass
@@ -41,23 +41,6 @@ class Repair:
     line: int
     text: str
     """The whole script or cell, repaired."""
-
-
-def indent_of(line: str) -> int:
-    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
-
-
-def enclosing(lines: list[str], number: int, name: str = "") -> range:
-    """The indices of the definition that a line is in. It need not parse."""
-    before = range(min(number, len(lines)) - 1, -1, -1)
-    named = (k for k in before if re.match(rf"[ \t]*(def +)?{name or '$^'} *[(=:]", lines[k]))
-    headers = (k for k in before if HEADER.match(lines[k]))
-    start = next(named, next(headers, 0))
-    for end in range(max(start + 1, number), len(lines)):
-        text = lines[end].strip()
-        if indent_of(lines[end]) <= indent_of(lines[start]) and re.match(r"[\w@]", text):
-            return range(start, end)
-    return range(start, len(lines))
 
 
 def error_line(lines: list[str], span: range) -> int | None:

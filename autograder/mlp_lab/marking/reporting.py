@@ -1,6 +1,5 @@
 """Turn what is known of one definition into its `PartMark`: lines, names and words."""
 
-import ast
 import hashlib
 import json
 import re
@@ -8,18 +7,14 @@ import re
 from ..intake.program import Problem
 from ..selfcheck.feedback import Block, explain, failure_to_show
 from ..selfcheck.language import say
-from ..selfcheck.model import Part
 from ..selfcheck.naming import NOT_DEFINED, NOT_WRITTEN, Finding
 from ..selfcheck.outcome import Error, printable
-from .candidates import Place
-from .grades import Excerpt, PartMark
+from .evidence import MOST_LINES, Evidence, Place
+from .excerpts import MOST_EXCERPT_LINES, excerpts
+from .grades import PartMark
 from .loading import IMPORT_ERRORS, Session, import_rule
-from .locating import Evidence
-from .repairs import enclosing
-from .search import MOST_LINES
 from .suspects import Definition
 
-MOST_EXCERPT_LINES = 300
 MOST_CAUSES = 3
 
 
@@ -82,31 +77,6 @@ def quoted(session: Session, places: list[Place], evidence: Evidence) -> list[Bl
     return blocks
 
 
-def excerpts(
-    session: Session, part: Part, everything: list[Definition], places: list[Place]
-) -> list[Excerpt]:
-    program = session.program
-    own = [d for d in everything if d.name == part.short_name]
-    own.sort(key=lambda definition: isinstance(definition.node, ast.FunctionDef))
-    spans: dict[tuple[str, range], list[int]] = {}
-
-    def span_of(definition: Definition) -> tuple[str, range]:
-        return definition.unit, range(definition.node.lineno - 1, definition.node.end_lineno or 0)
-
-    for unit, line in places:
-        holders = [span_of(d) for d in everything if d.unit == unit and line - 1 in span_of(d)[1]]
-        unparsed = unit, enclosing(program.sources[unit].split("\n"), line)
-        spans.setdefault(holders[0] if holders else unparsed, []).append(line)
-    if own and not any(part.short_name in broken.names for broken in program.broken):
-        spans = {span_of(own[-1]): []} | spans
-    found = []
-    for (unit, span), faulty in spans.items():
-        lines = program.sources[unit].split("\n")[span.start : span.stop][:MOST_EXCERPT_LINES]
-        text = [printable(line.expandtabs(4)) for line in lines]
-        found.append(Excerpt(*program.locate(unit), span.start + 1, text, faulty))
-    return found
-
-
 def signature(finding: Finding) -> str:
     """Only wrong values tell one failure from another: any code can raise."""
     if not any(failure.how == "value" and failure.case.expected for failure in finding.failures):
@@ -156,7 +126,7 @@ def wrong_mark(
         blocks + session.program.remarks(part.name),
         [*dict.fromkeys(failed)],
         [*dict.fromkeys(diagnoses)],
-        excerpts(session, part, everything, places),
+        excerpts(session.program, part, everything, places),
         printable_lines(evidence.fix),
         explained,
         "" if explained else signature(finding),

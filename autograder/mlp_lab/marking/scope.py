@@ -44,6 +44,16 @@ class Scope:
         self.kinds, self.reference = kinds, reference
 
     @cached_property
+    def printed(self) -> set[ast.AST]:
+        """The wording is free, so only an exception there can be a fault."""
+        calls = [
+            n
+            for n in self.nodes
+            if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "print"
+        ]
+        return {node for call in calls for argument in call.args for node in ast.walk(argument)}
+
+    @cached_property
     def operands(self) -> set[ast.AST]:
         return {side for n in self.nodes if isinstance(n, ast.BinOp) for side in (n.left, n.right)}
 

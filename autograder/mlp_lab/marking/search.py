@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from ..lab.solution import definitions
 from ..selfcheck.naming import Finding
 from .candidates import Candidate, batches, is_suspicious, rivals
+from .evidence import MOST_LINES
 from .rewriting import FUNCTIONS, ticking, with_switches
 from .running import Item, items_of
 from .scope import Scope
@@ -21,7 +22,6 @@ MOST_EDITS = 5000
 MOST_TICKS = 150_000
 """Over all the edits: code that loops more gets fewer of them."""
 MOST_CONFIRMATIONS = 6
-MOST_LINES = 2
 SLACK = 5
 """How much more a fix may loop when it is confirmed than when it is sifted."""
 

@@ -4,7 +4,7 @@ import ast
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from ..intake.program import Program
@@ -13,32 +13,18 @@ from ..sandbox.trials import Call, Rewrite, Try, Watch
 from ..selfcheck.compare import Failure, how_wrong
 from ..selfcheck.model import Part
 from ..selfcheck.outcome import Outcome
+from .clocks import Clock
 from .loading import Session
 from .rewriting import watched
 from .running import Item, call_of, outcome_from, results
 from .suspects import Definition, steps_with
 
-SEARCH_SECONDS, WEIGHING_SECONDS = 15, 5
-"""For a whole upload. Counts bound the work: these are for code that is slow on purpose."""
 MOST_WATCHED_TICKS = 3000
 BATCH = 1000
 
 
 class Abandoned(Exception):
     """The student's process passed a limit, so the search cannot go on."""
-
-
-@dataclass
-class Clock:
-    left: float
-
-
-@dataclass
-class Clocks:
-    """Two, so that a search that runs out of time cannot cost an attempt its credit."""
-
-    searching: Clock = field(default_factory=lambda: Clock(SEARCH_SECONDS))
-    weighing: Clock = field(default_factory=lambda: Clock(WEIGHING_SECONDS))
 
 
 @dataclass

@@ -12,6 +12,11 @@ umask 022
 python3 -m venv "$venv"
 # The list is complete. --no-deps leaves out Otter's exporters, which the grader never loads.
 "$venv/bin/python" -m pip install --no-cache-dir --no-deps -r "$source_dir/requirements.txt"
+# Each upload gets a fresh container, which would compile the engine again. (`otter grade` has
+# not copied it yet.)
+if [ -d "$source_dir/files" ]; then
+    "$venv/bin/python" -m compileall -q "$source_dir/files"
+fi
 # What the course allows students to import, with whatever it needs.
 if [ -f "$source_dir/requirements.extra.txt" ]; then
     "$venv/bin/python" -m pip install --no-cache-dir -c "$source_dir/requirements.txt" \

@@ -1,4 +1,4 @@
-"""`python benchmarks/faults.py LAB FOLDER [-v]` measures lines and credit on labelled faults.
+"""`python benchmarks/accuracy.py LAB FOLDER [-v]` measures lines and credit on labelled faults.
 
 FOLDER holds right solutions in styles/, nonsense in junk/, and faults.toml, whose entries each
 break one style in one place. Two small faults of one style and question also make a pair.

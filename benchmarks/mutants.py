@@ -1,4 +1,4 @@
-"""`python tests/mutants.py SOLUTION.py CLASS` writes each of cosmic-ray's mutants as a student.
+"""`python benchmarks/mutants.py SOLUTION.py CLASS` writes cosmic-ray's mutants as a class.
 
 Grade that class, and study the rows that still earn 100. It needs `pip install cosmic-ray`.
 """

@@ -50,6 +50,8 @@ def test_switches_give_what_each_edit_gives_alone():
         ("zip(self.W, self.b):", "zip(self.W, self.b)", "forward"),
         ("zip(self.W, self.b):", "zip(W, self.b):", "forward"),
         ("        signal = X", "signal = X", "forward"),
+        ("            after = self", "        after = self", "train"),
+        ("            for tag, value in", "        for tag, value in", "train"),
         ("        signal = X", "        singal = X", "forward"),
         ('yield ("b", layer, j)', "yield (“b”, layer, j)", "param_tags"),
         ("epochs: int = 10", "epochs: int = 11", "train"),

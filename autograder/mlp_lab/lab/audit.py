@@ -62,7 +62,8 @@ def complaint(lab: Lab, sample: Sample, result: Grade) -> str | None:
 
 def catches(lab: Lab) -> dict[str, list[str]]:
     """For each property, the known mistakes that it catches by itself."""
-    found: dict[str, list[str]] = {c.name: [] for c in lab.checks if c.kind == "holds"}
+    checks = [check for part in lab.parts if not part.is_quiz for check in part.checks]
+    found: dict[str, list[str]] = {check.name: [] for check in checks if check.kind == "holds"}
     for part in lab.parts:
         for id, fingerprint in part.known:
             for name in fingerprint:

@@ -30,13 +30,14 @@ class Evidence:
 def borne_out(finding: Finding, evidence: Evidence) -> Finding:
     """The finding, without a name that the fix does not bear out.
 
-    A mistake that gives every wrong value is what the fix undoes. One that gives only some of them,
-    or only exceptions, or that says only that nothing happens, may have come from anywhere.
+    A mistake that gives the very same wrong values is what the fix undoes. A slip that gives only
+    some of them, or one that only raises, or says only that nothing happens, may be anything.
     """
     mistake = finding.mistake
     if not (evidence.places and mistake) or mistake in GENERAL_MISTAKES or mistake.told_by:
         return finding
     only_raises = all(failure.how == "raised" for failure in finding.failures)
-    if finding.partial or only_raises or mistake.cost == "unpriced":
+    is_partial_slip = finding.partial and mistake.cost == "slip"
+    if is_partial_slip or only_raises or mistake.cost == "unpriced":
         return replace(finding, mistake=None)
     return finding

@@ -56,11 +56,11 @@ class Locator:
 
     def locate(self) -> Evidence:
         running = None
-        with suppress(Abandoned):
+        with suppress(Abandoned, RecursionError):
             running = self.repair()
             if not self.evidence.places and self.finding.failures:
                 self.search()
-        with suppress(Abandoned):
+        with suppress(Abandoned, RecursionError):
             if running and not self.evidence.earns:
                 self.weigh_repaired(running)
             elif self.finding.failures and not self.evidence.earns:

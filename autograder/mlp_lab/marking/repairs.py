@@ -20,7 +20,8 @@ from ..selfcheck.model import Part
 from ..selfcheck.outcome import Error
 from .excerpts import enclosing, indent_of
 
-MOST_PARSES = 1500
+MOST_PARSED_LINES = 75_000
+MOST_EARLIER = 30
 LONGEST_LINE = 300
 TOKEN = re.compile(r"\w+(?:\.\d*)?|[=<>!+*/-]=|\*\*|\S")
 LOOKALIKES = str.maketrans("“”„«»‘’−–—×·÷\u00a0", '"""""\'\'---**/ ')
@@ -79,24 +80,45 @@ def rare_repairs(line: str, indents: list[int]) -> Iterator[str]:
     yield " " * indent_of(line) + "# " + line.lstrip()
 
 
-def syntax_repairs(unit: str, text: str, number: int, name: str) -> Iterator[Repair]:
-    """Those after which the definition parses. Python often blames a line after the faulty one."""
-    lines = text.split("\n")
-    span = enclosing(lines, number, name)
+def far_repairs(line: str, indents: list[int]) -> Iterator[str]:
+    """Slips that Python may notice only many lines later."""
+    if sum(map(line.count, "([{")) > sum(map(line.count, ")]}")):
+        yield from (line.partition("  #")[0].rstrip() + bracket for bracket in ")]}")
+    for indent in (indent_of(line) + 4, indent_of(line) - 4):
+        if indent >= 0:
+            yield " " * indent + line.lstrip()
+
+
+def changed_lines(lines: list[str], span: range, number: int) -> Iterator[tuple[int, str]]:
+    """Each as an index and a new line, the likeliest first."""
     written = [k for k in span if lines[k].strip() and len(lines[k]) < LONGEST_LINE]
-    nearby = sorted(written, key=lambda k: (abs(k + 0.9 - number + (k >= number)), k))[:3]
-    depths = sorted({indent_of(lines[k]) + more for k in written for more in (0, 4)})
-    parses = 0
-    for family in (common_repairs, rare_repairs):
-        for index in nearby:
-            indents = sorted(depths, key=lambda depth: abs(depth - indent_of(lines[index])))
-            for new in dict.fromkeys(family(lines[index], indents)):
-                parses += 1
-                if parses * max(len(span), 50) > 50 * MOST_PARSES:
-                    return
-                repaired = [*lines[:index], new, *lines[index + 1 :]]
-                if new != lines[index] and error_line(repaired, span) is None:
-                    yield Repair(unit, index + 1, "\n".join(repaired))
+    # Python often blames a line after the faulty one.
+    nearby = sorted(written, key=lambda k: number - 1 - k if k < number else k - number + 1.5)[:3]
+    earlier = [k for k in written[::-1] if k < number][:MOST_EARLIER]
+    depths = {indent_of(lines[k]) + more for k in written for more in (0, 4)}
+    for family, indices in (common_repairs, nearby), (far_repairs, earlier), (rare_repairs, nearby):
+        for index in indices:
+            indents = sorted(
+                depths, key=lambda depth: (abs(depth - indent_of(lines[index])), depth)
+            )
+            yield from (
+                (index, new) for new in family(lines[index], indents) if new != lines[index]
+            )
+
+
+def syntax_repairs(unit: str, text: str, number: int, name: str) -> Iterator[Repair]:
+    """Those after which the definition parses."""
+    lines = text.split("\n")
+    span, parsed = enclosing(lines, number, name), 0
+    if error_line(lines, span) is None:  # alone it parses, so the fault is in what comes before
+        span = range(span.stop)
+    for index, new in dict.fromkeys(changed_lines(lines, span, number)):
+        parsed += len(span)
+        if parsed > MOST_PARSED_LINES:
+            break
+        repaired = [*lines[:index], new, *lines[index + 1 :]]
+        if error_line(repaired, span) is None:
+            yield Repair(unit, index + 1, "\n".join(repaired))
     # The same slip on several lines.
     for everywhere in (text.translate(LOOKALIKES), text.expandtabs(4)):
         if everywhere != text and error_line(everywhere.split("\n"), span) is None:
@@ -159,6 +181,8 @@ def spelling_repairs(program: Program, error: Error) -> Iterator[Repair]:
             )
     elif error.type_name == "AttributeError":
         yield Repair(unit, error.line, renamed(text, rf"\w+\.{word}", word, error.line))
+        if line := line_with(text, rf"^\s+{word} *="):
+            yield Repair(unit, line, renamed(text, rf"(?<!\.){word}(?= *=)", f"self.{word}", line))
 
 
 def definition_repairs(program: Program, part: Part) -> Iterator[Repair]:

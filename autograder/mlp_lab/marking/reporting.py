@@ -114,10 +114,11 @@ def wrong_mark(
     already_quoted = [block.text for block in blocks if block.kind == "code"]
     if any(session.program.source_line(*place)[1] not in already_quoted for place in places):
         blocks += quoted(session, places, evidence)
-    settled = (
-        is_known or is_absent and not evidence.repaired or part.is_quiz or not finding.wrong_results
+    is_unwritten = is_absent and "syntax-error" not in diagnoses and not evidence.repaired
+    is_plain = bool(finding.failures) and (part.is_quiz or not finding.wrong_results)
+    explained = (
+        evidence.earns or is_known or is_unwritten or is_plain or "forbidden-import" in diagnoses
     )
-    explained = evidence.earns or settled or "forbidden-import" in diagnoses
     failed = [failure.check.name for failure in finding.failures]
     failed += [str(*f.case.inputs.values()) for f in finding.failures if f.check.kind == "quiz"]
     return PartMark(

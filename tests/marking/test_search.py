@@ -89,6 +89,12 @@ def test_an_endless_loop_is_mended(grade):
     assert (lost(result), result.status) == ({"sigmoid": 2.5}, "timed_out")
 
 
+def test_an_upload_past_its_time_is_still_checked_but_not_searched(grade, monkeypatch):
+    monkeypatch.setattr("mlp_lab.marking.clocks.UPLOAD_SECONDS", 0)
+    result = grade(naive(train={"trial < best_loss": "trial > best_loss"}))
+    assert ([*lost(result)], marked(result), result.status) == (["train"], [], "timed_out")
+
+
 def test_a_notebook_line_has_its_cell_and_only_staff_see_the_fix(grade):
     cells = [RIGHT, "def sigmoid(z):\n    return 1 / (1 - np.exp(-z))"]
     result = grade({"a.ipynb": writes(v4.new_notebook(cells=[*map(v4.new_code_cell, cells)]))})

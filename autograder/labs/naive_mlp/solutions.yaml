@@ -369,7 +369,7 @@ wrong:
     _all_param_tags:
       - "range(weights.shape[1])": range(0)
   tags-bias-count:
-    name: The biases are counted by a layer's inputs instead of its units.
+    name: The number of bias tags depends on a layer's inputs, and not on its units alone.
     hint: How long is b[l], and how many times does your code list each of its entries?
     _all_param_tags:
       - "range(weights.shape[1])": range(weights.shape[0])

@@ -31,10 +31,12 @@ def grade(
 ) -> Grade:
     """With `public`, run the self-checks first. This raises nothing: a fault is a status."""
     try:
-        program, clocks = take_in(entries, lab), Clocks() if search else None
-        result = grade_program(program, lab, sandbox, public, clocks)
-        if result.total < lab.points and (as_script := program.as_script()):
-            other = grade_program(as_script, lab, sandbox, public, clocks)
+        program, clocks = take_in(entries, lab), Clocks(sandbox)
+        searches = clocks if search else None
+        result = grade_program(program, lab, sandbox, public, searches)
+        may_gain = result.total < lab.points and clocks.upload_left > 0
+        if may_gain and (as_script := program.as_script()):
+            other = grade_program(as_script, lab, sandbox, public, searches)
             return other if other.total > result.total else result
         return result
     except Refused as refusal:
@@ -153,6 +155,7 @@ class Marker:
 
         right = [name for name, mark in self.marked.items() if mark.kept == 1]
         cleared = {name.rpartition(".")[2] for name in [*right, *self.session.stand_ins.names]}
+        self.clocks.keep_within_deadline()
         evidence = Locator(self.session, finding, cleared, self.clocks).locate()
         if self.clocks.searching.left <= 0:
             self.session.statuses.add("timed_out")

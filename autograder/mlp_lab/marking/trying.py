@@ -58,6 +58,7 @@ class Trials:
         finally:
             ours = time.process_time() - started
             self.clock.left -= worker.spent + ours + session.load_seconds - loading
+            session.load_seconds = loading  # our own loads must not use up the student's time
 
     def load(self, changed: dict[Definition, ast.stmt], untouched: Sequence[str] = ()) -> None:
         """From now on, these definitions stand in place of the student's."""
@@ -133,6 +134,7 @@ class Trials:
         self.session.close()
         with closing(Session(program, self.session.lab, self.session.sandbox)) as other:
             other.use(self.session.stand_ins)
+            other.hung, other.load_seconds = {*self.session.hung}, self.session.load_seconds
             yield other
 
     def first_failure(self, program: Program, most_ticks: Sequence[int] = ()) -> Failure | None:

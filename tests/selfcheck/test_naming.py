@@ -43,6 +43,13 @@ def test_the_lines_to_paste_show_the_failure():
     assert "net.b[0]\n  expected: [0.3]\n  actual:   [0.0]" in as_text(blocks)
 
 
+@pytest.mark.parametrize(
+    "gate", ["[1, 1], False", "np.ones(2, bool), 0", "np.ones(2, np.uint8), np.uint8(0)"]
+)
+def test_a_gate_is_right_in_any_type_of_number(gate):
+    assert not finding_for("backprop", or_gate=f"return {gate}").is_wrong
+
+
 def test_a_wrong_gate_names_its_input():
     text = as_text(explain(finding_for("backprop", and_gate="return [1, 1], -2")))
     assert "output(gate, x1=1, x2=1)\n  expected: 1\n  actual:   0" in text

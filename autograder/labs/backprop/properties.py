@@ -112,7 +112,7 @@ def output(gate: Any, x1: int, x2: int) -> int:
         hidden_units = zip(np.transpose(gate[0]), np.ravel(gate[1]))
         x1, x2 = (output(unit, x1, x2) for unit in hidden_units)
     (w1, w2), (b,) = np.ravel(gate[-2]), np.ravel(gate[-1])
-    return int(w1 * x1 + w2 * x2 > -b)
+    return int(w1 * x1 + w2 * x2 + b > 0)
 
 
 def table_of(gate: Any) -> list[int]:

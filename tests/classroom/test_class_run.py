@@ -38,6 +38,8 @@ def start_endless_run(tmp_path):
         cwd=tmp_path,
         env={**os.environ, "TMPDIR": str(write(tmp_path / "tmp", {}))},
         start_new_session=True,
+        # A shell's background job, as pytest may be, passes on an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         stderr=subprocess.PIPE,
     )
     return process, until(lambda: len(family := process.children(recursive=True)) == 6 and family)

@@ -62,7 +62,7 @@ class Choice:
     """Whether a line's upload has been replaced, or its question's points have changed."""
 
     def __post_init__(self) -> None:
-        self.points = {q.id: q.points for q in self.lab.questions if q.id not in self.lab.given}
+        self.points = {q.id: q.points for q in self.lab.counted_questions}
         self.before: dict[Override, float] = {}
         """The score that each line replaced."""
 

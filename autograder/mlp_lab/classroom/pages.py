@@ -51,5 +51,5 @@ def feedback_page(settings: Settings, row: Row, grade: Grade, for_staff: bool = 
         failed=[mark for mark in grade.marks if not is_passed(mark)],
         detailed=[(mark, losses(lab, mark)) for mark in grade.marks if has_details(mark)],
         points=lab.points,
-        out_of=settings.course.final_mark(lab, lab.points),
+        out_of=settings.course.full_mark(lab),
     )

@@ -49,7 +49,7 @@ def mistake_name(lab: Lab, function: str, id: str) -> str:
 
 def alike(lab: Lab, rows: list[Row]) -> list[tuple[str, list[Row]]]:
     """Members of one group hand in the same work, and a dropped question's code is given."""
-    graded = {part.name for q in lab.questions if q.id not in lab.given for part in q.parts}
+    graded = {part.name for q in lab.counted_questions for part in q.parts}
     return [
         (function, same)
         for (function, _likeness), same in grouped(rows, lambda row: row.likenesses.items())
@@ -65,8 +65,7 @@ def by_question(lab: Lab, graded: list[Row]) -> list[dict[str, Any]]:
             "full": sum(row.scores[question.id] == question.points for row in graded),
             "mean": statistics.fmean([row.scores[question.id] for row in graded] or [0]),
         }
-        for question in lab.questions
-        if question.id not in lab.given
+        for question in lab.counted_questions
     ]
 
 

@@ -38,7 +38,7 @@ class Results:
     def __init__(self, settings: Settings, store: Store, export: Export | None) -> None:
         self.settings, self.store = settings, store
         lab, course = settings.lab, settings.course
-        self.out_of = course.final_mark(lab, lab.points)
+        self.out_of = course.full_mark(lab)
         self.rows: list[Row] = []
         lines = read_overrides(store.output.folder / "overrides.csv", lab)
         self.notice_idle(lines)

@@ -145,7 +145,7 @@ def uploads_in_words(choice: Choice) -> list[Message]:
             "number": attempt.number,
             "time": f"{time:%Y-%m-%d %H:%M}" if time else say("time unknown"),
             "mark": "–" if mark is None else mark,
-            "out_of": course.final_mark(choice.lab, choice.lab.points),
+            "out_of": course.full_mark(choice.lab),
             "late": say(", after a penalty of {percent}%", percent=penalty) if penalty else "",
         }
         words.append(say("Upload {number} ({time}): {mark} / {out_of}{late}.", **values))

@@ -25,6 +25,7 @@ MOST_ARCHIVE_DEPTH = 3
 CLUTTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".ipynb_checkpoints"}
 CLUTTER |= {"__pycache__", "site-packages", "node_modules", ".hypothesis", ".history"}
 CLUTTER |= {".pytest_cache", "selfcheck"}  # the second is the handout's
+BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others may exceed their stated size
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
 READ_ERRORS = (*DAMAGE, RuntimeError, EOFError, ValueError, OSError)
 
@@ -215,7 +216,7 @@ class Upload:
     ) -> None:
         try:
             # The other methods decompress without a bound, whatever size they declare.
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            if member.compress_type not in BOUNDED:
                 raise zipfile.BadZipFile
             self.add_file(name, partial(archive.open, member), member.file_size, depth)
         except READ_ERRORS:

@@ -61,9 +61,11 @@ class Course:
         mark = points * scale * (100 - self.penalty(days_late)) / 100
         return round(mark + 1e-9, 2)  # so that 16.875 goes up, whichever float stands for it
 
+    def full_mark(self, lab: Lab) -> float:
+        return self.final_mark(lab, lab.points)
+
     def on_mark(self, lab: Lab, mark: float) -> Message:
-        out_of = self.final_mark(lab, lab.points)
-        return say("Final mark: {mark} / {out_of}", mark=mark, out_of=out_of)
+        return say("Final mark: {mark} / {out_of}", mark=mark, out_of=self.full_mark(lab))
 
     def on_lateness(self, days: int) -> Message:
         """It gives no score away, so Gradescope can show it at once."""

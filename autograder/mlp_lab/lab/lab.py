@@ -36,6 +36,11 @@ class Lab:
     """The ids of the dropped questions. They stay in `questions`, with no points."""
 
     @property
+    def counted_questions(self) -> list[Question]:
+        """All but those that the course drops."""
+        return [question for question in self.questions if question.id not in self.given]
+
+    @property
     def parts(self) -> list[Part]:
         return [part for question in self.questions for part in question.parts]
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..marking.rewriting import watched
 from ..sandbox.trials import SEEN, TICK, magnitudes
 from ..selfcheck.model import Check, Inputs, Instance, Part, Working
-from ..selfcheck.outcome import outcome_of
+from ..selfcheck.outcome import numbers_in
 from ..selfcheck.probe import compiled, probe, quietly
 from .solution import definitions
 
@@ -60,8 +60,7 @@ def steps_of(
     part: Part, check: Check, solution: str, plain: Inputs, inputs: Inputs
 ) -> list[list[float]]:
     """The expressions that give values which were not there before them."""
-    given = [v.attributes if isinstance(v, Instance) else v for v in inputs.values()]
-    known = set(np.abs(outcome_of(given).numbers).tolist())
+    known = set(np.abs(numbers_in(inputs)).tolist())
     known.update(
         value for _site, values in evaluations(part, check, solution, plain) for value in values
     )

@@ -93,9 +93,7 @@ class Marker:
             return reporting.wrong_mark(self.session, finding, Evidence(), 0, []).blocks
 
         self_check = SelfCheck(self.lab.public_questions, examined, explained)
-        reports = [
-            self_check.report(q.id) for q in self.lab.questions if q.id not in self.lab.given
-        ]
+        reports = [self_check.report(q.id) for q in self.lab.counted_questions]
         self.session.close()
         self.session.statuses.clear()
         return reports

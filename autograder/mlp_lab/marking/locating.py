@@ -7,7 +7,6 @@ from itertools import islice
 from ..intake.program import Program
 from ..selfcheck.feedback import failure_to_show
 from ..selfcheck.naming import (
-    NOT_DEFINED,
     NOT_WRITTEN,
     RETURNS_NOTHING,
     Finding,
@@ -38,7 +37,7 @@ def text_repairs(program: Program, finding: Finding) -> Iterator[repairs.Repair]
         for name in sorted(broken.names & missing)[:1]:
             text = program.sources[broken.unit]
             yield from repairs.syntax_repairs(broken.unit, text, broken.line, name)
-    if finding.mistake in (NOT_DEFINED, NOT_WRITTEN) or error and error.file not in program.sources:
+    if finding.is_absent or error and error.file not in program.sources:
         yield from repairs.definition_repairs(program, part)
     elif error and error.subject and error.type_name in MISSPELLINGS:
         yield from repairs.spelling_repairs(program, error)

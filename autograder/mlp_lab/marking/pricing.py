@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..selfcheck.model import Case, Instance, Mistake, Part
+from ..selfcheck.model import Case, Mistake, Part
 from ..selfcheck.naming import Finding
-from ..selfcheck.outcome import outcome_of
+from ..selfcheck.outcome import numbers_in
 from .evidence import Evidence
 
 NOTHING, QUARTER, HALF, THREE_QUARTERS = 0.0, 0.25, 0.5, 0.75
@@ -15,8 +15,7 @@ SOME_STEPS, MOST_STEPS = 0.4, 0.65
 
 def is_telling(case: Case) -> bool:
     """False where handing an input back, or zeros, would pass: as with a step of size 0."""
-    given = [v.attributes if isinstance(v, Instance) else v for v in case.inputs.values()]
-    known = [0, *outcome_of(given).numbers]
+    known = [0, *numbers_in(case.inputs)]
     return case.expected is None or not np.isin(case.expected.numbers, known).all()
 
 

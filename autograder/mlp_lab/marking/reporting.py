@@ -7,7 +7,7 @@ import re
 from ..intake.program import Problem
 from ..selfcheck.feedback import Block, explain, failure_to_show
 from ..selfcheck.language import say
-from ..selfcheck.naming import NOT_DEFINED, NOT_WRITTEN, Finding
+from ..selfcheck.naming import NOT_WRITTEN, Finding
 from ..selfcheck.outcome import Error, printable
 from .evidence import MOST_LINES, Evidence, Place
 from .excerpts import MOST_EXCERPT_LINES, excerpts
@@ -27,13 +27,12 @@ def causes(session: Session, finding: Finding) -> list[Problem]:
     """Why the lines that would have given a missing definition or name could not run."""
     program, names = session.program, set()
     problems = [*program.problems, *session.problems.values()]
-    unwritten = finding.mistake in (NOT_WRITTEN, NOT_DEFINED)
-    if unwritten:
+    if finding.is_absent:
         names = set(finding.part.name.split("."))
     elif (error := shown_error(finding)) and error.type_name in ("NameError", "AttributeError"):
         names = set(re.findall(r"\w+", program.source_line(error.file, error.line)[1]))
     found = [problem for problem in problems if problem.names & names][:MOST_CAUSES]
-    if found and unwritten:  # it may itself have failed for want of an earlier import
+    if found and finding.is_absent:  # it may itself have failed for want of an earlier import
         found += [p for p in problems if p.diagnosis == "forbidden-import" and p not in found]
     return found
 
@@ -89,7 +88,7 @@ def words(session: Session, finding: Finding) -> tuple[list[Block], list[str]]:
     """The feedback on the failure itself, and the ids of its diagnoses."""
     found = causes(session, finding)
     blocks, diagnoses = [], []
-    if not (found and finding.mistake in (NOT_WRITTEN, NOT_DEFINED)):
+    if not (found and finding.is_absent):
         blocks, diagnoses = explain(finding), [mistake.id for mistake in finding.mistakes]
     if (error := shown_error(finding)) and error.type_name in IMPORT_ERRORS:
         blocks.append(Block("text", say("The rule: {rule}.", rule=import_rule(session.lab))))
@@ -107,14 +106,13 @@ def wrong_mark(
 ) -> PartMark:
     part, places = finding.part, faulty_places(session, finding, evidence)
     is_known = bool(finding.mistake and finding.mistake.cost != "unpriced" and not finding.partial)
-    is_absent = finding.mistake in (NOT_WRITTEN, NOT_DEFINED)
     blocks, diagnoses = words(session, finding)
-    if is_absent and evidence.places and not causes(session, finding):
+    if finding.is_absent and evidence.places and not causes(session, finding):
         blocks, diagnoses = blocks[:-1], []  # it is written, so only the line is worth saying
     already_quoted = [block.text for block in blocks if block.kind == "code"]
     if any(session.program.source_line(*place)[1] not in already_quoted for place in places):
         blocks += quoted(session, places, evidence)
-    is_unwritten = is_absent and "syntax-error" not in diagnoses and not evidence.repaired
+    is_unwritten = finding.is_absent and "syntax-error" not in diagnoses and not evidence.repaired
     is_plain = bool(finding.failures) and (part.is_quiz or not finding.wrong_results)
     explained = (
         evidence.earns or is_known or is_unwritten or is_plain or "forbidden-import" in diagnoses

@@ -62,6 +62,10 @@ class Finding:
         return bool(self.failures or self.mistake)
 
     @property
+    def is_absent(self) -> bool:
+        return self.mistake in (NOT_DEFINED, NOT_WRITTEN)
+
+    @property
     def wrong_results(self) -> list[Failure]:
         """The failures, less those whose only fault is a changed argument."""
         return [failure for failure in self.failures if failure.how != "changed"]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .language import Message
+from .model import Inputs, Instance
 
 MOST_ITEMS = 10_000
 MOST_DEPTH = 5
@@ -119,6 +120,11 @@ def outcome_of(value: Any) -> Outcome:
     flatten(value, form, types, numbers)
     flat = np.concatenate(numbers, axis=None, dtype=float) if numbers else NO_NUMBERS
     return Outcome("\n".join(form), "".join(types), flat)
+
+
+def numbers_in(inputs: Inputs) -> np.ndarray:
+    given = [v.attributes if isinstance(v, Instance) else v for v in inputs.values()]
+    return outcome_of(given).numbers
 
 
 def rebuilt(form: Iterator[tuple[str, str]], numbers: Iterator[float]) -> Any:

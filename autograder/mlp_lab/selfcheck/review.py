@@ -7,11 +7,7 @@ from .compare import Failure
 from .feedback import Block
 from .language import say
 from .model import Part, Question
-from .naming import NOT_DEFINED, NOT_WRITTEN, Finding
-
-
-def is_absent(finding: Finding) -> bool:
-    return finding.mistake in (NOT_DEFINED, NOT_WRITTEN)
+from .naming import NOT_DEFINED, Finding
 
 
 def title(question: Question, part: Part) -> str:
@@ -54,12 +50,12 @@ class SelfCheck:
         if proved := [each for each in prerequisites if raised_by(failure, each.part)]:
             return proved
         return [
-            each for each in prerequisites if not is_absent(each) and self.runs(failure, each.part)
+            each for each in prerequisites if not each.is_absent and self.runs(failure, each.part)
         ]
 
     def on_part(self, question: Question, finding: Finding) -> list[Block]:
         heading = Block("heading", say("✗ {name} needs work", name=title(question, finding.part)))
-        prerequisites = [] if is_absent(finding) else self.wrong(question.needs)
+        prerequisites = [] if finding.is_absent else self.wrong(question.needs)
         suspects = {failure: self.suspects(failure, prerequisites) for failure in finding.failures}
         own = [failure for failure in finding.failures if not suspects[failure]]
         if own or not suspects:

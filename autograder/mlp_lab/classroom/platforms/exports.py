@@ -12,9 +12,9 @@ from click import ClickException
 from ...selfcheck.outcome import printable
 from ..spreadsheet import Table, as_cell, as_number, read_table
 from .dates import moment
-from .names import words
+from .names import joined, words
 
-# The titles of each column that matters, in English and French, as `plain` gives them.
+# The titles of each column that matters, in English and French, as `joined` gives them.
 TITLES = {
     "name": ["student", "fullname", "nomcomplet"],
     "last": ["lastname", "nomdefamille", "nom"],
@@ -126,14 +126,10 @@ def as_id(text: str) -> str:
     return text.casefold().lstrip("#0")  # a spreadsheet drops leading zeros
 
 
-def plain(title: str) -> str:
-    return "".join(words(title))
-
-
 def columns_of(header: list[str]) -> dict[str, int]:
     columns: dict[str, int] = {}
     for column, title in enumerate(header):
-        if role := ROLES.get(plain(title)):
+        if role := ROLES.get(joined(title)):
             columns.setdefault(role, column)
     return columns
 
@@ -159,7 +155,7 @@ def read_export(path: Path, column: str | None = None) -> Export:
     for number, row in table.rows.items():
         member = member_of(export, row)
         # Canvas has rows of points and of posting policies, and people add totals.
-        if not member.ids or sum(map(bool, row)) < 2 or plain(row[0]) == "total":
+        if not member.ids or sum(map(bool, row)) < 2 or joined(row[0]) == "total":
             continue
         if export.platform == "Moodle":
             maximum = row[export.columns["maximum"]] if "maximum" in export.columns else ""
@@ -224,7 +220,7 @@ def member_of(export: Export, row: list[str]) -> Member:
     else:
         member.id = re.sub(r"\D", "", member.id)
         member.groups = [cell["group"]] if cell["group"] else []
-        member.locked = plain(cell["editable"]) in ("no", "non")
+        member.locked = joined(cell["editable"]) in ("no", "non")
         member.time = moment(cell["time"])
         read_status(member, cell["status"])
     return member

@@ -7,7 +7,7 @@ from pathvalidate import sanitize_filename
 
 from ...selfcheck.language import Message, say
 from ...selfcheck.outcome import printable
-from .names import is_section_code, spellings, words
+from .names import is_section_code, joined, spellings
 from .student import BY_HAND, Student
 from .survey import Survey
 
@@ -59,7 +59,7 @@ class Earlier:
             ids = [old.identity.get(title, "") for title in ("platform_id", "student_id", "email")]
             for label in {survey.owner(text) for text in [key, *ids]} - {""}:
                 self.by_label[label].append(old)
-            self.by_name["".join(words(old.identity.get("name", "")))].append(old)
+            self.by_name[joined(old.identity.get("name", ""))].append(old)
 
     def rejoin(self, students: list[Student]) -> None:
         """Give each student the row that an earlier run gave them."""

@@ -9,7 +9,7 @@ from ...lab.places import BUILT_IN
 from ...selfcheck.language import say
 from .exports import Export, Member, as_id
 from .keys import on_disk, safe
-from .names import COMMON, spellings, words
+from .names import COMMON, joined, spellings, words
 from .student import BY_HAND, Student
 
 TEST_STUDENTS = (["student", "test"], ["etudiant", "test"])
@@ -63,7 +63,7 @@ class Index:
                 self.by_id[id].append(member)
             for spelling in spellings(member.name):
                 self.by_name[spelling].append(member)
-            for group in {"".join(words(group)) for group in member.groups}:
+            for group in {joined(group) for group in member.groups}:
                 self.by_group[group].append(member)
 
     def group_of(self, student: Student) -> list[Member]:
@@ -74,7 +74,7 @@ class Index:
             name, member = name.partition(" - ")[::2]
             if not (student.group or member):
                 return []
-        return self.by_group.get("".join(words(name)), [])
+        return self.by_group.get(joined(name), [])
 
     def candidates(self, student: Student) -> list[Member]:
         """Whom it could be from: by the platform's number, else by another id, else by name."""
@@ -113,7 +113,7 @@ class Index:
 
 
 def is_in_name(id: str, member: Member) -> bool:
-    return any("".join(words(id)) in spelling for spelling in spellings(member.name))
+    return any(joined(id) in spelling for spelling in spellings(member.name))
 
 
 def runs(parts: list[str]) -> Iterator[tuple[str, list[str]]]:
@@ -125,13 +125,13 @@ def runs(parts: list[str]) -> Iterator[tuple[str, list[str]]]:
 
 def may_be_named(member: Member, name: str) -> bool:
     """Moodle drops apostrophes, hides names for blind marking, and may put the group's first."""
-    found = [word in "".join(words(name)) for word in words(member.name)]
+    found = [word in joined(name) for word in words(member.name)]
     return name == "Participant" or all(found) or (any(found) and not member.groups)
 
 
 def is_for_group(student: Student, member: Member) -> bool:
     """Canvas lists a group under the group's name, with the id of one member."""
-    name = "".join(words(student.identity["name"]))
+    name = joined(student.identity["name"])
     return not any(word in name for word in words(member.name))
 
 

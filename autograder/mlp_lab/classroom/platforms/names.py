@@ -35,6 +35,11 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", folded(text))
 
 
+def joined(text: str) -> str:
+    """Its words with nothing between them, so that spacing and punctuation do not count."""
+    return "".join(words(text))
+
+
 def without_extension(name: str) -> str:
     return EXTENSION.sub("", name) or name
 

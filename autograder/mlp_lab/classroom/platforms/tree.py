@@ -16,12 +16,11 @@ from unicodedata import normalize
 
 from click import ClickException
 
-from ...intake.files import Entry, archive_at, is_clutter, is_link, name_in_zip
+from ...intake.files import BOUNDED, Entry, archive_at, is_clutter, is_link, name_in_zip
 from .names import without_extension
 
 ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, RuntimeError, EOFError, ValueError)
-BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others may exceed their stated size
 MAX_DEPTH = 12
 # An archive that expands to more than this is not opened here. Intake says why, if it is an upload.
 MAX_EXPANSION, FREE_BYTES = 50, 100 * 10**6

@@ -106,11 +106,9 @@ def is_a_choice(search: Search, candidate: Candidate) -> bool:
     for helper in search.suspects.reached_from(new_text, search.suspects.cleared):
         after.setdefault(helper, helper.node)
     idle_before, idle_after = (set().union(*map(idle, code.values())) for code in (before, after))
-    if (
-        len(operations(idle_before) - operations(idle_after))
-        >= ENOUGH
-        <= len(operations(idle_after))
-    ):
+    still_idle = operations(idle_after)
+    woken = operations(idle_before) - still_idle
+    if len(woken) >= ENOUGH and len(still_idle) >= ENOUGH:
         return True  # one of several spare computations has come to life
     used = operations(search.sieve.kinds.keys() - idle_before)
     # A few cases first: if they run all that was used before, the others need not be watched.

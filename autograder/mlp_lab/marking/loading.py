@@ -88,9 +88,8 @@ class Session:
         else:
             self.note(step, line, reason)
 
-    def request(self, program: Program | None = None) -> Load:
-        """What has a worker load the upload, or `program`, an edit of it."""
-        program = program or self.program
+    def request(self) -> Load:
+        program = self.program
         steps = {
             number: Piece(step.module, step.code, step.statement.cell, step.replaces)
             for number, step in enumerate(program.steps)

@@ -1,7 +1,8 @@
 """Search for one small edit of the student's own code that passes every check.
 
 A batch of edits is compiled once, and sifted through a few cases. What is left is confirmed on all
-the cases, in a fresh process. Only counts bound the search, so every machine finds the same fix.
+the cases, in a fresh process. Counts bound the search, so every machine finds the same fix unless
+the code is slow enough to meet a limit of clocks.py.
 """
 
 import ast

@@ -70,8 +70,9 @@ def behaviour(node: ast.stmt) -> list[str]:
 def is_as_given(definition: Definition, lab: Lab) -> bool:
     name = f"{definition.owner}.{definition.name}".lstrip(".")
     ours = definitions(lab.solution).get(name)
-    given = ours is not None and name not in lab.graded_names
-    return given and ours is not None and behaviour(ours) == behaviour(definition.node)
+    if ours is None or name in lab.graded_names:
+        return False
+    return behaviour(ours) == behaviour(definition.node)
 
 
 class Suspects:

@@ -36,8 +36,8 @@ def public_mistakes(lab: Lab) -> dict[str, Mistake]:
     parts = [part for question in lab.public_questions for part in question.parts]
     checks = [check for part in parts for check in part.checks]
     ids = {id for part in parts for id, _fingerprint in part.known} | {c.symptom for c in checks}
-    in_code = "".join(check.symptom_helpers for check in checks)
-    return {id: m for id, m in lab.mistakes.items() if id in ids or repr(id) in in_code}
+    symptom_code = "".join(check.symptom_helpers for check in checks)
+    return {id: m for id, m in lab.mistakes.items() if id in ids or repr(id) in symptom_code}
 
 
 def selfcheck_files(lab: Lab) -> dict[str, bytes]:

@@ -15,11 +15,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import tomli
+from mlp_lab.grading.grades import Grade
+from mlp_lab.grading.grading import grade
 from mlp_lab.intake.files import Entry
 from mlp_lab.lab.lab import Lab
 from mlp_lab.lab.loading import load
-from mlp_lab.marking.grades import Grade
-from mlp_lab.marking.grading import grade
 from mlp_lab.sandbox.client import Sandbox
 from mlp_lab.sandbox.confine import Confinement
 from mlp_lab.startup import tune

@@ -6,9 +6,9 @@ import hypothesis
 import pytest
 from helpers import mlp_lab, write
 from mlp_lab.cli import LABS
+from mlp_lab.grading import grading
 from mlp_lab.intake.files import Entry
 from mlp_lab.lab.loading import load
-from mlp_lab.marking import grading
 from mlp_lab.sandbox.client import Sandbox
 from mlp_lab.sandbox.confine import Confinement
 

@@ -8,10 +8,10 @@ from functools import cache
 
 import nbformat
 from helpers import run, unzip
+from mlp_lab.build.handout import handout_zip
+from mlp_lab.checks import language
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import text_of
-from mlp_lab.selfcheck import language
-from mlp_lab.shipping.handout import handout_zip
 
 LABS = ["backprop", "naive-mlp"]
 HANDOUTS = [(lab, lang) for lab in LABS for lang in ("en", "fr")]

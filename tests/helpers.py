@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from mlp_lab.grading.transcript import as_transcript
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import edited
-from mlp_lab.marking.transcript import as_transcript
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent

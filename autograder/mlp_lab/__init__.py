@@ -1,7 +1,7 @@
 """What a lab's author imports. docs/author.md shows each name at work."""
 
-from .selfcheck.declaring import agrees, holds, instance, prints, quiz, unpack
-from .selfcheck.model import Inputs, Instance, Part, Question
+from .checks.declaring import agrees, holds, instance, prints, quiz, unpack
+from .checks.model import Inputs, Instance, Part, Question
 
 __all__ = [
     "Inputs",

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .lab.places import BUILT_IN
+from .lab.paths import BUILT_IN
 from .startup import tune
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ def main() -> None:
 @lang_option
 def demo(out: Path | None, lab: str, lang: str | None) -> None:
     """Grade a small sample class."""
-    from .classroom.demo import write_class
+    from .authoring.demo import write_class
     from .classroom.run import Class, grade_into
     from .classroom.settings import Options
     from .lab.loading import load
@@ -117,10 +117,10 @@ def check(upload: Path, lab: str, course: Path | None, lang: str | None, trust_c
     imports = lab_of_course(lab, course)[0].imports if course else ()
     # It starts while the rest loads.
     with closing(Sandbox(confinement(trust_code), imports)) as sandbox:
+        from .grading.grading import grade
+        from .grading.transcript import as_transcript
         from .intake.files import Entry
         from .lab.catalogue import activate
-        from .marking.grading import grade
-        from .marking.transcript import as_transcript
 
         set_lab, settings = lab_of_course(lab, course)
         entry = Entry("" if upload.is_dir() else upload.name, upload.resolve())
@@ -190,11 +190,11 @@ def grade(
 @lang_option
 def build(out: Path, practice: bool, lab: str, course: Path | None, lang: str | None) -> None:
     """Write the handouts and Gradescope's autograder.zip."""
+    from .build.autograder import autograder_zip
+    from .build.handout import handout_zip
+    from .build.messages import refresh
     from .classroom.output import writing_to
     from .lab.loading import load
-    from .shipping.autograder import autograder_zip
-    from .shipping.handout import handout_zip
-    from .shipping.messages import refresh
 
     set_lab, settings = lab_of_course(lab, course)
     for line in refresh(load(lab)):
@@ -216,7 +216,7 @@ def build(out: Path, practice: bool, lab: str, course: Path | None, lang: str | 
 @lab_option
 def audit(lab: str) -> None:
     """Check that the lab's own solutions each get their due."""
-    from .lab.audit import audit
+    from .authoring.audit import audit
     from .lab.loading import load
 
     passed, report = audit(load(lab), confinement(trusted=True))
@@ -230,7 +230,7 @@ def audit(lab: str) -> None:
 @click.option("--from", "original", help=f"Copy this lab: {LAB_HELP}")
 def new(folder: Path, original: str | None) -> None:
     """Write a small working lab to edit, or a copy of a lab."""
-    from .lab.new import write_lab
+    from .authoring.new import write_lab
 
     for name in write_lab(folder, original):
         click.echo(folder / name)

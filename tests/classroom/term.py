@@ -7,12 +7,12 @@ import re
 
 from click.testing import CliRunner
 from helpers import RIGHT, gradebook, write
+from mlp_lab.checks.feedback import Block
+from mlp_lab.checks.language import say
 from mlp_lab.classroom import pool
 from mlp_lab.cli import main
+from mlp_lab.grading.grades import Excerpt, Grade, Mark, PartMark, faulted, ungraded
 from mlp_lab.intake import files
-from mlp_lab.marking.grades import Excerpt, Grade, Mark, PartMark, faulted, ungraded
-from mlp_lab.selfcheck.feedback import Block
-from mlp_lab.selfcheck.language import say
 
 FIX = "- return the_wrong_thing\n+ return the_secret_fix"
 POLICY = "due = 2027-02-12T23:59:00-05:00\nlate_percent_per_day = 10\n"

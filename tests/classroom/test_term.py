@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from helpers import results, write
 from mlp_lab import cli
-from mlp_lab.classroom.platforms.layouts import LAYOUTS
+from mlp_lab.platforms.layouts import LAYOUTS
 from term import FIX, POLICY, Term, brightspace, work
 
 ON_TIME, A_MINUTE_LATE = "Feb 12, 2027 1159 PM", "Feb 13, 2027 1200 AM"

@@ -9,7 +9,7 @@ import pytest
 from helpers import RIGHT, lost, naive, starting, words, write
 from mlp_lab.intake import syntax
 from mlp_lab.lab.loading import load
-from mlp_lab.marking import loading
+from mlp_lab.sandbox import session as loading
 from uploads import notebook, zipped
 
 MAIN = "naive_mlp.py"

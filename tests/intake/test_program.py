@@ -6,13 +6,14 @@ import sys
 
 import pytest
 from helpers import write
+from mlp_lab.build import notebook as guided
+from mlp_lab.build import skeleton
 from mlp_lab.intake.files import Entry
 from mlp_lab.intake.reception import take_in
 from mlp_lab.lab.catalogue import activate
 from mlp_lab.lab.loading import load
-from mlp_lab.shipping import notebook as guided
-from mlp_lab.shipping import skeleton
 from uploads import CLASS, FUNCTIONS, MAIN, NOTEBOOK, RIGHT, notebook, swap
+from mlp_lab.intake.places import Place, Unit
 
 LAB = load("naive-mlp")
 ENGLISH = "# This is the line that I added to the file, for each of the tests and the rest.\n"
@@ -72,7 +73,7 @@ def test_a_syntax_error_has_its_line_and_spares_the_other_definitions(take, old,
     for node in ast.walk(ast.parse(RIGHT)):
         if isinstance(node, ast.FunctionDef) and node.name != name:
             assert ast.dump(found[node.name]) == ast.dump(node)
-    assert not program.with_source(MAIN, RIGHT).broken
+    assert not program.with_source(Unit(MAIN), RIGHT).broken
 
 
 @pytest.mark.parametrize(
@@ -81,15 +82,18 @@ def test_a_syntax_error_has_its_line_and_spares_the_other_definitions(take, old,
 def test_lines_keep_their_numbers_below_magics(take, top):
     program = take({NOTEBOOK: notebook("1", top + RIGHT)})
     (step,) = (step for step in program.steps if "sigmoid" in step.statement.definitions)
-    place, text = program.source_line(step.statement.unit, step.statement.node.lineno)
-    assert (str(place), text) == (f"{NOTEBOOK}, code cell 2, line 9", "def sigmoid(z):")
+    place = Place(step.statement.unit, step.statement.node.lineno)
+    assert (str(place.words), program.text_at(place)) == (
+        f"{NOTEBOOK}, code cell 2, line 9",
+        "def sigmoid(z):",
+    )
 
 
 def test_an_edit_recompiles_only_what_it_changes(take):
     program = take({NOTEBOOK: notebook(FUNCTIONS, CLASS)})
     edit = program.with_statements({1: ast.parse("def sigmoid(z): ...").body[0]})
     assert [a.code is b.code for a, b in zip(program.steps, edit.steps)] == [1, 0, 1, 1]
-    edit = program.with_source(f"{NOTEBOOK}#2", CLASS + "\n")
+    edit = program.with_source(Unit(NOTEBOOK, 2), CLASS + "\n")
     assert [a.code is b.code for a, b in zip(program.steps, edit.steps)] == [1, 1, 1, 0]
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from helpers import ROOT
-from mlp_lab.lab.key import execute, outcomes_of
+from mlp_lab.authoring.key import execute, outcomes_of
+from mlp_lab.checks.compare import failures_in
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import edited
-from mlp_lab.selfcheck.compare import failures_in
 from sklearn.datasets import make_circles
 from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier, MLPRegressor

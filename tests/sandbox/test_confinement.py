@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 from helpers import BIN, RIGHT, ROOT, WITHOUT_LANDLOCK, gradebook, lost, run, starting, write
-from mlp_lab.lab.places import PACKAGE
+from mlp_lab.lab.paths import PACKAGE
 from mlp_lab.sandbox.client import Sandbox
 from mlp_lab.sandbox.confine import Confinement
 
@@ -16,7 +16,7 @@ as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change use
 FILES = {
     "reference": "open({root!r} + '/solution/naive_mlp.py').read()",
     "hidden-checks": "open({root!r} + '/autograder/labs/naive_mlp/solutions.yaml').read()",
-    "engine": "open({package!r} + '/marking/grading.py').read()",
+    "engine": "open({package!r} + '/grading/grading.py').read()",
     "bytecode": "open({bytecode!r}, 'rb').read()",
     "write-outside": "open({folder!r} + '/shared/new', 'w')",
     "system-file": "open('/etc/passwd').read()",
@@ -46,7 +46,7 @@ def uploads(tmp_path_factory):
         facts = {
             "root": str(ROOT),
             "package": str(PACKAGE),
-            "bytecode": py_compile.compile(str(PACKAGE / "marking/grading.py")),
+            "bytecode": py_compile.compile(str(PACKAGE / "grading/grading.py")),
             "folder": str(folder),
             "pid": os.getpid(),
             "core": resource.getrlimit(resource.RLIMIT_CORE),
@@ -102,7 +102,7 @@ def test_the_process_holds_nothing_of_the_grader(grade, monkeypatch):
     act = (
         "import os, sys\nassert 'COURSE_TOKEN' not in os.environ\n"
         "ours = {name.split('.')[1] for name in sys.modules if name.startswith('mlp_lab.')}\n"
-        "assert ours == {'selfcheck', 'sandbox'} and 'otter' not in sys.modules"
+        "assert ours == {'checks', 'intake', 'sandbox'} and 'otter' not in sys.modules"
     )
     with closing(Sandbox(Confinement.LANDLOCK)) as sandbox:
         assert lost(grade(starting("sigmoid", act), sandbox=sandbox)) == {}

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 from helpers import ROOT, lost, with_few_cases, words, write
+from mlp_lab.grading.grading import grade
 from mlp_lab.intake.files import Entry
-from mlp_lab.marking.grading import grade
 from mlp_lab.sandbox.client import Sandbox
 from mlp_lab.sandbox.confine import Confinement
 from mlp_lab.sandbox.libraries import installed

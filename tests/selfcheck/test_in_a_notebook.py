@@ -7,9 +7,9 @@ import nbformat
 import pytest
 from handouts import unpacked
 from jupyter_client.manager import start_new_kernel
+from mlp_lab.checks.feedback import RULER
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import edited, text_of
-from mlp_lab.selfcheck.feedback import RULER
 
 SET_UP = "from selfcheck.notebook import Notebook\ngrader = Notebook()"
 TEXTBOOK_TANH = "return (np.exp(z) - np.exp(-z)) / (np.exp(z) + np.exp(-z))"

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from click import ClickException
 
+from ..grading.grades import FAULT, Mark
 from ..lab.course import Course
 from ..lab.lab import Lab
-from ..marking.grades import FAULT, Mark
+from ..platforms.student import Upload
 from .overrides import LATE, REMOVE, Override
-from .platforms.student import Upload
 from .store import StoredGrade, digest
 
 

@@ -3,11 +3,11 @@
 import csv
 from pathlib import Path
 
+from ..grading.grades import status_of
 from ..lab.course import Course
 from ..lab.lab import Lab
-from ..marking.grades import status_of
+from ..platforms.spreadsheet import as_cell
 from .rows import Row
-from .spreadsheet import as_cell
 
 IDENTITY = ("name", "platform_id", "student_id", "email")
 RESULT = ("total", "status", "diagnoses", "notes", "lines", "unexplained")

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
+from ..checks.language import Message, say
 from ..lab.course import Course, days_begun
-from ..selfcheck.language import Message, say
+from ..platforms.student import BY_HAND, Student, Upload
 from .people import People
-from .platforms.student import BY_HAND, Student, Upload
 
 NO_TIMES = say(
     "No upload has a known time, so no late penalty is taken but for the days in overrides.csv."

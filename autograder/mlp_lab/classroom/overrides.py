@@ -10,9 +10,9 @@ from pathlib import Path
 from click import ClickException
 
 from ..lab.lab import Lab
-from ..lab.names import folded, plain_name
+from ..lab.people import folded, plain_name
+from ..platforms.spreadsheet import as_number, read_table
 from .people import People
-from .spreadsheet import as_number, read_table
 from .store import digest
 
 TITLES = ["submission", "question", "score", "comment"]

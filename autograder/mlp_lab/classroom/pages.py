@@ -3,11 +3,11 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..checks import language
+from ..checks.feedback import as_html
+from ..checks.outcome import printable
+from ..grading.grades import Grade, Mark
 from ..lab.lab import Lab
-from ..marking.grades import Grade, Mark
-from ..selfcheck import language
-from ..selfcheck.feedback import as_html
-from ..selfcheck.outcome import printable
 from .attempts import losses
 from .rows import Row
 from .settings import Settings

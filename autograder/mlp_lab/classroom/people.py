@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from click import ClickException
 
-from ..lab.names import plain_name, spellings
-from .platforms.student import Student
+from ..lab.people import plain_name, spellings
+from ..platforms.student import Student
 
 
 class People:

@@ -12,10 +12,10 @@ from itertools import islice
 from pebble import ProcessPool
 from tqdm import tqdm
 
+from ..grading.grades import Grade, faulted
+from ..grading.grading import grade
 from ..intake.files import Entry
 from ..lab.lab import Lab
-from ..marking.grades import Grade, faulted
-from ..marking.grading import grade
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import Confinement, die_with_parent
 

@@ -4,16 +4,16 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..checks.feedback import Block, as_text
+from ..checks.language import say
+from ..grading.grades import Grade
+from ..grading.transcript import as_transcript
 from ..lab.catalogue import activate
-from ..marking.grades import Grade
-from ..marking.transcript import as_transcript
 from ..otter.results import gradescope
-from ..selfcheck.feedback import Block, as_text
-from ..selfcheck.language import say
+from ..platforms.feedback import write_feedback_zip
+from ..platforms.student import Student
 from .gradebook import write_grades
 from .pages import feedback_page
-from .platforms.feedback import write_feedback_zip
-from .platforms.student import Student
 from .report import write_report
 from .results import Results, listed
 from .rows import Row

@@ -2,14 +2,14 @@
 
 from click import ClickException
 
-from ..lab.names import folded
-from ..selfcheck.language import N_, say
+from ..checks.language import N_, say
+from ..lab.people import folded
+from ..platforms.exports import Export, Member
+from ..platforms.matching import join
+from ..platforms.student import Student
 from .lateness import Deadlines
 from .overrides import GROUP, ID, LATE, REMOVE, Override, by_owner, read_overrides
 from .people import People
-from .platforms.exports import Export, Member
-from .platforms.matching import join
-from .platforms.student import Student
 from .rows import Row
 from .settings import Settings
 from .store import Store, basis_of

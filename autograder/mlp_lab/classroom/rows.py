@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from ..selfcheck.language import Message, say
-from ..selfcheck.outcome import printable
-from .platforms.student import Student
+from ..checks.language import Message, say
+from ..checks.outcome import printable
+from ..platforms.student import Student
 
 UNEXPLAINED, ONE_EDIT = "unexplained", "one-edit"
 """In `Row.mistakes`, for a wrong function with no named mistake."""

@@ -9,17 +9,17 @@ from pathlib import Path
 
 from click import ClickException
 
+from ..checks.language import say
+from ..checks.outcome import printable
+from ..grading.grades import FAULT
 from ..lab.catalogue import activate
-from ..marking.grades import FAULT
+from ..platforms.exports import read_export
+from ..platforms.roster import read_class
+from ..platforms.student import Upload
 from ..sandbox.confine import Confinement
-from ..selfcheck.language import say
-from ..selfcheck.outcome import printable
 from . import overrides
 from .likeness import likenesses
 from .output import digest_of, writing_to
-from .platforms.exports import read_export
-from .platforms.roster import read_class
-from .platforms.student import Upload
 from .rendering import render
 from .results import Results, listed
 from .rows import on_unexplained

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from click import ClickException
 
+from ..checks.language import Message, say
 from ..lab import course as courses
 from ..lab.lab import Lab
 from ..lab.loading import load
-from ..lab.places import BUILT_IN
-from ..selfcheck.language import Message, say
+from ..lab.paths import BUILT_IN
 from .store import Store
 
 DEFAULT_LAB = "naive-mlp"

@@ -1,6 +1,6 @@
 """Each status in words, with what a teaching assistant should do about it."""
 
-from ..selfcheck.language import N_, _
+from ..checks.language import N_, _
 
 WORDS = {
     "no_work": (N_("No work found"), N_("Ask the student for their code.")),

@@ -8,12 +8,12 @@ from typing import Any
 
 from click import ClickException
 
+from ..grading.grades import Grade, from_data, to_data
 from ..intake import files
 from ..lab.lab import Lab
-from ..lab.places import PACKAGE
-from ..marking.grades import Grade, from_data, to_data
+from ..lab.paths import PACKAGE
+from ..platforms.student import Student, Upload
 from .output import Output
-from .platforms.student import Student, Upload
 
 INDEX = "store/class.json"
 FORMAT_1 = "format-1-"

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from ..checks.language import Message, say
+from ..grading.grades import FAULT, Grade, PartMark, ungraded
 from ..lab.course import Course
 from ..lab.lab import Lab
-from ..marking.grades import FAULT, Grade, PartMark, ungraded
-from ..selfcheck.language import Message, say
+from ..platforms.student import Student, Upload
 from .attempts import Attempt, Choice
 from .lateness import Deadlines
 from .overrides import REMOVE, Override
-from .platforms.student import Student, Upload
 from .rows import ONE_EDIT, UNEXPLAINED, Row
 from .store import Record, Store, StoredGrade, basis_of
 

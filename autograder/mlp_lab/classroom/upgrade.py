@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..marking.grades import Grade, Mark, PartMark
-from ..selfcheck.feedback import Block
-from ..selfcheck.language import say
+from ..checks.feedback import Block
+from ..checks.language import say
+from ..grading.grades import Grade, Mark, PartMark
+from ..platforms.spreadsheet import as_cell, read_table
+from ..platforms.student import Student, Upload
 from .gradebook import IDENTITY
-from .platforms.student import Student, Upload
-from .spreadsheet import as_cell, read_table
 from .store import FORMAT_1, Store, StoredGrade, digest
 
 

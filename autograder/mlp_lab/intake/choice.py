@@ -7,13 +7,14 @@ import sys
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ..checks.language import say
 from ..lab.lab import Lab
 from ..lab.loading import load
-from ..lab.places import BUILT_IN
-from ..selfcheck.language import say
+from ..lab.paths import BUILT_IN
 from .documents import MOST_CODE_KB, Document, document_in
-from .files import Refused, Upload
+from .files import Refused, UploadedFiles
 from .kinds import is_named_as_code
+from .places import Unit
 from .statements import is_stub
 
 MOST_PARSED_KB = 3000
@@ -48,7 +49,7 @@ class Work:
     def written(self, names: set[str]) -> dict[str, ast.AST | None]:
         return {name: node for name, node in self.definitions(names).items() if not is_stub(node)}
 
-    def with_source(self, unit: str, text: str) -> "Work":
+    def with_source(self, unit: Unit, text: str) -> "Work":
         for name, module in self.modules.items():  # first, since a cell of `main` may write one
             if unit in module.sources:
                 return replace(self, modules=self.modules | {name: module.with_source(unit, text)})
@@ -77,7 +78,7 @@ def behaviour(node: ast.AST | None) -> str:
 
 
 class Chooser:
-    def __init__(self, upload: Upload, lab: Lab) -> None:
+    def __init__(self, upload: UploadedFiles, lab: Lab) -> None:
         self.upload, self.lab, self.names = upload, lab, short_names(lab)
         self.opened: dict[Document, bool] = {}
         self.parsed = 0

@@ -8,11 +8,12 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from ..selfcheck.language import say
+from ..checks.language import say
+from ..lab.text import decoded
 from .files import Refused, inside
-from .kinds import decoded
 from .magics import RUN
-from .statements import Statement, Unit, is_stub
+from .places import Unit
+from .statements import ParsedUnit, Statement, is_stub
 from .syntax import MOST_PARSED_CHARACTERS, Broken
 
 MOST_CODE_KB = 500
@@ -26,14 +27,13 @@ class Document:
     """It is parsed only if it turns out to matter."""
 
     name: str
-    sources: dict[str, str]
-    """The code, by unit: a script's name, or `name#3` for a notebook's third code cell."""
+    sources: dict[Unit, str]
     is_notebook: bool = False
     prose: list[tuple[int, str]] = field(default_factory=list)
     """Each Markdown or raw cell, after the number of code cells above it."""
-    saved_errors: dict[str, str] = field(default_factory=dict)
+    saved_errors: dict[Unit, str] = field(default_factory=dict)
     """The exception that a cell raised when the student last ran it."""
-    parsed: dict[str, Unit] = field(default_factory=dict)
+    parsed: dict[Unit, ParsedUnit] = field(default_factory=dict)
 
     @cached_property
     def path(self) -> PurePosixPath:
@@ -44,12 +44,12 @@ class Document:
         return sum(len(text) + 20 for text in self.sources.values())
 
     @cached_property
-    def units(self) -> list[Unit]:
+    def units(self) -> list[ParsedUnit]:
         longest = max(map(len, self.sources.values()), default=0)
         errors_left = min(MOST_SYNTAX_ERRORS, MOST_PARSED_CHARACTERS // (3 * longest + 1))
         for name, text in self.sources.items():
             if name not in self.parsed:
-                self.parsed[name] = Unit(name, text, self.is_notebook, errors_left)
+                self.parsed[name] = ParsedUnit(name, text, self.is_notebook, errors_left)
             errors_left -= len(self.parsed[name].broken)
         return [self.parsed[name] for name in self.sources]
 
@@ -90,16 +90,16 @@ class Document:
 
     def written_files(self) -> list["Document"]:
         """The files that its cells write. In a notebook, their lines stay the cells'."""
-        files: dict[str, dict[str, str]] = {}
+        files: dict[str, dict[Unit, str]] = {}
         for name, unit in zip(self.sources, self.units):
             for file in unit.files:
                 path = f"{self.name}/{inside(file.name)}"
                 earlier = files.get(path, {}) if file.appends else {}
-                key = name if self.is_notebook else path
+                key = name if self.is_notebook else Unit(path)
                 files[path] = earlier | {key: earlier.get(key, "") + file.text}
         return [Document(path, sources) for path, sources in files.items()]
 
-    def with_source(self, unit: str, text: str) -> "Document":
+    def with_source(self, unit: Unit, text: str) -> "Document":
         others = {name: parsed for name, parsed in self.parsed.items() if name != unit}
         return replace(self, sources=self.sources | {unit: text}, parsed=others)
 
@@ -120,7 +120,7 @@ def notebook_in(name: str, text: str) -> Document:
         if cell["cell_type"] != "code":
             document.prose.append((len(document.sources), source))
             continue
-        unit = f"{name}#{len(document.sources) + 1}"
+        unit = Unit(name, len(document.sources) + 1)
         document.sources[unit] = source.encode(errors="replace").decode()  # no lone surrogates
         for output in cell.get("outputs") or ():
             if "ename" in output:
@@ -137,6 +137,6 @@ def document_in(name: str, content: bytes) -> Document:
     else:
         is_notebook = is_named_so and "def " not in text
     try:
-        return notebook_in(name, text) if is_notebook else Document(name, {name: text})
+        return notebook_in(name, text) if is_notebook else Document(name, {Unit(name): text})
     except Exception:  # nbformat's converters raise whatever a damaged file leads them to
         raise Refused(say("{file} is a damaged or incomplete notebook.", file=name)) from None

@@ -13,9 +13,9 @@ from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from ..selfcheck.language import Message, say
-from ..selfcheck.outcome import printable
-from .kinds import DECOMPRESSORS, Kind, is_named_as_work, is_tar, kind_of
+from ..checks.language import Message, say
+from ..checks.outcome import printable
+from .kinds import DECOMPRESSORS, FileKind, is_named_as_work, is_tar, kind_of
 
 MOST_FILES = 20_000
 MOST_MB = 100
@@ -77,7 +77,7 @@ def is_link(member: zipfile.ZipInfo) -> bool:
 
 
 @dataclass
-class Upload:
+class UploadedFiles:
     code: dict[str, bytes] = field(default_factory=dict)
     """The text files, by name."""
     others: list[str] = field(default_factory=list)
@@ -128,17 +128,17 @@ class Upload:
         with opener() as file:
             head = file.read(512)
             kind = kind_of(name, head, size)
-            if kind not in (Kind.TEXT, Kind.ARCHIVE):
+            if kind not in (FileKind.TEXT, FileKind.ARCHIVE):
                 self.add_other(name, kind)
             elif self.has_room(name, size):
                 content = head + file.read(size)
-                if kind is Kind.ARCHIVE:
+                if kind is FileKind.ARCHIVE:
                     self.add_archive(name, content, depth + 1)
                 else:
                     self.code[name] = content
 
-    def add_other(self, name: str, kind: Kind) -> None:
-        if kind is Kind.CLOSED_ARCHIVE:
+    def add_other(self, name: str, kind: FileKind) -> None:
+        if kind is FileKind.CLOSED_ARCHIVE:
             message = say("{file} is a kind of archive that is not read. Use zip.", file=name)
             self.problems.append(message)
         elif is_named_as_work(name):
@@ -146,7 +146,7 @@ class Upload:
             self.problems.append(message)
         else:
             self.others.append(name)
-            if kind is Kind.DOCUMENT:
+            if kind is FileKind.DOCUMENT:
                 self.documents.append(name)
 
     def has_room(self, name: str, size: int) -> bool:
@@ -202,7 +202,7 @@ class Upload:
             raise Refused(say("The upload has more than {limit} files.", limit=MOST_FILES))
         archive = zipfile.ZipFile(io.BytesIO(content))
         if {"[Content_Types].xml", "mimetype"} & {*archive.namelist()}:  # a word processor's file
-            self.add_other(name, Kind.DOCUMENT)
+            self.add_other(name, FileKind.DOCUMENT)
             return
         for member in archive.infolist():
             inner = printable(name_in_zip(member), 1000)
@@ -228,8 +228,8 @@ class Upload:
             )
 
 
-def read(entries: Iterable[Entry]) -> Upload:
-    upload = Upload()
+def read(entries: Iterable[Entry]) -> UploadedFiles:
+    upload = UploadedFiles()
     for entry in entries:
         upload.add(entry)
     return upload

@@ -13,7 +13,7 @@ ANYTHING = "*"
 
 
 @dataclass
-class Scope:
+class GlobalNames:
     """The global names of one top-level statement."""
 
     binds: set[str] = field(default_factory=set)
@@ -34,7 +34,7 @@ class Actions:
     """`f(a)` is ("a", "f")."""
 
 
-def scope_of(node: ast.stmt, text: str = "") -> Scope:
+def scope_of(node: ast.stmt, text: str = "") -> GlobalNames:
     """`text` is the statement's source, where that is at hand. It spares unparsing."""
     try:
         with warnings.catch_warnings():
@@ -42,8 +42,8 @@ def scope_of(node: ast.stmt, text: str = "") -> Scope:
             table = symtable.symtable(text or ast.unparse(node), "<upload>", "exec")
     except (SyntaxError, ValueError, RecursionError):  # it cannot be unparsed: count every name
         names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
-        return Scope({node.name} if isinstance(node, DEFINITIONS) else names, names, names)
-    scope = Scope()
+        return GlobalNames({node.name} if isinstance(node, DEFINITIONS) else names, names, names)
+    scope = GlobalNames()
     for symbol in table.get_symbols():
         if symbol.is_referenced():
             scope.reads.add(symbol.get_name())

@@ -27,7 +27,7 @@ DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
 }
 
 
-class Kind(Enum):
+class FileKind(Enum):
     TEXT = auto()
     ARCHIVE = auto()
     CLOSED_ARCHIVE = auto()
@@ -47,23 +47,19 @@ def is_tar(head: bytes) -> bool:
     return head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]
 
 
-def kind_of(name: str, head: bytes, size: int) -> Kind:
+def kind_of(name: str, head: bytes, size: int) -> FileKind:
     if ARCHIVE.match(head) or is_tar(head):
-        return Kind.ARCHIVE
+        return FileKind.ARCHIVE
     if CLOSED_ARCHIVE.match(head):
-        return Kind.CLOSED_ARCHIVE
+        return FileKind.CLOSED_ARCHIVE
     if DOCUMENT.match(head):
-        return Kind.DOCUMENT
+        return FileKind.DOCUMENT
     text = head.decode(json.detect_encoding(head), "ignore")
     is_short = size < MOST_OTHER_TEXT_MB * 10**6
     if "\0" not in text and (is_short or is_named_as_code(name) or text.lstrip().startswith("{")):
-        return Kind.TEXT
-    return Kind.DOCUMENT if PurePosixPath(name.lower()).suffix in DOCUMENT_SUFFIXES else Kind.DATA
-
-
-def decoded(content: bytes) -> str:
-    """Text in UTF-8, 16 or 32, or else as Windows saves it."""
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
+        return FileKind.TEXT
+    return (
+        FileKind.DOCUMENT
+        if PurePosixPath(name.lower()).suffix in DOCUMENT_SUFFIXES
+        else FileKind.DATA
+    )

@@ -9,6 +9,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from .places import Unit
 from .syntax import MOST_PARSED_CHARACTERS, Broken, Recovery, attempt
 
 RUN = "__run__"
@@ -79,7 +80,7 @@ def arguments_of(line: str) -> list[str]:
 class Parser(ast.NodeTransformer):
     """Parses one script or cell."""
 
-    def __init__(self, unit: str, text: str, most_errors: int) -> None:
+    def __init__(self, unit: Unit, text: str, most_errors: int) -> None:
         self.unit, self.lines, self.most_errors = unit, text.split("\n"), most_errors
         self.broken: list[Broken] = []
         self.written: list[Written] = []

@@ -2,20 +2,19 @@
 
 import ast
 import copy
-import re
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any
 
+from ..checks.feedback import Block
+from ..checks.language import Message, say
+from ..checks.outcome import Error, printable
 from ..lab.lab import Lab
 from ..lab.solution import definitions
-from ..selfcheck.feedback import Block
-from ..selfcheck.language import Message, say
-from ..selfcheck.outcome import printable
 from . import order, remarks
 from .choice import Work, short_names
 from .footprints import scope_of
 from .handout import language_of
+from .places import Place, Unit
 from .slicing import Slice
 from .statements import Statement, bindings
 
@@ -45,7 +44,7 @@ class Step:
         return self.statement.code
 
     @property
-    def key(self) -> tuple[str, int, frozenset[str]]:
+    def key(self) -> tuple[Unit, int, frozenset[str]]:
         """The same in an edit of the program."""
         statement = self.statement
         return statement.unit, statement.node.lineno, frozenset(statement.scope.binds)
@@ -113,7 +112,7 @@ class Program:
             program.steps[index] = replace(step, statement=step.statement.with_node(node))
         return program
 
-    def with_source(self, unit: str, text: str) -> "Program":
+    def with_source(self, unit: Unit, text: str) -> "Program":
         """The program as if that script or cell had that text."""
         return Program(self.work.with_source(unit, text), self.lab, self.as_main)
 
@@ -142,37 +141,31 @@ class Program:
     def language(self) -> str | None:
         return language_of(self.documents, lab_names(self.lab.solution))
 
-    def locate(self, unit: str) -> tuple[str, int | None]:
-        """The file of a unit and, in a notebook, its number among the code cells."""
-        cell = re.fullmatch(r"(.*)#(\d+)", unit, re.DOTALL)
-        if cell and not any(document.name == unit for document in self.documents):
-            return cell[1], int(cell[2])
-        return unit, None
+    def text_at(self, place: Place) -> str:
+        """Return that line of the student's, fit to show, or "" if there is no such line."""
+        lines = self.sources[place.unit].split("\n")
+        return printable(lines[place.line - 1].strip()) if 0 < place.line <= len(lines) else ""
 
-    def place(self, unit: str, line: int) -> Message:
-        file, cell = self.locate(unit)
-        if cell:
-            return say("{file}, code cell {cell}, line {line}", file=file, cell=cell, line=line)
-        return say("{file}, line {line}", file=file, line=line)
+    def place_of(self, error: Error | None) -> Place | None:
+        """Return the student's line that an exception came from, if it is one of theirs."""
+        places = [
+            Place(unit, error.line)
+            for unit in self.sources
+            if error and unit.filename == error.file
+        ]
+        return next(filter(self.text_at, places), None)
 
-    def source_line(self, unit: str, line: int) -> tuple[Any, str]:
-        """The place and the text of a line, or nothing if it is not one of the student's."""
-        lines = self.sources.get(unit, "").split("\n")
-        if unit not in self.sources or not 1 <= line <= len(lines):
-            return "", ""
-        return self.place(unit, line), printable(lines[line - 1].strip())
-
-    def quoted(self, sentence: Message, unit: str, line: int) -> tuple[Block, Block]:
-        return Block("text", sentence), Block("code", self.source_line(unit, line)[1])
+    def quoted(self, sentence: Message, place: Place) -> tuple[Block, Block]:
+        return Block("text", sentence), Block("code", self.text_at(place))
 
     @cached_property
     def problems(self) -> list[Problem]:
         """The syntax errors."""
         problems = []
         for error in self.broken:
-            place, reason = self.place(error.unit, error.line), printable(error.message)
-            sentence = say("Syntax error in {place}: {reason}", place=place, reason=reason)
-            blocks = self.quoted(sentence, error.unit, error.line)
+            place, reason = Place(error.unit, error.line), printable(error.message)
+            sentence = say("Syntax error in {place}: {reason}", place=place.words, reason=reason)
+            blocks = self.quoted(sentence, place)
             problems.append(Problem(error.names, blocks, "syntax-error"))
         return problems
 
@@ -184,14 +177,14 @@ class Program:
         names = {name for name, _node in bindings(node)} | scope_of(node).binds
         if node is statement.node:
             names |= statement.actions.stores & short_names(self.lab)
-        place = self.place(statement.unit, node.lineno)
-        sentence = say("Skipped a statement in {place}: {reason}", place=place, reason=reason)
-        blocks = self.quoted(sentence, statement.unit, node.lineno)
+        place = Place(statement.unit, node.lineno)
+        sentence = say("Skipped a statement in {place}: {reason}", place=place.words, reason=reason)
+        blocks = self.quoted(sentence, place)
         return Problem(frozenset(names), blocks, diagnosis)
 
     def remarks(self, name: str) -> list[Block]:
         """What in the layout of the work may be why that graded definition loses points."""
         statements = [step.statement for step in self.steps if step.module == MAIN]
         found = [*remarks.in_prose(name.rpartition(".")[2], self.documents)]
-        found += remarks.replacements(name, statements, self.place)
+        found += remarks.replacements(name, statements)
         return [Block("text", message) for message in found]

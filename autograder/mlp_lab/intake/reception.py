@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from ..checks.feedback import Block
+from ..checks.language import Message, say
 from ..lab.lab import Lab
-from ..selfcheck.feedback import Block
-from ..selfcheck.language import Message, say
 from . import files, remarks
 from .choice import MOST_LISTED, Chooser, Work, listed, short_names
-from .files import Entry, Refused, Upload
+from .files import Entry, Refused, UploadedFiles
 from .program import Program
 
 MOST_NOTES = 20
@@ -61,7 +61,7 @@ def which_files(work: Work) -> list[Message]:
     return [graded]
 
 
-def unread(upload: Upload) -> list[Message]:
+def unread(upload: UploadedFiles) -> list[Message]:
     sentences = upload.problems[:MOST_NOTES]
     if upload.documents:
         names = listed(upload.documents)

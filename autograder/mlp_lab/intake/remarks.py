@@ -2,13 +2,12 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from ..selfcheck.language import N_, Message, say
+from ..checks.language import N_, Message, say
 from .documents import Document
+from .places import Place
 from .statements import Statement, is_stub
-
-Place = Callable[[str, int], Message]
 
 
 def in_prose(name: str, documents: list[Document]) -> Iterator[Message]:
@@ -25,7 +24,7 @@ def in_prose(name: str, documents: list[Document]) -> Iterator[Message]:
             )
 
 
-def replacements(full_name: str, statements: list[Statement], place: Place) -> Iterator[Message]:
+def replacements(full_name: str, statements: list[Statement]) -> Iterator[Message]:
     """The last statement that undoes a written definition, if one does."""
     owner, _dot, name = full_name.rpartition(".")
     work: Statement | None = None
@@ -48,7 +47,7 @@ def replacements(full_name: str, statements: list[Statement], place: Place) -> I
             work = statement
     if undone is None:
         return
-    earlier, later = (place(each.unit, each.node.lineno) for each in undone)
+    earlier, later = (Place(each.unit, each.node.lineno).words for each in undone)
     last = undone[1]
     if isinstance(last.node, ast.ClassDef):
         text = N_(

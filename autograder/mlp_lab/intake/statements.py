@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from .footprints import Actions, Scope, actions_of, executed, scope_of
+from .footprints import Actions, GlobalNames, actions_of, executed, scope_of
 from .magics import Parser
+from .places import Unit
 from .steps import compile_node
 
 MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
@@ -19,10 +20,9 @@ EXPORTED_CELL = re.compile(r"# In\[[ \d*]*\]:")
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    unit: str
-    """The script, or the notebook's cell, as tracebacks name it."""
+    unit: Unit
     node: ast.stmt
-    cell: str | None = None
+    cell: Unit | None = None
     """The same for the statements of one cell, even in a script that Jupyter exported."""
     could_run: bool = True
     """False in a cell that has a syntax error."""
@@ -35,7 +35,7 @@ class Statement:
         return replace(self, node=node, text="")
 
     @cached_property
-    def scope(self) -> Scope:
+    def scope(self) -> GlobalNames:
         return scope_of(self.node, self.text)
 
     @cached_property
@@ -122,18 +122,18 @@ def unguarded(nodes: list[ast.stmt]) -> Iterator[tuple[ast.stmt, bool | None]]:
             yield node, None
 
 
-class Unit:
+class ParsedUnit:
     """A script or a cell, parsed."""
 
-    def __init__(self, name: str, text: str, is_cell: bool, most_errors: int) -> None:
+    def __init__(self, name: Unit, text: str, is_cell: bool, most_errors: int) -> None:
         parser, lines = Parser(name, text, most_errors), text.split("\n")
         self.broken, self.files = parser.broken, parser.written
         starts = [n for n, line in enumerate(lines, start=1) if EXPORTED_CELL.match(line)]
 
-        def cell_at(line: int) -> str | None:
+        def cell_at(line: int) -> Unit | None:
             if is_cell:
                 return name
-            return f"{name}#{bisect.bisect(starts, line)}" if starts else None
+            return Unit(name.file, bisect.bisect(starts, line)) if starts else None
 
         broken_cells = {cell_at(error.line) for error in self.broken} - {None}
         # A script shows no cells. There, it is what follows junk directly, as in a pasted chat.

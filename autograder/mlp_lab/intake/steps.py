@@ -7,6 +7,8 @@ import copy
 import marshal
 import warnings
 
+from .places import Unit
+
 # Annotations stay unevaluated, so one that names a missing import costs nothing.
 FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
@@ -52,8 +54,8 @@ def sturdy(node: ast.stmt, in_class: bool = False) -> ast.stmt:
     return guarded(node) if in_class else node
 
 
-def compile_node(node: ast.stmt, unit: str) -> bytes:
+def compile_node(node: ast.stmt, unit: Unit) -> bytes:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         module = ast.Module([sturdy(node)], [])
-        return marshal.dumps(compile(module, unit, "exec", FLAGS, dont_inherit=True))
+        return marshal.dumps(compile(module, unit.filename, "exec", FLAGS, dont_inherit=True))

@@ -9,6 +9,8 @@ import re
 import warnings
 from dataclasses import dataclass
 
+from .places import Unit
+
 # What one text may cost in repeated parsing before the rest of it is given up.
 MOST_PARSED_CHARACTERS = 5_000_000
 TOP_LEVEL = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
@@ -17,12 +19,13 @@ HEADER = r"(?:(?:async )?def +|(?!(?:if|elif|while|with|for|match|case)\b)(?:\w+
 MEMBER = re.compile(rf"([ \t]+)(?:{HEADER}|@)")
 DEFINITION = re.compile(rf"[ \t]*(?:{HEADER}|class |@)")
 DEFINED = re.compile(rf"^[ \t]*(?:{HEADER}|class +)(\w+)|^(\w+) *=", re.MULTILINE)
+OPENING = re.compile(r"[ \t]*(def|class) +(\w+)|[ \t]*@")
 LONG_STRING = re.compile(r"""#.*|(^[ \t]*)?("{3}|'{3})(?s:.*?)\2""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Broken:
-    unit: str
+    unit: Unit
     line: int
     message: str
     names: frozenset[str] = frozenset()
@@ -92,7 +95,7 @@ def defined_in(lines: list[str]) -> frozenset[str]:
 class Recovery:
     """Takes the broken parts out of some code, one at a time. The rest keeps its lines."""
 
-    def __init__(self, unit: str, text: str, most_errors: int) -> None:
+    def __init__(self, unit: Unit, text: str, most_errors: int) -> None:
         self.unit, self.lines = unit, text.split("\n")
         self.broken: list[Broken] = []
         self.attempts = min(MOST_PARSED_CHARACTERS // (len(text) + 1), 3 * most_errors)
@@ -151,3 +154,20 @@ class Recovery:
         lines[start:end] = [""] * (end - start)
         if starts.get(start) and not gives_up:
             lines[start] = starts[start] + "pass"  # a class must not be left empty
+
+
+def indent_of(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+
+
+def enclosing(lines: list[str], number: int, name: str = "") -> range:
+    """The indices of the definition that a line is in. It need not parse."""
+    before = range(min(number, len(lines)) - 1, -1, -1)
+    named = (k for k in before if re.match(rf"[ \t]*(def +)?{name or '$^'} *[(=:]", lines[k]))
+    headers = (k for k in before if OPENING.match(lines[k]))
+    start = next(named, next(headers, 0))
+    for end in range(max(start + 1, number), len(lines)):
+        text = lines[end].strip()
+        if indent_of(lines[end]) <= indent_of(lines[start]) and re.match(r"[\w@]", text):
+            return range(start, end)
+    return range(start, len(lines))

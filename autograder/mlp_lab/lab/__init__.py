@@ -1,1 +1,1 @@
-"""Load a lab from its folder, validate it, apply a course's settings, and audit it."""
+"""A loaded lab, and the settings of a course."""

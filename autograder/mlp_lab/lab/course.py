@@ -8,9 +8,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from ..selfcheck.language import Message, say
+from ..checks.language import Message, say
 from .errors import LabError
 from .lab import Lab
+from .text import decoded
 
 DATE = "2027-02-12T23:59:00-05:00"
 
@@ -129,8 +130,6 @@ def table(value: Any) -> dict[str, Any]:
 def read(path: Path, lab: Lab) -> Course:
     """A wrong key or value raises a LabError that names it."""
     import tomli
-
-    from ..intake.kinds import decoded
 
     def checked(key: str, value: Any, check: Callable[[Any], Any]) -> Any:
         try:

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from ..selfcheck.model import Check, Mistake, Part, Question
+from ..checks.model import Check, Mistake, Part, Question
 from .solution import skeleton
 
 

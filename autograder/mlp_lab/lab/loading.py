@@ -12,10 +12,10 @@ from typing import Any
 
 import tomli
 
-from ..selfcheck import storing
+from ..checks import storing
 from .errors import LabError, suggestion
 from .lab import Lab
-from .places import BUILT_IN, PACKAGE
+from .paths import BUILT_IN, PACKAGE
 
 KEY = "key.json"
 KEY_FORMAT = 1
@@ -71,7 +71,7 @@ def make_key(folder: Path) -> Path:
     with tempfile.TemporaryDirectory() as scratch:
         settings = {"PYTHONHASHSEED": "0", "HYPOTHESIS_NO_PLUGINS": "1", "PYTHONUTF8": "1"}
         settings["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *filter(None, sys.path)])
-        command = [sys.executable, "-B", "-m", f"{__package__}.key", str(folder), str(key)]
+        command = [sys.executable, "-B", "-m", "mlp_lab.authoring.key", str(folder), str(key)]
         done = subprocess.run(command, cwd=scratch, env=os.environ | settings, capture_output=True)
     if done.returncode:
         raise LabError(done.stderr.decode(errors="replace").strip())

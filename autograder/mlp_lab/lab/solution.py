@@ -9,15 +9,15 @@ from functools import lru_cache
 REGION = re.compile(r"# BEGIN SOLUTION.*?# END SOLUTION", re.DOTALL)
 ANSWER = re.compile(r'"[^"\n]*",  # SOLUTION')
 
-Definition = ast.FunctionDef | ast.Assign | ast.AnnAssign
-Edit = str | dict[str, str]
+DefinitionNode = ast.FunctionDef | ast.Assign | ast.AnnAssign
+BodyEdit = str | dict[str, str]
 """A whole new body, or replacements within the body."""
 
 
 @lru_cache(8)
-def definitions(source: str) -> dict[str, Definition]:
+def definitions(source: str) -> dict[str, DefinitionNode]:
     """Each function, method and assignment, as `name` or `Class.name`."""
-    found: dict[str, Definition] = {}
+    found: dict[str, DefinitionNode] = {}
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef):
             found[node.name] = node
@@ -55,7 +55,7 @@ def skeleton(source: str, keep: Collection[str] = ()) -> str:
     return REGION.sub(lambda r: r[0] if is_kept(r) else "raise NotImplementedError", blanked)
 
 
-def edited(source: str, edits: dict[str, Edit]) -> str:
+def edited(source: str, edits: dict[str, BodyEdit]) -> str:
     """The solution with some bodies changed. Definitions are named without their class."""
     lines = source.splitlines(keepends=True)
     nodes = {name.rpartition(".")[2]: node for name, node in definitions(source).items()}

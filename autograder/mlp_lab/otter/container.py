@@ -6,18 +6,18 @@ import traceback
 from contextlib import closing
 from pathlib import Path
 
+from ..checks.feedback import Block
+from ..grading.grades import Grade, faulted
+from ..grading.grading import grade
+from ..grading.scoring import run_tests
 from ..intake.files import Entry
 from ..lab import course as courses
 from ..lab.catalogue import activate
 from ..lab.loading import load
-from ..marking.grades import Grade, faulted
-from ..marking.grading import grade
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import NO_LANDLOCK, Confinement, has_landlock
-from ..selfcheck.feedback import Block
 from . import results
 from .deadline import days_late
-from .scoring import run_tests
 
 PLUGIN = "mlp_lab.otter.plugin.Plugin"
 SUPPORT_FOLDER = "mlp_lab_grader"

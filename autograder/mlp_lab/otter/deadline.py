@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..lab.course import Course, days_begun
-from ..lab.names import plain_name, spellings
+from ..lab.people import plain_name, spellings
 
 
 def as_time(text: str) -> datetime:

@@ -5,11 +5,11 @@ import pickle
 import pkgutil
 from typing import Any
 
-from ..marking.grades import Grade
-from ..marking.transcript import feedback_on
-from ..selfcheck.feedback import as_text
-from ..selfcheck.language import _
-from .scoring import PRIVATE_NAME
+from ..checks.feedback import as_text
+from ..checks.language import _
+from ..grading.grades import Grade
+from ..grading.scoring import PRIVATE_NAME
+from ..grading.transcript import feedback_on
 
 
 class GradingResults:

@@ -18,7 +18,7 @@ from typing import Any
 
 import psutil
 
-from ..selfcheck.language import Message, say
+from ..checks.language import Message, say
 from .confine import MEMORY_MB, Confinement
 from .libraries import installed
 from .protocol import REPLY, Confined, pack

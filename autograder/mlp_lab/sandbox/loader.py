@@ -13,9 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from ..selfcheck.imports import ForbiddenImport, allowed
-from ..selfcheck.probe import TAP
-from .protocol import Failed, Load, Piece, Started, pack
+from ..checks.imports import ForbiddenImport, allowed
+from ..checks.probe import TAP
+from ..intake.places import Unit
+from .protocol import CompiledStep, Failed, Load, Started, pack
 from .standins import Binder
 
 MAIN = "__main__"
@@ -38,7 +39,7 @@ class Loader:
         self.binder = Binder(load.stand_ins)
         self.modules: dict[str, ModuleType] = {}
         self.step, self.loading = 0, True
-        self.aborted: dict[str, int] = {}
+        self.aborted: dict[Unit | str, int] = {}
         """The step at which each cell, or script, would have stopped for the student too."""
         extras = {"__import__": self.import_, "__failed__": self.failed, "display": print}
         self.builtin_module = ModuleType("builtins")
@@ -91,7 +92,7 @@ class Loader:
                 self.binder.bind(space)
         return module
 
-    def is_too_late(self, piece: Piece) -> bool:
+    def is_too_late(self, piece: CompiledStep) -> bool:
         """Past a failure, a cell may still add a definition, but never replaces one that ran."""
         failure = self.aborted.get(piece.cell or piece.module)
         return failure is not None and piece.replaces is not None and piece.replaces < failure
@@ -114,7 +115,7 @@ class Loader:
             if self.stops_the_student(error, piece.cell):
                 self.aborted.setdefault(piece.cell or piece.module, step)
 
-    def stops_the_student(self, error: BaseException, cell: str | None) -> bool:
+    def stops_the_student(self, error: BaseException, cell: Unit | None) -> bool:
         if isinstance(error, SystemExit) or cell is None:
             return isinstance(error, SystemExit)
         name = "ModuleNotFoundError" if isinstance(error, ForbiddenImport) else type(error).__name__

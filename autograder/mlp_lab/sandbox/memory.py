@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..selfcheck.probe import fresh
+from ..checks.probe import fresh
 
 MOST_REMEMBERED = 5000
 MOST_BYTES = 2000

@@ -4,6 +4,8 @@ import struct
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..intake.places import Unit
+
 REPLY = struct.Struct("id")
 """The zygote's answer: a worker's pid, or its exit code and CPU seconds."""
 
@@ -20,12 +22,12 @@ class StandIns:
     """For some of them, the source and the name of a `Part.mend`."""
 
 
-class Piece(NamedTuple):
+class CompiledStep(NamedTuple):
     """One top-level statement of the upload."""
 
     module: str
     code: bytes
-    cell: str | None
+    cell: Unit | None
     """None in a plain script."""
     replaces: int | None
     """The first step that wrote a name which this one defines again."""
@@ -35,7 +37,7 @@ class Piece(NamedTuple):
 class Load:
     """Answered by `Started` before each step, `Failed` after one that fails, then `Loaded`."""
 
-    steps: dict[int, Piece]
+    steps: dict[int, CompiledStep]
     modules: list[str]
     packages: set[str]
     entry_points: list[str]
@@ -48,7 +50,7 @@ class Load:
     as_main: bool
     bound: set[str]
     """Every name that the upload binds, with "*" if it imports names that it does not spell."""
-    saved_errors: dict[str, str]
+    saved_errors: dict[Unit, str]
     """The exception that each cell raised when the student last ran it."""
 
 

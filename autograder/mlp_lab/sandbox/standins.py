@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..selfcheck.probe import find
+from ..checks.probe import find
 from .protocol import StandIns
 
 

@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from ..selfcheck.model import Inputs
-from ..selfcheck.outcome import Error, Outcome
-from ..selfcheck.probe import TAP, Flood, call, find, probe, quietly
+from ..checks.model import Inputs
+from ..checks.outcome import Error, Outcome
+from ..checks.probe import TAP, Flood, call, find, probe, quietly
 from .loader import Loader
 from .memory import remembering
 from .protocol import Load

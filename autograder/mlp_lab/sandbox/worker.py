@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..selfcheck.probe import TERMINAL
+from ..checks.probe import TERMINAL
 from .protocol import Confined, Load, Loaded, pack
 from .trials import Bench
 

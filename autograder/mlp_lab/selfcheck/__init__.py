@@ -1,1 +1,1 @@
-"""What the grader and the handouts share. It holds no secret, and imports only itself."""
+"""Runs the public checks in a notebook or under pytest. Students receive it."""

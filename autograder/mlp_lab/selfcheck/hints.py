@@ -8,7 +8,7 @@ from types import FrameType
 
 import numpy as np
 
-from .language import _
+from ..checks.language import _
 from .sources import is_own
 
 MISMATCH = re.compile("matmul|not aligned|broadcast")

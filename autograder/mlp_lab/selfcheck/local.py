@@ -13,13 +13,13 @@ from unittest.mock import patch
 
 import hypothesis
 
-from . import language, storing
-from .compare import how_wrong
-from .feedback import as_text
-from .model import Case, Check
-from .outcome import Outcome
+from ..checks import language, storing
+from ..checks.compare import how_wrong
+from ..checks.feedback import as_text
+from ..checks.model import Case, Check
+from ..checks.outcome import Outcome
 from .review import SelfCheck
-from .session import Session
+from .session import LocalChecks
 from .sources import HOME, Namespace
 
 SHARED = "_self_check"
@@ -45,7 +45,7 @@ def plain_marks(error: Any) -> tuple[str, int]:
 codecs.register_error(PLAIN_MARKS, plain_marks)
 
 
-class Broken(Exception):
+class PropertyFailed(Exception):
     """Tells Hypothesis that a property does not hold."""
 
 
@@ -87,15 +87,15 @@ class Handout:
             if how_wrong(check, case, outcome):
                 found.clear()
                 found[case] = outcome
-                raise Broken
+                raise PropertyFailed
 
         replaced = patch.object(test.hypothesis, "inner_test", attempt)
-        with replaced, suppress(Broken, hypothesis.errors.Flaky):
+        with replaced, suppress(PropertyFailed, hypothesis.errors.Flaky):
             test(**dict.fromkeys(inspect.signature(test).parameters))
         return found
 
     def self_check(self, namespace: Namespace) -> SelfCheck:
-        session = Session(self, namespace)
+        session = LocalChecks(self, namespace)
         return SelfCheck(self.questions, session.examine, session.explain, session.runs)
 
 

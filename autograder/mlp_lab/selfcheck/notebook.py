@@ -7,8 +7,8 @@ from typing import Any
 import otter
 from otter.test_files import GradingResults
 
-from .feedback import Block, as_html, as_text
-from .language import _
+from ..checks.feedback import Block, as_html, as_text
+from ..checks.language import _
 from .local import PLAIN_MARKS, SHARED, handout
 from .session import interruptible
 from .sources import Namespace

@@ -12,8 +12,8 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 from unittest.mock import patch
 
-from .imports import ForbiddenImport, allowed
-from .outcome import Error
+from ..checks.imports import ForbiddenImport, allowed
+from ..checks.outcome import Error
 from .sources import HOME, Namespace, own_modules, statements
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)

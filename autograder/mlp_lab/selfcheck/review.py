@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from .compare import Failure
-from .feedback import Block
-from .language import say
-from .model import Part, Question
-from .naming import NOT_DEFINED, Finding
+from ..checks.compare import Failure
+from ..checks.feedback import Block
+from ..checks.language import say
+from ..checks.model import Part, Question
+from ..checks.naming import NOT_DEFINED, Finding
 
 
 def title(question: Question, part: Part) -> str:

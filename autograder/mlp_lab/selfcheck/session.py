@@ -12,15 +12,15 @@ from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
-from .compare import Failure
-from .feedback import Block, explain, failure_to_show
+from ..checks.compare import Failure
+from ..checks.feedback import Block, explain, failure_to_show
+from ..checks.imports import USUAL_IMPORTS
+from ..checks.language import Message, _, say
+from ..checks.model import Case, Check, Part
+from ..checks.naming import NOT_DEFINED, NOT_WRITTEN, Finding, examine
+from ..checks.outcome import Error, Outcome, printable
+from ..checks.probe import TAP, Flood, call, compiled, find, probe, quietly
 from .hints import hint_on
-from .imports import USUAL_IMPORTS
-from .language import Message, _, say
-from .model import Case, Check, Part
-from .naming import NOT_DEFINED, NOT_WRITTEN, Finding, examine
-from .outcome import Error, Outcome, printable
-from .probe import TAP, Flood, call, compiled, find, probe, quietly
 from .refusing import Refusal
 from .sources import Namespace, is_own, was_written
 
@@ -70,7 +70,7 @@ def interruptible() -> Iterator[None]:
         raise Interrupted(message) from None
 
 
-class Session:
+class LocalChecks:
     def __init__(self, handout: "Handout", namespace: Namespace) -> None:
         self.handout, self.namespace = handout, namespace
         self.refusal = Refusal(namespace, handout.imports, handout.folders)

@@ -1,0 +1,1 @@
+"""Start a lab, validate it, draw its key, and audit it."""

@@ -1,0 +1,158 @@
+"""Turn the function that declares a check into the lines that run, and that students paste."""
+
+import ast
+import builtins
+import inspect
+import symtable
+import textwrap
+from collections.abc import Callable, Collection, Iterator
+from types import FunctionType, ModuleType
+from typing import Any
+
+from ..checks.declaring import Declaration
+from ..checks.model import Check
+from ..checks.showing import literal
+from ..lab.errors import LabError
+
+TARGET = "function"
+"""The parameter through which a check of several definitions calls each."""
+
+
+def plain_function(declaration: Declaration) -> Any:
+    """The author's function, from under Hypothesis's `@given`."""
+    handle = getattr(declaration.function, "hypothesis", None)
+    return handle.inner_test if handle else declaration.function
+
+
+def parsed(function: Callable[..., Any]) -> ast.FunctionDef:
+    """Without its decorators, annotations and docstring."""
+    node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    assert isinstance(node, ast.FunctionDef)
+    node.decorator_list, node.returns = [], None
+    for parameter in ast.walk(node.args):
+        if isinstance(parameter, ast.arg):
+            parameter.annotation = None
+    if ast.get_docstring(node):
+        del node.body[0]
+    return node
+
+
+def where(function: Any) -> str:
+    code = function.__code__
+    return f"{code.co_filename}, line {code.co_firstlineno}: {function.__name__}"
+
+
+def free_names(source: str) -> Iterator[str]:
+    """The names that some lines read and do not define."""
+    top = symtable.symtable(source, "<check>", "exec")
+    defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
+    tables = [top]
+    for table in tables:
+        tables += table.get_children()
+        read = [s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()]
+        yield from (name for name in read if name not in defined)
+
+
+def preamble(source: str, function: Any, known: Collection[str]) -> list[str]:
+    """The imports, constants and helpers of the function's module that `source` needs."""
+    lines: list[str] = []
+    for name in dict.fromkeys(free_names(source)):
+        if name in known or name not in function.__globals__ and hasattr(builtins, name):
+            continue
+        if name not in function.__globals__:
+            raise LabError(f"{where(function)} uses {name}, which is not defined.")
+        value = function.__globals__[name]
+        home = getattr(value, "__module__", "")
+        if isinstance(value, ModuleType):
+            lines.append(f"import {value.__name__} as {name}".replace(f" {name} as", ""))
+        elif isinstance(value, FunctionType) and home.startswith(function.__module__.split(".")[0]):
+            helper = ast.unparse(parsed(value))
+            lines += [*preamble(helper, value, [*known, name]), helper + "\n"]
+        elif callable(value):
+            lines.append(f"from {home} import {value.__name__} as {name}")
+        else:
+            lines.append(f"{name} = {literal(value)}")
+    return [*dict.fromkeys(lines)]
+
+
+def is_assumption(statement: ast.stmt) -> bool:
+    """`assume(...)` has done its work once the cases are drawn."""
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(call, ast.Call) and ast.unparse(call.func).endswith("assume")
+
+
+def split(declaration: Declaration, body: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.expr]]:
+    """The lines that set a call up, and the expressions that end the function."""
+    kind, title = declaration.kind, where(plain_function(declaration))
+    setup, ending = [line for line in body if not is_assumption(line)], list[ast.expr]()
+    last = setup[-1] if setup else None
+    if kind in ("agrees", "quiz") and isinstance(last, ast.Return) and last.value:
+        setup, ending = setup[:-1], [last.value]
+    while kind == "holds" and setup and isinstance(last := setup[-1], ast.Assert):
+        setup, ending = setup[:-1], [last.test, *ending]
+    word = "assert" if kind == "holds" else "return"
+    if kind != "prints" and not ending:
+        raise LabError(f"{title} is declared with @{kind}, so its last line must be `{word} ...`.")
+    outside_helpers = [line for line in setup if not isinstance(line, ast.FunctionDef)]
+    if any(
+        isinstance(n, ast.Assert | ast.Return) for line in outside_helpers for n in ast.walk(line)
+    ):
+        raise LabError(f"{title} has an assert or a return before its last lines. Move it there.")
+    return setup, ending
+
+
+def check_of(declaration: Declaration, target: str, graded: Collection[str]) -> Check:
+    """`graded` holds the reference's top-level names, which stand for the student's."""
+    function = plain_function(declaration)
+    if not (rule := " ".join((function.__doc__ or "").split())):
+        raise LabError(f"{where(function)} needs a docstring: it is the rule that students read.")
+    node = parsed(function)
+    inputs = [parameter.arg for parameter in node.args.args]
+    for name in ast.walk(node):
+        if isinstance(name, ast.Name) and name.id == TARGET and TARGET in inputs:
+            name.id = target
+    statements, ending = split(declaration, node.body)
+    setup = "\n".join(map(ast.unparse, statements))
+    check = Check(function.__name__, declaration.kind, rule, setup, "None")
+    known = [*graded, *inputs, "np"]
+    if declaration.kind == "holds":
+        add_assertions(check, [*map(ast.unparse, ending)], declaration, inputs, graded)
+    elif ending:
+        check.result = ast.unparse(ending[0])
+    needs = preamble(f"{setup}\n{check.result}", function, known)
+    check.setup = "\n".join([*needs, setup]).strip()
+    check.tolerance, check.core = declaration.tolerance, declaration.core
+    if isinstance(declaration.symptom, str):
+        check.symptom = declaration.symptom
+    return check
+
+
+def add_assertions(
+    check: Check,
+    assertions: list[str],
+    declaration: Declaration,
+    inputs: list[str],
+    graded: Collection[str],
+) -> None:
+    function = plain_function(declaration)
+    read = [*dict.fromkeys(free_names("\n".join(assertions)))]
+    table = symtable.symtable(check.setup, "<check>", "exec")
+    sent = [s.get_name() for s in table.get_symbols() if s.is_assigned() and s.get_name() in read]
+    methods = {str(getattr(t, "__name__", t)).rpartition(".")[2] for t in declaration.targets}
+    nodes = [node for assertion in assertions for node in ast.walk(ast.parse(assertion))]
+    called = [getattr(node.func, "attr", "") for node in nodes if isinstance(node, ast.Call)]
+    numpy_calls = [ast.unparse(node) for node in nodes if isinstance(node, ast.Attribute)]
+    own_methods = [name for name in called if name in methods and f"np.{name}" not in numpy_calls]
+    if theirs := [name for name in read if name in graded and name not in sent] + own_methods:
+        raise LabError(
+            f"{where(function)} uses {theirs[0]} inside an assert, which runs away from the "
+            "student's code. Put its result in a variable on an earlier line."
+        )
+    known = [*inputs, *sent, "np"]
+    check.assertions, check.result = assertions, f"[{', '.join(sent)}]"
+    check.assertion_helpers = "\n".join(preamble("\n".join(assertions), function, known))
+    if callable(symptom := declaration.symptom):
+        check.symptom_call = (
+            f"{symptom.__name__}({', '.join(inspect.signature(symptom).parameters)})"
+        )
+        check.symptom_helpers = "\n".join(preamble(check.symptom_call, function, known))

@@ -1,0 +1,148 @@
+"""Import a lab's Python files, and validate the questions and checks that they declare."""
+
+import ast
+import importlib
+import re
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+from types import ModuleType
+from typing import get_args
+
+from ..checks.declaring import Declaration, Target
+from ..checks.model import Kind, Question
+from ..lab.errors import LabError, refuse, suggestion
+from .check_source import plain_function, where
+
+PACKAGE_NAME = "the_lab"
+PROPERTIES = "properties.py"
+RESERVED_IDS = ("submission", "name", "email", "total", "status", "diagnoses", "notes", "lines")
+
+
+def failed_import(error: Exception, paths: list[Path]) -> LabError:
+    """Name the last line of the lab's own that the exception came through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [f"{f.filename}, line {f.lineno}" for f in frames if Path(f.filename) in paths]
+    if isinstance(error, SyntaxError):
+        places.append(f"{error.filename}, line {error.lineno}")
+    cause = f"{type(error).__name__}: {error}"
+    if option := re.search(r"Declaration.* unexpected keyword argument '(\w+)'", cause):
+        options = [each.name for each in fields(Declaration)]
+        cause = f"a check has no option {option[1]!r}.{suggestion(option[1], options)}"
+    elif "Declaration(" in cause:
+        cause = "@agrees, @holds or @prints must be the top decorator, above @given."
+    return LabError(f"{(places or paths)[-1]}: {cause}")
+
+
+def source_slips(path: Path, graded: list[str]) -> Iterator[str]:
+    """What Python allows, but would lose a check or break the handout in silence."""
+    names = {name.partition(".")[0] for name in graded}
+    for node in ast.parse(path.read_bytes()).body:
+        place = f"{path}, line {node.lineno}"
+        if isinstance(node, ast.FunctionDef):
+            if node.name in names:
+                yield f"{place}: the name {node.name} is taken, by a check or a graded function."
+            names.add(node.name)
+            for kind in (d.id for d in node.decorator_list if isinstance(d, ast.Name)):
+                if kind in get_args(Kind):
+                    yield f"{place}: say what {node.name} checks, as in @{kind}({graded[0]})."
+        elif isinstance(node, ast.ImportFrom) and node.level and path.name == PROPERTIES:
+            yield (
+                f"{place}: students receive this file alone, so it cannot import the lab's other "
+                "files. Move what it needs into it, and import that from the others."
+            )
+
+
+def import_lab(folder: Path, files: dict[str, Path], solution: Path) -> dict[str, ModuleType]:
+    """By file name. The reference is imported first, under the name of the students' file."""
+    if solution.stem in sys.modules or solution.stem in sys.stdlib_module_names:
+        raise LabError(f"{solution}: Python already has a module of this name. Rename the file.")
+    package = sys.modules[PACKAGE_NAME] = ModuleType(PACKAGE_NAME)
+    package.__path__ = [str(folder)]
+    sys.path.insert(0, str(solution.parent))
+    hidden = sorted(name for name in files if name.endswith("checks.py") and "/" not in name)
+    names = [name for name in ("questions.py", *hidden, PROPERTIES) if name in files]
+    try:
+        importlib.import_module(solution.stem)
+        return {name: importlib.import_module(f"{PACKAGE_NAME}.{name[:-3]}") for name in names}
+    except Exception as error:
+        raise failed_import(error, [*files.values()]) from None
+
+
+def name_of(target: Target) -> str:
+    return target if isinstance(target, str) else getattr(target, "__qualname__", repr(target))
+
+
+def declared_in(module: ModuleType) -> list[Declaration]:
+    own = []
+    for value in vars(module).values():
+        if isinstance(value, Declaration) and value.function.__module__ == module.__name__:
+            own.append(value)
+        elif getattr(value, "is_hypothesis_test", False) is True:
+            title = where(value.hypothesis.inner_test)
+            raise LabError(f"{title} needs @agrees(...) or @holds(...) above its @given.")
+    return own
+
+
+def question_slips(questions: list[Question], graded: list[str]) -> Iterator[str]:
+    earlier: list[str] = []
+    for question in questions:
+        if not (question.id.isidentifier() and question.id.isascii()):
+            yield f"the id {question.id!r} may hold only letters a to z, digits and _."
+        if question.id in earlier or question.id in RESERVED_IDS:
+            yield f"the id {question.id!r} is taken, by a question or a column of grades.csv."
+        if isinstance(question.needs, str):
+            yield f"{question.id}: write needs as a list, [{question.needs!r}]."
+        else:
+            for id in (id for id in question.needs if id not in earlier):
+                cause = f"{question.id} needs {id!r}, which is not the id of an earlier question."
+                yield cause + suggestion(id, earlier)
+        earlier.append(question.id)
+    parts = [part for question in questions for part in question.parts]
+    names = Counter(part.name for part in parts)
+    for name, count in names.items():
+        if name not in graded:
+            yield f"the reference marks no solution in {name!r}.{suggestion(str(name), graded)}"
+        if count > 1:
+            yield f"{name} is a part {count} times."
+    yield from (
+        f"the reference has a solution in {n}, but it is in no question."
+        for n in graded
+        if n not in names
+    )
+    yield from (
+        f"{part.name} must be worth more than 0 points." for part in parts if part.points <= 0
+    )
+
+
+def questions_in(module: ModuleType, graded: list[str]) -> list[Question]:
+    """Each with all its prerequisites, direct or not."""
+    questions = getattr(module, "QUESTIONS", None)
+    if not (questions and all(isinstance(question, Question) for question in questions)):
+        raise LabError(f"{module.__file__} must define QUESTIONS, a list of Question.")
+    refuse(f"{module.__file__}: {slip}" for slip in question_slips(questions, graded))
+    needs: dict[str, set[str]] = {}
+    for question in questions:
+        needs[question.id] = set(question.needs).union(*(needs[id] for id in question.needs))
+        question.needs = [id for id in needs if id in needs[question.id]]
+    return [*questions]
+
+
+def declaration_slips(
+    declaration: Declaration, public: bool, graded: list[str], mistakes: list[str]
+) -> Iterator[str]:
+    title = where(plain_function(declaration))
+    if not declaration.targets:
+        yield f"{title} must name what it checks, as in @{declaration.kind}({graded[0]})."
+    for name in map(name_of, declaration.targets):
+        if name not in graded:
+            yield f"{title} checks {name}, which is not graded.{suggestion(name, graded)}"
+    symptom = declaration.symptom
+    if isinstance(symptom, str) and symptom and symptom not in mistakes:
+        cause = f"its symptom {symptom!r} is not a mistake of solutions.yaml."
+        yield f"{title}: {cause}{suggestion(symptom, mistakes)}"
+    if public and declaration.kind != "holds":
+        yield f"{title}: students receive this file, so it holds only @holds properties."

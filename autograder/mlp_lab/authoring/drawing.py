@@ -1,0 +1,94 @@
+"""Run a check as the Hypothesis test that it is, against the reference, and keep some inputs."""
+
+import copy
+import inspect
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import Any
+from unittest.mock import patch
+
+import hypothesis
+
+from ..checks.declaring import Declaration
+from ..checks.model import Inputs
+from ..checks.probe import find, fresh, quietly
+from ..checks.showing import assignments
+from ..lab.errors import LabError
+from .check_source import TARGET, plain_function, where
+
+POOL = 100
+"""How many inputs Hypothesis tries on the reference, unless a check has its own `@settings`."""
+
+
+def use_repeatable_settings() -> None:
+    """Before a lab is imported: `@given` takes the settings that are in force."""
+    hypothesis.settings.register_profile(
+        "drawing",
+        max_examples=POOL,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        report_multiple_bugs=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    hypothesis.settings.load_profile("drawing")
+
+
+def written(inputs: Inputs) -> str:
+    return "\n".join(assignments(inputs))
+
+
+def tried_inputs(declaration: Declaration, target: str, reference: dict[str, Any]) -> list[Inputs]:
+    """All that Hypothesis tried and no `assume` rejected, with each `@example` first."""
+    test, function = declaration.function, plain_function(declaration)
+    left = inspect.signature(test).parameters
+    if missing := [name for name in left if name != TARGET]:
+        raise LabError(f"{where(function)}: @given has no strategy for {', '.join(missing)}.")
+    tried: list[Inputs] = []
+
+    def record(**arguments: Any) -> None:
+        inputs = {name: value for name, value in arguments.items() if name != TARGET}
+        function(**arguments | fresh(inputs, reference))
+        tried.append(copy.deepcopy(inputs))
+
+    try:
+        with patch.object(test.hypothesis, "inner_test", record), quietly():
+            test(**dict.fromkeys(left, find(reference, target)))
+    except Exception as error:
+        notes = "\n".join(getattr(error, "__notes__", ())[:1]).replace(
+            "record(", f"{function.__name__}("
+        )
+        cause = f"{type(error).__name__}: {error}"
+        raise LabError(f"{where(function)} fails on the reference. {cause}\n{notes}") from None
+    return tried
+
+
+def spread(pool: list[Inputs], count: int) -> list[Inputs]:
+    """`count` of them, from all through Hypothesis's run: it starts with the simplest."""
+    if len(pool) <= count:
+        return pool
+    return [pool[(2 * k + 1) * len(pool) // (2 * count)] for k in range(count)]
+
+
+def inputs_of(declaration: Declaration, target: str, reference: dict[str, Any]) -> list[Inputs]:
+    """The examples as written, then the draws from the smallest up."""
+    function = plain_function(declaration)
+    names = [name for name in inspect.signature(function).parameters if name != TARGET]
+    examples, drawn = [*declaration.examples], []
+    if function is not declaration.function:
+        tried = tried_inputs(declaration, target, reference)
+        explicit = len(getattr(declaration.function, "hypothesis_explicit_examples", ()))
+        examples += tried[:explicit]
+        groups: dict[Hashable, dict[str, Inputs]] = defaultdict(dict)
+        for inputs in tried[explicit:]:
+            groups[declaration.cover and declaration.cover(inputs)][written(inputs)] = inputs
+        for group in groups.values():
+            drawn += spread([*group.values()], declaration.draws)
+    elif not examples and not names:
+        examples = [{}]
+    cases = [*examples, *drawn] or [{}]
+    if missing := [name for inputs in cases for name in names if name not in inputs]:
+        cause = f"nothing gives {missing[0]} a value: use @given, or put it in each example."
+        raise LabError(f"{where(function)}: {cause}")
+    drawn.sort(key=lambda inputs: len(written(inputs)))
+    return [{name: inputs[name] for name in names} for inputs in examples + drawn]

@@ -1,0 +1,82 @@
+"""autograder.zip: what Otter's generator writes, with our scripts and the engine."""
+
+import json
+import tempfile
+import zipfile
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+from otter.generate import main as otter_generate
+
+from ..checks.feedback import Block
+from ..grading.grades import faulted
+from ..grading.scoring import test_source
+from ..lab.catalogue import activate
+from ..lab.course import Course
+from ..lab.lab import Lab
+from ..lab.paths import PACKAGE
+from ..otter.container import PLUGIN, SUPPORT_FOLDER
+from ..otter.results import gradescope
+from .archive import files_under, zipped
+
+SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt")
+
+
+def generated(lab: Lab, course: Course, settings: dict[str, object]) -> dict[str, bytes]:
+    config = {
+        "show_hidden": True,
+        "force_public_test_summary": False,
+        "points_possible": course.out_of,
+        "plugins": [{PLUGIN: settings}],
+    }
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for question in lab.questions:
+            (folder / f"{question.id}.py").write_text(test_source(question))
+        (folder / "config.json").write_text(json.dumps(config))
+        otter_generate(
+            tests_dir=name,
+            output_path=f"{name}/autograder.zip",
+            config=f"{name}/config.json",
+            no_requirements=True,
+            no_environment=True,
+        )
+        with zipfile.ZipFile(folder / "autograder.zip") as archive:
+            return {member: archive.read(member) for member in sorted(archive.namelist())}
+
+
+def extra_requirements(lab: Lab) -> str:
+    """Unpinned, since the version that is installed here may not suit Gradescope's Python."""
+    providers = packages_distributions() if lab.imports else {}
+    packages = {name for module in lab.imports for name in providers.get(module.split(".")[0], ())}
+    return "".join(f"{package}\n" for package in sorted(packages))
+
+
+def results_of_a_fault(lab: Lab, languages: list[str], practice: bool) -> bytes:
+    """What stays if the grader dies, and so before the student's language is known."""
+    fault = faulted(lab, "The grader ended before it wrote any result.")
+    notes = []
+    for language in languages:
+        activate(language, lab)
+        notes += [Block("text", str(note.text)) for note in fault.notes]
+    activate(languages[0], lab)
+    fault.notes, fault.marks = notes, [mark for mark in fault.marks if mark.id not in lab.given]
+    return json.dumps(gradescope(fault, practice)).encode()
+
+
+def autograder_zip(lab: Lab, course: Course, lang: str | None, practice: bool) -> bytes:
+    """`lab` has the course's settings. With no `lang`, each student has that of their handout."""
+    files = generated(lab, course, {"lab": lab.folder.name, "lang": lang, "practice": practice})
+    files |= {name: (PACKAGE / "build/gradescope" / name).read_bytes() for name in SCRIPTS}
+    if extra := extra_requirements(lab):
+        files["requirements.extra.txt"] = extra.encode()
+    unused = tuple(
+        f"mlp_lab/{name}/" for name in ("content", "build", "authoring", "classroom", "platforms")
+    )
+    engine = files_under(PACKAGE, "mlp_lab")
+    support = {name: content for name, content in engine.items() if not name.startswith(unused)}
+    support |= {f"lab/{lab.folder.name}/{name}": p.read_bytes() for name, p in lab.files.items()}
+    support["fault.json"] = results_of_a_fault(lab, [lang] if lang else lab.languages, practice)
+    if course.text:
+        support["course.toml"] = course.text.encode()
+    return zipped(files | {f"files/{SUPPORT_FOLDER}/{name}": c for name, c in support.items()})

@@ -1,0 +1,87 @@
+"""Gather the texts of a lab that students read, and keep its catalogues in step with them."""
+
+import io
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract
+from babel.messages.pofile import PoFileError, read_po, write_po
+
+from ..lab import catalogue
+from ..lab.errors import LabError
+from ..lab.lab import Lab
+from ..lab.paths import PACKAGE
+from .notebook import written
+from .terms import own_rules
+from .translation import in_code
+
+HEADER = b'msgid ""\nmsgstr "Content-Type: text/plain; charset=utf-8\\n"\n\n'
+MOST_LISTED = 10
+
+
+def in_python(source: bytes) -> Iterator[str]:
+    marks = {"_": None, "N_": None, "say": None}
+    return (str(found[1]) for found in extract("python", io.BytesIO(source), marks))
+
+
+def texts(lab: Lab) -> list[str]:
+    """In reading order. The solution's comments are among them, since a course may give it."""
+    found: list[str] = []
+
+    def collect(text: str) -> str:
+        found.append(text)
+        return text
+
+    written(lab, collect)
+    own_rules(lab, collect)
+    in_code(lab.solution, collect)
+    for name, path in lab.files.items():
+        if name.endswith(".py"):
+            found += in_python(path.read_bytes())
+    found += lab.texts
+    return [*dict.fromkeys(found)]
+
+
+def update(path: Path, wanted: list[str]) -> list[str]:
+    """Give the catalogue an entry for each text, and return those that await a translation.
+
+    No translation is lost: that of a reworded text is marked fuzzy, and an unused one obsolete.
+    """
+    before = path.read_bytes()
+    try:
+        entries = read_po(io.StringIO(before.decode("utf-8-sig")), abort_invalid=True)
+    except (PoFileError, UnicodeDecodeError) as error:
+        raise LabError(f"{path} is not a gettext catalogue in UTF-8: {error}") from error
+    for text in wanted:
+        if text in entries.obsolete and text not in entries:
+            entries[text] = entries.obsolete.pop(text)
+    template = Catalog()
+    for text in wanted:
+        template.add(text)
+    entries.update(template)
+    entries.obsolete = {id: entry for id, entry in entries.obsolete.items() if entry.string}
+    after = io.BytesIO()
+    write_po(after, entries, width=100, omit_header=True)
+    if HEADER + after.getvalue() != before:
+        draft = path.with_suffix(".draft")
+        try:
+            draft.write_bytes(HEADER + after.getvalue())
+            draft.replace(path)
+        except OSError:  # a lab that may only be read still builds
+            if draft.exists():
+                draft.unlink()
+    return [text for text in wanted if not entries[text].string or entries[text].fuzzy]
+
+
+def refresh(lab: Lab) -> list[str]:
+    """Update the lab's catalogues. The result is lines that tell staff what is untranslated."""
+    lines = []
+    for lang in lab.languages[1:]:
+        shared = {text for po in PACKAGE.glob(f"*/{lang}.po") for text in catalogue.read(po)}
+        path = lab.files[f"{lang}.po"]
+        if missing := update(path, [text for text in texts(lab) if text not in shared]):
+            lines.append(f"Untranslated or fuzzy in {path}, so left in English: {len(missing)}")
+            lines += [f"  {textwrap.shorten(text, 90)}" for text in missing[:MOST_LISTED]]
+    return lines

@@ -1,0 +1,157 @@
+"""A lab's guide: as a notebook with the stubs in their places, and as a page beside the script."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+import jupytext
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from ..checks.language import _, say
+from ..checks.model import Question
+from ..lab.errors import LabError
+from ..lab.lab import Lab
+from .skeleton import Piece, pieces, source
+from .terms import course_lines, quoted, rules, shared_text, terms
+from .translation import Translate, in_code, in_prose
+
+Cell = nbformat.NotebookNode
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+MARKDOWN = {"extension": ".md", "split_at_heading": True}
+GRADER = "from selfcheck.notebook import Notebook\n\ngrader = Notebook()"
+INSERT = re.compile(r"\s*INSERT +(\S+)\s*")
+
+
+def written(lab: Lab, translate: Translate = _) -> list[Cell]:
+    """The cells of the lab's guide.md, if it has one."""
+    if "guide.md" not in lab.files:
+        return []
+    text = lab.files["guide.md"].read_text(encoding="utf-8-sig")
+    return [
+        new_code_cell(in_code(cell.source, translate))
+        if cell.cell_type == "code"
+        else new_markdown_cell(in_prose(cell.source, translate))
+        for cell in jupytext.reads(text, MARKDOWN).cells
+    ]
+
+
+def opening(lab: Lab, cells: list[Cell]) -> list[Cell]:
+    """Take from `cells` the title and what stands under it, or else make them."""
+    if cells and cells[0].cell_type == "markdown" and not cells[0].source.startswith("##"):
+        text = cells.pop(0).source
+    else:
+        docstring = ast.get_docstring(ast.parse(source(lab))) or lab.name
+        title, _newline, rest = docstring.partition("\n")
+        text = f"# {title.removesuffix('.')}\n{rest}"
+    course = [re.sub(r"([\\`*_<\[$#])", r"\\\1", line) for line in course_lines(lab)]
+    return [new_markdown_cell("\n\n".join([*(f"**{line}**" for line in course), text]))]
+
+
+class ForNotebook:
+    """Hands out the skeleton's pieces, each once, and given code before what follows it."""
+
+    def __init__(self, lab: Lab) -> None:
+        self.lab, self.left = lab, pieces(lab)
+        self.names = {piece.name for piece in self.left}
+
+    def introduction(self) -> Iterator[Cell]:
+        yield new_markdown_cell(shared_text(self.lab, "guides/introduction.md"))
+        yield new_code_cell(GRADER)
+        imports = [p for p in self.left if isinstance(p.node, ast.Import | ast.ImportFrom)]
+        yield from self.place(imports)
+
+    def place(self, wanted: list[Piece]) -> Iterator[Cell]:
+        self.left = [piece for piece in self.left if piece not in wanted]
+        if any(name.startswith(f"{p.name}.") for p in wanted for name in self.lab.graded_names):
+            yield new_markdown_cell(shared_text(self.lab, "guides/class.md"))
+        if wanted:
+            yield new_code_cell("\n".join(piece.code for piece in wanted).strip())
+
+    def through(self, name: str) -> Iterator[Cell]:
+        """The definition `name`, after the given code that comes before it."""
+        for index, piece in enumerate(self.left):
+            if piece.name == name:
+                before = [p for p in self.left[:index] if p.name not in self.lab.graded_names]
+                yield from self.place(before)
+                yield from self.place([piece])
+                return
+
+    def question(self, question: Question) -> Iterator[Cell]:
+        yield new_markdown_cell(f"> {terms(self.lab, question)}")
+        for part in question.parts:
+            yield from self.through(part.name)
+        if question.id not in self.lab.given:
+            yield new_code_cell(f'grader.check("{question.id}")')
+
+    def ending(self) -> Iterator[Cell]:
+        yield from self.place(self.left)
+        yield new_markdown_cell(shared_text(self.lab, "guides/ending.md"))
+        yield new_code_cell("grader.check_all()")
+
+
+class ForScript(ForNotebook):
+    """Points to the script, where the notebook would hold its code."""
+
+    def introduction(self) -> Iterator[Cell]:
+        yield new_markdown_cell(shared_text(self.lab, "guides/introduction_script.md"))
+        imports = [p.code for p in self.left if isinstance(p.node, ast.Import | ast.ImportFrom)]
+        code = "\n".join(imports).strip()
+        yield new_code_cell(f"{code}\nfrom {self.lab.module} import *\n{GRADER}".strip())
+
+    def place(self, wanted: list[Piece]) -> Iterator[Cell]:
+        yield from ()
+
+    def question(self, question: Question) -> Iterator[Cell]:
+        yield new_markdown_cell(f"> {terms(self.lab, question)}")
+        if question.id not in self.lab.given:
+            task = say(
+                "Fill in {names} in `{module}.py`, then run `pytest -k {question}`.",
+                names=quoted([part.name for part in question.parts]),
+                module=self.lab.module,
+                question=question.id,
+            )
+            yield new_markdown_cell(str(task))
+
+    def ending(self) -> Iterator[Cell]:
+        yield new_markdown_cell(shared_text(self.lab, "guides/ending_script.md"))
+
+
+def assembled(lab: Lab, code: ForNotebook) -> Iterator[Cell]:
+    cells, questions = written(lab), {question.id: question for question in lab.questions}
+    yield from opening(lab, cells)
+    yield from code.introduction()
+    for cell in cells:
+        if cell.cell_type != "code" or not (insert := INSERT.fullmatch(cell.source)):
+            yield cell
+        elif insert[1] in questions:
+            yield from code.question(questions.pop(insert[1]))
+        elif insert[1] == "answer":
+            yield new_markdown_cell(_("*Replace this text with your answer, which is not graded.*"))
+        elif insert[1] in code.names - {*lab.graded_names}:
+            yield from code.through(insert[1])
+        else:
+            raise LabError(
+                f"{lab.files['guide.md']}: `INSERT {insert[1]}` must name `answer`, a given "
+                f"definition, or a question not yet inserted ({', '.join(questions)})."
+            )
+    for question in questions.values():  # those that the guide leaves out
+        yield new_markdown_cell(f"## `{question.id}`")
+        yield from code.question(question)
+    yield from code.ending()
+    listed = "\n".join(f"- {rule}" for rule in rules(lab))
+    yield new_markdown_cell("## " + _("The rules in full") + f"\n\n{listed}")
+
+
+def notebook(lab: Lab) -> str:
+    cells = assembled(lab, ForNotebook(lab))
+    numbered = [Cell(cell, id=f"cell-{number}") for number, cell in enumerate(cells)]
+    return nbformat.writes(new_notebook(cells=numbered, metadata={"kernelspec": KERNEL}))
+
+
+def guide(lab: Lab) -> str:
+    blocks = [
+        f"```python\n{cell.source}\n```" if cell.cell_type == "code" else cell.source
+        for cell in assembled(lab, ForScript(lab))
+    ]
+    return "\n\n".join(blocks) + "\n"

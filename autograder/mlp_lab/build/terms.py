@@ -1,0 +1,106 @@
+"""What a handout promises: its rules, its points and its date, taken from what is enforced."""
+
+from babel.dates import format_date
+
+from ..checks import language
+from ..checks.imports import USUAL_IMPORTS
+from ..checks.language import _, say
+from ..checks.model import Check, Question
+from ..checks.probe import MOST_OUTPUT_MB
+from ..lab.lab import Lab
+from ..lab.paths import STUDENT
+from ..sandbox.confine import MEMORY_MB
+from ..sandbox.session import STATEMENT_SECONDS
+from .translation import Translate, in_prose
+
+
+def quoted(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def filled(lab: Lab, text: str) -> str:
+    """A text that all labs share, with this lab's values. Its other braces stay."""
+    values = {
+        "module": lab.module,
+        "language": language.active,
+        "imports": quoted([*USUAL_IMPORTS, *lab.imports]),
+        "tolerance": f"{Check.tolerance:g}".replace("e-0", "e-"),
+        "memory": str(MEMORY_MB),
+        "loading": language.number(STATEMENT_SECONDS),
+        "output": str(MOST_OUTPUT_MB),
+    }
+    for name, value in values.items():
+        text = text.replace(f"{{{name}}}", value)
+    return text
+
+
+def shared_text(lab: Lab, name: str) -> str:
+    return filled(lab, in_prose((STUDENT / name).read_text(encoding="utf-8"), _))
+
+
+def readme(lab: Lab) -> str:
+    return shared_text(lab, "README.md") + "\n"
+
+
+def own_rules(lab: Lab, translate: Translate = _) -> str:
+    if "rules.md" not in lab.files:
+        return ""
+    return in_prose(lab.files["rules.md"].read_text(encoding="utf-8-sig"), translate)
+
+
+def rules(lab: Lab) -> list[str]:
+    paragraphs = f"{own_rules(lab)}\n\n{shared_text(lab, 'guides/rules.md')}".split("\n\n")
+    return [" ".join(paragraph.split()) for paragraph in paragraphs if paragraph]
+
+
+def course_lines(lab: Lab) -> list[str]:
+    """The course's title, due date, late policy and total, where it has them."""
+    lines = []
+    if lab.title:
+        lines.append(lab.title.get(language.active) or next(iter(lab.title.values())))
+    if lab.due:
+        day = format_date(lab.due.date(), "full", locale=language.active)
+        time = f"{lab.due:%H:%M %Z}".strip()
+        lines.append(str(say("Due on {day}, at {time}", day=day, time=time)))
+    if percent := float(lab.late_percent_per_day):
+        late = say(
+            "Each day begun after the due date costs {percent}% of the mark.", percent=percent
+        )
+        lines.append(str(late))
+    if lab.out_of:
+        total = say(
+            "The {points} points are scaled to a final mark out of {out_of}.",
+            points=float(lab.points),
+            out_of=float(lab.out_of),
+        )
+        lines.append(str(total))
+    return lines
+
+
+def terms(lab: Lab, question: Question) -> str:
+    """What a question is worth, how long each part may take, and what it builds on."""
+    name = f"`{question.id}`"
+    if question.id in lab.given:
+        text = say("{question} is not graded in this course: its code is given.", question=name)
+        if any(part.is_quiz for part in question.parts):
+            return f"{text} " + _("Its quiz is left blank, for practice.")
+        return str(text)
+    shares = [
+        say(
+            "`{name}` ({points} pt, time limit {seconds} s)",
+            name=part.short_name,
+            points=float(part.points),
+            seconds=float(part.seconds),
+        )
+        for part in question.parts
+    ]
+    text = say(
+        "Question {question}, {points} pt: {parts}.",
+        question=name,
+        points=float(question.points),
+        parts=", ".join(map(str, shares)),
+    )
+    if needs := [id for id in question.needs if id not in lab.given]:
+        prerequisites = say("Prerequisites: {questions}.", questions=quoted(needs))
+        return f"{text} {prerequisites}"
+    return str(text)

@@ -1,0 +1,143 @@
+"""The result of grading one upload, as data in no language."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from ..checks.feedback import Block
+from ..checks.language import Message, say
+from ..lab.lab import Lab
+
+FAULT = "grader_fault"
+
+
+@dataclass
+class Excerpt:
+    """One definition of the student's, as they wrote it."""
+
+    file: str
+    cell: int | None
+    """Among a notebook's code cells, from 1."""
+    first: int
+    """The number of its first line."""
+    lines: list[str]
+    faulty: list[int] = field(default_factory=list)
+    """The numbers of the lines to mark."""
+
+
+@dataclass
+class PartMark:
+    """The result of one graded definition."""
+
+    name: str
+    kept: float
+    """The fraction of its points."""
+    blocks: list[Block] = field(default_factory=list)
+    """What the student is told. The faulty lines are quoted in them."""
+    failed: list[str] = field(default_factory=list)
+    """The names of the checks that it failed and, in a quiz, of the questions."""
+    diagnoses: list[str] = field(default_factory=list)
+    code: list[Excerpt] = field(default_factory=list)
+    """The definition, then any helper that holds a faulty line. Right definitions have it too."""
+    fix: str = ""
+    """For staff only: the edit that makes it pass, as the lines of a diff."""
+    explained: bool = True
+    """False where it is wrong, and no fix, known mistake or missing work accounts for it."""
+    signature: str = ""
+    """The same for two definitions that are wrong in exactly the same way."""
+    stopped: Message | str = ""
+    """Why its checks were cut short, if they were."""
+
+
+@dataclass
+class Mark:
+    """The result of one question."""
+
+    id: str
+    points: float
+    parts: list[PartMark]
+    stand_ins: list[str] = field(default_factory=list)
+    """The definitions of the student's that right ones replaced."""
+    score: float = 0
+    """What the question's Otter test cases gave."""
+
+    @property
+    def lines(self) -> list[str]:
+        """Each faulty line, as `train:57` in a script and `train:12:3` in a notebook."""
+        excerpts = [excerpt for part in self.parts for excerpt in part.code]
+        found = [
+            f"{self.id}:{excerpt.cell}:{line}" if excerpt.cell else f"{self.id}:{line}"
+            for excerpt in excerpts
+            for line in excerpt.faulty
+        ]
+        return [*dict.fromkeys(found)]
+
+
+@dataclass
+class Grade:
+    marks: list[Mark]
+    notes: list[Block]
+    """About the upload as a whole. Nothing hidden is in them."""
+    statuses: list[str]
+    """Why a human should look, if one should."""
+    public: list[Block] = field(default_factory=list)
+    public_passed: bool = False
+    has_other_attempts: bool = False
+    language: str | None = None
+    """That of the handout which the student used, if it shows."""
+    fault: str = ""
+    """For staff: the traceback of the grader's own failure."""
+
+    @property
+    def total(self) -> float:
+        return sum(mark.score for mark in self.marks)
+
+    @property
+    def status(self) -> str:
+        return status_of(self.statuses)
+
+    @property
+    def diagnoses(self) -> list[str]:
+        parts = [part for mark in self.marks for part in mark.parts]
+        return [*dict.fromkeys(id for part in parts for id in part.diagnoses)]
+
+
+def status_of(statuses: list[str]) -> str:
+    return " ".join(statuses) or "ok"
+
+
+def ungraded(lab: Lab, status: str, *reasons: Message | str) -> Grade:
+    """The reasons are in the notes, and no part has anything to add."""
+    marks = [Mark(q.id, q.points, [PartMark(p.name, 0) for p in q.parts]) for q in lab.questions]
+    return Grade(marks, [Block("text", reason) for reason in reasons], [status])
+
+
+def faulted(lab: Lab, details: str) -> Grade:
+    message = say(
+        "The grader itself failed, so this upload has no grade yet. This is not your fault: "
+        "please tell the course staff."
+    )
+    grade = ungraded(lab, FAULT, message)
+    grade.fault = details
+    return grade
+
+
+STORED = {kind.__name__: kind for kind in (Grade, Mark, PartMark, Excerpt, Message, Block)}
+
+
+def to_data(value: Any) -> Any:
+    """A grade, or any piece of one, in JSON's types."""
+    if isinstance(value, Block):
+        return {"is": "Block", "kind": value.kind, "text": to_data(value.text)}
+    if type(value).__name__ in STORED:
+        content = {each.name: to_data(getattr(value, each.name)) for each in fields(value)}
+        return {"is": type(value).__name__, **content}
+    if isinstance(value, dict):
+        return {key: to_data(item) for key, item in value.items()}
+    return [to_data(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def from_data(data: Any) -> Any:
+    if isinstance(data, dict):
+        content = {key: from_data(item) for key, item in data.items() if key != "is"}
+        return STORED[data["is"]](**content) if "is" in data else content
+    return [from_data(item) for item in data] if isinstance(data, list) else data

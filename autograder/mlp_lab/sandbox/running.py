@@ -1,0 +1,121 @@
+"""Run a part's checks in the student's process, and read what comes back with distrust."""
+
+import base64
+import builtins
+import marshal
+import pickle
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..checks.compare import Outcomes
+from ..checks.language import say
+from ..checks.model import Case, Check, Part
+from ..checks.outcome import Error, Outcome, printable
+from ..checks.probe import MOST_OUTPUT_MB, compiled
+from .client import Stopped, Worker, out_of_memory
+from .session import Session
+from .trials import Call, Run
+
+KNOWN_NAMES = {*dir(builtins), "generator", "AxisError", "Flood", "ForbiddenImport"}
+
+CheckCase = tuple[Check, Case]
+
+
+@cache
+def code_of(check: Check) -> bytes:
+    return marshal.dumps(compiled(check.setup, check.result))
+
+
+def call_of(item: CheckCase) -> Call:
+    return code_of(item[0]), item[1].inputs
+
+
+def items_of(part: Part) -> list[CheckCase]:
+    return [(check, case) for check in part.checks for case in check.cases]
+
+
+@cache
+def calls_of(part: Part) -> bytes:
+    """Pickled once, however many workers they are sent to."""
+    return pickle.dumps([*map(call_of, items_of(part))])
+
+
+def censored(form: str, item: CheckCase) -> str:
+    """Without any word of the student's choosing: beside a stand-in, it could spell that out."""
+    check, case = item
+    ours = case.expected.form.split("\n") if case.expected else []
+    rules = "\n".join([*check.assertions, check.assertion_helpers])
+
+    def is_harmless(line: str) -> bool:
+        kind, _space, rest = line.partition(" ")
+        if kind == "text":
+            return line in ours or repr(rest) in rules
+        return rest in KNOWN_NAMES if kind == "other" else kind in ("list", "array", "none", "dict")
+
+    return "\n".join(line if is_harmless(line) else "other object" for line in form.split("\n"))
+
+
+def decoded(data: Any, item: CheckCase, trust_text: bool) -> Outcome:
+    """Undo `trials.encoded`, on data that may be forged: the result is well typed, or it raises."""
+    form, types, numbers, lines, changed, error = data
+    if error:
+        name, message, function, file = (printable(str(text)) for text in error[:4])
+        subject = re.findall(r"'(\w+)'", message)[-1:] or [""]
+        if not trust_text:
+            name, message = name if name in KNOWN_NAMES else "Exception", ""
+        return Outcome(error=Error(name, message, function, file, int(error[4]), subject[0]))
+    expected, form = item[1].expected, str(form)
+    if not (trust_text or expected and form == expected.form):
+        form = censored(form, item)
+    values = np.frombuffer(base64.b64decode(numbers), "<f8")
+    return Outcome(
+        form, str(types), values, int(lines), changed if changed in item[1].inputs else ""
+    )
+
+
+def outcome_from(data: Any, item: CheckCase, session: Session, worker: Worker) -> Outcome:
+    try:
+        outcome = decoded(data, item, trust_text=not session.stand_ins.names)
+    except Exception:  # whatever is wrong with it, the student's process wrote it
+        raise worker.garbled() from None
+    match outcome.error:
+        case Error(type_name="MemoryError"):
+            raise out_of_memory()
+        case Error(type_name="Flood"):
+            message = say(
+                "Your code passed the limit of {limit} MB of printed output in one call.",
+                limit=MOST_OUTPUT_MB,
+            )
+            raise Stopped(message)
+    return outcome
+
+
+def results(
+    session: Session, part: Part, most_ticks: Sequence[int] = ()
+) -> Iterator[tuple[CheckCase, Outcome]]:
+    """What each case gives, up to the one that passes a limit. Nothing if `part` is undefined."""
+    worker, session.has_run = session.loaded(), True
+    items = items_of(part)
+    item = items[0]
+    try:
+        worker.allow(part.seconds)
+        worker.send(Run(part.name, calls_of(part), most_ticks))
+        if worker.receive():
+            for item in items:
+                yield item, outcome_from(worker.receive(), item, session, worker)
+    except Stopped as stop:
+        session.close()
+        session.statuses.add(stop.status)
+        yield item, Outcome(stopped=stop.message)
+
+
+def run(session: Session, part: Part) -> Outcomes | None:
+    """None if `part` is undefined."""
+    outcomes: Outcomes = {}
+    for (check, case), outcome in results(session, part):
+        outcomes.setdefault(check, {})[case] = outcome
+    return outcomes or None

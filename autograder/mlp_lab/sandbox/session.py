@@ -1,0 +1,152 @@
+"""Run one upload's parts in the sandbox, and start afresh whenever a process is lost."""
+
+import re
+import textwrap
+from functools import cache
+
+from ..checks.feedback import Block
+from ..checks.language import Message, say
+from ..checks.outcome import printable
+from ..intake.places import Unit
+from ..intake.program import Problem, Program
+from ..lab.lab import Lab
+from ..lab.solution import definitions, text_of
+from .client import Sandbox, Stopped, Worker
+from .libraries import UFUNCS
+from .protocol import CompiledStep, Failed, Load, Loaded, StandIns, Started, unpack
+
+STATEMENT_SECONDS = 5
+BRIEF_SECONDS = 0.2
+"""For a statement that no graded code is seen to depend on."""
+LOAD_SECONDS = 20
+"""For all the loads of one upload. Past it every statement must be brief, and past twice it, none
+is run."""
+IMPORT_ERRORS = ("ForbiddenImport", "ModuleNotFoundError")
+MOST_PROBLEMS = 20
+
+
+@cache
+def given_methods(lab: Lab) -> dict[str, str]:
+    source = lab.solution
+    names = [name for name in definitions(source) if name not in lab.graded_names]
+    return {name: textwrap.dedent(text_of(source, name)) for name in names if "." in name}
+
+
+def import_rule(lab: Lab) -> Message:
+    return say(
+        "graded code may import only {packages}, the standard library and your own modules",
+        packages=", ".join(["NumPy", "scipy.special", *lab.imports]),
+    )
+
+
+def libraries_of(program: Program, lab: Lab) -> list[str]:
+    """The allowed libraries that the upload names, of those that are slow to import."""
+    text = "\n".join(program.sources.values())
+    found = [name for name in lab.imports if name.partition(".")[0] in text]
+    if re.search(r"(?m)^[^#\n]*(from|import) scipy\b(?!\.special import expit[ \w]*$)", text):
+        return [*found, "scipy.special"]
+    return [*found, UFUNCS] if "from scipy" in text else found
+
+
+class Session:
+    def __init__(self, program: Program, lab: Lab, sandbox: Sandbox) -> None:
+        self.program, self.lab, self.sandbox = program, lab, sandbox
+        self.worker: Worker | None = None
+        self.stand_ins = StandIns()
+        self.libraries = libraries_of(program, lab)
+        self.hung: set[tuple[Unit, int, frozenset[str]]] = set()
+        """The keys of the steps that stopped a worker, and are left out of the next."""
+        self.load_seconds, self.has_run = 0.0, False
+        self.problems: dict[tuple[int, int], Problem] = {}
+        self.statuses: set[str] = set()
+
+    @property
+    def notes(self) -> list[Block]:
+        return [block for problem in self.problems.values() for block in problem.blocks]
+
+    def close(self) -> None:
+        if self.worker:
+            self.worker.close()
+        self.worker = None
+
+    def use(self, stand_ins: StandIns) -> None:
+        if stand_ins != self.stand_ins:
+            self.close()
+        self.stand_ins = stand_ins
+
+    def note(self, step: int, line: int, reason: Message | str, diagnosis: str = "") -> None:
+        # Students see these at once, so they come only from before any check or stand-in.
+        is_shown = not self.has_run and len(self.problems) < MOST_PROBLEMS
+        if is_shown and self.program.steps[step].is_needed:
+            problem = self.program.skipped(step, line, reason, diagnosis)
+            self.problems.setdefault((step, line), problem)
+
+    def note_failure(self, step: int, line: int, error: str, message: str) -> None:
+        reason = printable(f"{error}: {message}")
+        if error in IMPORT_ERRORS:
+            ruled = say("{reason} ({rule})", reason=reason, rule=import_rule(self.lab))
+            self.note(step, line, ruled, "forbidden-import")
+        else:
+            self.note(step, line, reason)
+
+    def request(self) -> Load:
+        program = self.program
+        steps = {
+            number: CompiledStep(step.module, step.code, step.statement.cell, step.replaces)
+            for number, step in enumerate(program.steps)
+            if not (self.hung and step.key in self.hung)
+        }
+        return Load(
+            steps=steps if self.load_seconds < 2 * LOAD_SECONDS else {},
+            modules=program.modules,
+            packages=program.work.packages,
+            entry_points=program.entry_points,
+            units={unit.filename for unit in program.sources},
+            graded=self.lab.graded_names,
+            given=given_methods(self.lab),
+            stand_ins=self.stand_ins,
+            imports=tuple(self.lab.imports),
+            as_main=program.as_main,
+            bound=program.bound,
+            saved_errors=program.work.main.saved_errors,
+        )
+
+    def loaded(self) -> Worker:
+        """A worker with the upload in it."""
+        while self.worker is None:
+            self.worker = Worker(self.sandbox, self.libraries)
+            self.load(self.worker)
+        return self.worker
+
+    def seconds_for(self, step: int) -> float:
+        if self.load_seconds > LOAD_SECONDS:
+            self.statuses.add("timed_out")
+            return BRIEF_SECONDS
+        return STATEMENT_SECONDS if self.program.steps[step].is_needed else BRIEF_SECONDS
+
+    def load(self, worker: Worker) -> None:
+        request = self.request()
+        step, started = next(iter(request.steps), None), set()
+        worker.send(request)
+        try:
+            while (report := unpack(worker.receive())) != Loaded():
+                match report:
+                    case Started(int(number)) if number in request.steps and number not in started:
+                        self.load_seconds += worker.spent
+                        started.add(step := number)
+                        worker.allow(self.seconds_for(step))
+                        if worker.used > 2 * LOAD_SECONDS:
+                            self.load_seconds += worker.used
+                            raise Stopped(say("The file takes too long to load."), "timed_out")
+                    case Failed(int(number), int(line), str(error), str(text)) if number in started:
+                        self.note_failure(number, line, error, text)
+                    case _:
+                        raise worker.garbled()
+            self.load_seconds += worker.spent
+        except Stopped as stop:
+            self.close()
+            if step is None:
+                raise RuntimeError("a worker failed before it ran any of the upload") from stop
+            self.load_seconds += max(worker.spent, BRIEF_SECONDS)
+            self.note(step, 0, stop.message)
+            self.hung.add(self.program.steps[step].key)

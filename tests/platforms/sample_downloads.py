@@ -1,0 +1,68 @@
+"""Made-up classes, and a quick way to see whose work each row got."""
+
+import io
+import re
+import tarfile
+import tempfile
+import zipfile
+from pathlib import Path
+
+from helpers import write
+from mlp_lab.intake.files import read
+from mlp_lab.lab.loading import load
+from mlp_lab.platforms.roster import read_class
+
+LAB = load("naive-mlp")
+
+
+def work(who):
+    return f"# by {who}\ndef sigmoid(z): ...\nclass NaiveMLP:\n    def train(self): ...\n"
+
+
+def helper(who):
+    return f"# by {who}\ndef exp(z): ...\n"
+
+
+def encoded(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def tarred(files):
+    file = io.BytesIO()
+    with tarfile.open(fileobj=file, mode="w:gz") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(encoded(content))
+            archive.addfile(member, io.BytesIO(encoded(content)))
+    return file.getvalue()
+
+
+def opened(tmp_path, files, platform=None, known=(), name="download"):
+    """`files` is a dict of them, or the bytes of an archive."""
+    folder = Path(tempfile.mkdtemp(dir=tmp_path))
+    if isinstance(files, dict):
+        write(folder / name, files)
+    else:
+        (folder / name).write_bytes(files)
+    return read_class(folder / name, LAB, folder, platform, known)
+
+
+def authors(upload):
+    code = b"".join(read(upload.entries).code.values()).decode(errors="replace")
+    return " ".join(sorted(set(re.findall(r"# by (\w+)", code))))
+
+
+def rows(download):
+    """For each row: who wrote its last upload, then its doubts."""
+    return {
+        student.submission: " ".join([authors(student.uploads[-1]), *student.doubts]).strip()
+        for student in download.students
+    }

@@ -13,8 +13,8 @@ from mlp_lab.lab.loading import load
 def practice():
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(ROOT / "student")
-        for name in ("selfcheck", "checks.language", "selfcheck.hints"):
-            shipped = name.replace("checks.", "selfcheck.")
+        for name in ("checks", "checks.language", "selfcheck.hints"):
+            shipped = name.replace("checks", "selfcheck")
             patch.setitem(sys.modules, shipped, importlib.import_module(f"mlp_lab.{name}"))
         yield importlib.import_module("practice.backprop_practice")
 

@@ -15,6 +15,7 @@ from mlp_lab.grading.grades import Excerpt, Grade, Mark, PartMark, faulted, ungr
 from mlp_lab.intake import files
 
 FIX = "- return the_wrong_thing\n+ return the_secret_fix"
+LEVELS = {1: "right", 0.75: "one_fault", 0.5: "three_faults", 0.25: "start", 0: "nothing"}
 POLICY = "due = 2027-02-12T23:59:00-05:00\nlate_percent_per_day = 10\n"
 
 
@@ -29,8 +30,7 @@ def made_up(lab, text):
     marks = []
     for question in lab.questions:
         parts = [made_up_part(part, wanted) for part in question.parts]
-        score = sum(p.points * m.kept for p, m in zip(question.parts, parts))
-        marks.append(Mark(question.id, question.points, parts, score=score))
+        marks.append(Mark(question.id, question.points, parts))
     notes = [Block("text", say("Graded: {files}", files="work.py"))]
     return Grade(marks, notes, wanted.get("statuses", []), language=wanted.get("language"))
 
@@ -38,13 +38,13 @@ def made_up(lab, text):
 def made_up_part(part, wanted):
     lines = wanted.get("code") or [f"def {part.short_name}():", "    return the_wrong_thing"]
     excerpt = Excerpt("work.py", wanted.get("cell"), 56, lines)
-    mark = PartMark(part.name, wanted.get(part.short_name, 1), code=[excerpt])
-    if mark.kept < 1:
+    mark = PartMark(part.name, LEVELS[wanted.get(part.short_name, 1)], code=[excerpt])
+    if not mark.is_right:
         mark.blocks = [Block("text", "It gave 3, not 4.")]
         mark.failed, mark.diagnoses = wanted.get("failed", []), wanted.get("diagnoses", [])
         mark.signature = wanted.get("unexplained", "")
-        mark.explained = not mark.signature
-        if mark.explained:
+        mark.is_estimate = bool(mark.signature)
+        if not mark.is_estimate:
             mark.fix, excerpt.faulty = FIX, [57]
     return mark
 

@@ -16,24 +16,25 @@ SLIP = naive(sigmoid="return 1 / (1 + np.exp(z))")
 @pytest.fixture
 def tests(tmp_path):
     for question in LAB.questions:
-        (tmp_path / f"{question.id}.py").write_text(scoring.test_source(question))
+        (tmp_path / f"{question.id}.py").write_text(scoring.test_source(question, LAB))
     return tmp_path
 
 
 def test_breaking_a_case_lowers_the_score(grade, tests):
     result, path = grade(RIGHT), tests / "train.py"
     assert '"simultaneous_updates" not in' in path.read_text()
-    path.write_text(path.read_text().replace("assert round", "assert False and round", 1))
+    path.write_text(path.read_text().replace("assert ", "assert False and ", 1))
     scoring.run_tests(LAB, result, tests)
-    assert results.gradescope(result)["score"] == 90
+    assert results.gradescope(result)["score"] == 92
 
 
 def test_otter_itself_gives_the_same_partial_credit(grade, tests):
     from otter.test_files import ExceptionTestFile
 
     result = grade(SLIP)
+    part = result.marks[0].parts[0]
     file = ExceptionTestFile.from_file(str(tests / "sigmoid.py"))
-    file.run({"marks": {"sigmoid": result.marks[0].parts[0]}})
+    file.run({"marks": {"sigmoid": scoring.Verdict(part.level, tuple(part.failed))}})
     assert file.score == result.marks[0].score == 7.5
 
 

@@ -9,11 +9,11 @@ from helpers import write
 from mlp_lab.build import notebook as guided
 from mlp_lab.build import skeleton
 from mlp_lab.intake.files import Entry
+from mlp_lab.intake.places import Place, Unit
 from mlp_lab.intake.reception import take_in
 from mlp_lab.lab.catalogue import activate
 from mlp_lab.lab.loading import load
 from uploads import CLASS, FUNCTIONS, MAIN, NOTEBOOK, RIGHT, notebook, swap
-from mlp_lab.intake.places import Place, Unit
 
 LAB = load("naive-mlp")
 ENGLISH = "# This is the line that I added to the file, for each of the tests and the rest.\n"

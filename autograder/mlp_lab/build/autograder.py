@@ -32,7 +32,7 @@ def generated(lab: Lab, course: Course, settings: dict[str, object]) -> dict[str
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for question in lab.questions:
-            (folder / f"{question.id}.py").write_text(test_source(question))
+            (folder / f"{question.id}.py").write_text(test_source(question, lab))
         (folder / "config.json").write_text(json.dumps(config))
         otter_generate(
             tests_dir=name,

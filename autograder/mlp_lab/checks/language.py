@@ -23,9 +23,14 @@ def N_(text: str) -> str:
     return text
 
 
+def rounded(points: float) -> float:
+    """Round to two decimals, halves up, whichever float stands for the half."""
+    return round(points + 1e-9, 2)
+
+
 def number(value: float) -> str:
     """Points or seconds, as the active language writes them."""
-    return f"{round(value, 2):g}".replace(".", DECIMAL_MARKS.get(active, "."))
+    return f"{rounded(value):g}".replace(".", DECIMAL_MARKS.get(active, "."))
 
 
 @dataclass(frozen=True)

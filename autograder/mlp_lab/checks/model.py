@@ -44,6 +44,11 @@ class Case:
     effort: int = 0
     """How many lines the reference runs on it, and how many array elements it handles."""
 
+    @property
+    def label(self) -> str:
+        """The name of a quiz's question."""
+        return ", ".join(map(str, self.inputs.values()))
+
 
 @dataclass(eq=False)
 class Check:

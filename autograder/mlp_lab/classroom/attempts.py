@@ -1,26 +1,16 @@
 """What each of a student's uploads is worth, after overrides and lateness, and which one counts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from click import ClickException
 
 from ..grading.grades import FAULT, Mark
+from ..grading.scoring import run_tests
 from ..lab.course import Course
 from ..lab.lab import Lab
 from ..platforms.student import Upload
 from .overrides import LATE, REMOVE, Override
 from .store import StoredGrade, digest
-
-
-def losses(lab: Lab, mark: Mark) -> dict[str, float]:
-    """The points that each function loses. Empty if the mark is of other functions."""
-    kept = {part.name: part.kept for part in mark.parts}
-    parts = [part for q in lab.questions if q.id == mark.id for part in q.parts]
-    if all(part.name in kept for part in parts):
-        return {part.name: part.points * (1 - kept[part.name]) for part in parts}
-    if mark.id in kept:  # from format 1
-        return {mark.id: sum(part.points for part in parts) * (1 - kept[mark.id])}
-    return {}
 
 
 @dataclass(eq=False)
@@ -43,10 +33,10 @@ class Attempt:
     def key(self) -> str:
         return digest(self.upload.id, self.digest)
 
-    def answer(self, question: str) -> list[tuple[float, list[list[str]]]]:
+    def answer(self, question: str) -> list[tuple[str, list[list[str]]]]:
         """The code of each of the question's functions, and what the grader made of it."""
         parts = [p for mark in self.marks if mark.id == question for p in mark.parts]
-        return [(part.kept, [excerpt.lines for excerpt in part.code]) for part in parts]
+        return [(part.level, [excerpt.lines for excerpt in part.code]) for part in parts]
 
 
 @dataclass
@@ -69,12 +59,13 @@ class Choice:
     def score(self, attempt: Attempt, overrides: dict[str, list[Override]]) -> None:
         """The grader's points, but for the functions that a group's line marks."""
         grade = attempt.stored.grade
-        for mark in grade.marks if FAULT not in grade.statuses else ():
-            lost = losses(self.lab, mark)
-            if mark.id not in self.points or not lost:
-                continue
+        names = {q.id: {part.name for part in q.parts} for q in self.lab.counted_questions}
+        marks = [m for m in grade.marks if names.get(m.id) == {part.name for part in m.parts}]
+        run_tests(self.lab, replace(grade, marks=marks))
+        for mark in marks if FAULT not in grade.statuses else ():
+            lost = {part.name: part.points - part.score for part in mark.parts}
             attempt.marks.append(mark)
-            for part in (part for part in mark.parts if part.kept < 1 and not part.explained):
+            for part in (part for part in mark.parts if part.is_unexplained):
                 group = "group-" + digest(part.name, part.signature or attempt.digest)[:8]
                 attempt.groups[group] = mark.id, part.name
                 for line in overrides.get(group, ()):

@@ -8,7 +8,6 @@ from ..checks.feedback import as_html
 from ..checks.outcome import printable
 from ..grading.grades import Grade, Mark
 from ..lab.lab import Lab
-from .attempts import losses
 from .rows import Row
 from .settings import Settings
 from .statuses import in_words
@@ -33,11 +32,11 @@ def title_of(lab: Lab) -> str:
 
 
 def is_passed(mark: Mark) -> bool:
-    return mark.score == mark.points and all(part.kept == 1 for part in mark.parts)
+    return mark.score == mark.points and mark.is_right
 
 
 def has_details(mark: Mark) -> bool:
-    return any(part.blocks or part.code for part in mark.parts if part.kept < 1)
+    return any(part.blocks or part.code for part in mark.parts if not part.is_right)
 
 
 def feedback_page(settings: Settings, row: Row, grade: Grade, for_staff: bool = False) -> str:
@@ -49,7 +48,7 @@ def feedback_page(settings: Settings, row: Row, grade: Grade, for_staff: bool = 
         grade=grade,
         passed=[mark for mark in grade.marks if is_passed(mark)],
         failed=[mark for mark in grade.marks if not is_passed(mark)],
-        detailed=[(mark, losses(lab, mark)) for mark in grade.marks if has_details(mark)],
+        detailed=[mark for mark in grade.marks if has_details(mark)],
         points=lab.points,
         out_of=settings.course.full_mark(lab),
     )

@@ -8,11 +8,11 @@ from typing import Any
 
 from click import ClickException
 
-from ..grading.grades import Grade, from_data, to_data
+from ..grading.grades import Grade
 from ..intake import files
 from ..lab.lab import Lab
 from ..lab.paths import PACKAGE
-from ..platforms.student import Student, Upload
+from ..platforms.student import Student, Upload, from_data, to_data
 from .output import Output
 
 INDEX = "store/class.json"

@@ -90,12 +90,12 @@ class Tally:
         return [status for status, applies in flags.items() if applies]
 
     def mistakes(self, mark: PartMark) -> list[str]:
-        if mark.kept == 1 or mark.diagnoses:
+        if mark.is_right or mark.diagnoses:
             return mark.diagnoses
         for quiz in (part for part in self.lab.parts if part.name == mark.name and part.is_quiz):
             checks = [check.name for check in quiz.checks]
             return [question for question in mark.failed if question not in checks]
-        if not mark.explained:
+        if mark.is_unexplained:
             return [UNEXPLAINED]
         return [ONE_EDIT] if mark.fix else []
 

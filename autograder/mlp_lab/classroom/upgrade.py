@@ -22,12 +22,13 @@ def grade_from(results: dict[str, Any], language: str) -> Grade:
     """It knows each question's share and words, but not its functions: one part stands for all."""
     marks = []
     for test in results["tests"]:
-        part = PartMark(test["name"], test["score"] / test["max_score"])
-        if part.kept < 1:
+        share = test["score"] / test["max_score"]
+        part = PartMark(test["name"], "nothing", earlier_share=share)
+        if share < 1:
             part.blocks = [Block("text", test["output"])]
         marks.append(Mark(test["name"], test["max_score"], [part], score=test["score"]))
     extra = results["extra_data"]
-    marks[0].parts.append(PartMark("", 1, diagnoses=extra["diagnoses"]))
+    marks[0].parts.append(PartMark("", "right", diagnoses=extra["diagnoses"]))
     statuses = [status for status in extra["status"].split() if status != "ok"]
     notes = [Block("text", results.get("output", ""))]
     return Grade(marks, notes, statuses, language=language or None, fault=extra["fault"])

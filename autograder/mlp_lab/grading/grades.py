@@ -1,10 +1,10 @@
 """The result of grading one upload, as data in no language."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass, field
 
 from ..checks.feedback import Block
 from ..checks.language import Message, say
+from ..lab.credit import NOTHING, RIGHT
 from ..lab.lab import Lab
 
 FAULT = "grader_fault"
@@ -29,23 +29,37 @@ class PartMark:
     """The result of one graded definition."""
 
     name: str
-    kept: float
-    """The fraction of its points."""
+    level: str
+    """One of `credit.LEVELS`. A quiz that runs is `right`, less the questions in `failed`."""
     blocks: list[Block] = field(default_factory=list)
     """What the student is told. The faulty lines are quoted in them."""
     failed: list[str] = field(default_factory=list)
     """The names of the checks that it failed and, in a quiz, of the questions."""
     diagnoses: list[str] = field(default_factory=list)
     code: list[Excerpt] = field(default_factory=list)
-    """The definition, then any helper that holds a faulty line. Right definitions have it too."""
+    """The definition, then, if it is wrong, the helpers that it calls."""
     fix: str = ""
     """For staff only: the edit that makes it pass, as the lines of a diff."""
-    explained: bool = True
-    """False where it is wrong, and no fix, known mistake or missing work accounts for it."""
+    is_estimate: bool = False
+    """Whether its level rests on how far it got, and not on a fix or a known mistake."""
     signature: str = ""
     """The same for two definitions that are wrong in exactly the same way."""
     stopped: Message | str = ""
     """Why its checks were cut short, if they were."""
+    earlier_share: float = 0
+    """The share that an earlier release gave it, where no level stands for that."""
+    points: float = 0
+    score: float = 0
+    """What its Otter test cases gave, out of `points`."""
+
+    @property
+    def is_right(self) -> bool:
+        return self.level == RIGHT and not self.failed
+
+    @property
+    def is_unexplained(self) -> bool:
+        """True if it is wrong, and neither a fix nor a diagnosis says why."""
+        return self.is_estimate and not (self.fix or self.diagnoses)
 
 
 @dataclass
@@ -59,6 +73,10 @@ class Mark:
     """The definitions of the student's that right ones replaced."""
     score: float = 0
     """What the question's Otter test cases gave."""
+
+    @property
+    def is_right(self) -> bool:
+        return all(part.is_right for part in self.parts)
 
     @property
     def lines(self) -> list[str]:
@@ -107,7 +125,9 @@ def status_of(statuses: list[str]) -> str:
 
 def ungraded(lab: Lab, status: str, *reasons: Message | str) -> Grade:
     """The reasons are in the notes, and no part has anything to add."""
-    marks = [Mark(q.id, q.points, [PartMark(p.name, 0) for p in q.parts]) for q in lab.questions]
+    marks = [
+        Mark(q.id, q.points, [PartMark(p.name, NOTHING) for p in q.parts]) for q in lab.questions
+    ]
     return Grade(marks, [Block("text", reason) for reason in reasons], [status])
 
 
@@ -119,25 +139,3 @@ def faulted(lab: Lab, details: str) -> Grade:
     grade = ungraded(lab, FAULT, message)
     grade.fault = details
     return grade
-
-
-STORED = {kind.__name__: kind for kind in (Grade, Mark, PartMark, Excerpt, Message, Block)}
-
-
-def to_data(value: Any) -> Any:
-    """A grade, or any piece of one, in JSON's types."""
-    if isinstance(value, Block):
-        return {"is": "Block", "kind": value.kind, "text": to_data(value.text)}
-    if type(value).__name__ in STORED:
-        content = {each.name: to_data(getattr(value, each.name)) for each in fields(value)}
-        return {"is": type(value).__name__, **content}
-    if isinstance(value, dict):
-        return {key: to_data(item) for key, item in value.items()}
-    return [to_data(item) for item in value] if isinstance(value, list | tuple) else value
-
-
-def from_data(data: Any) -> Any:
-    if isinstance(data, dict):
-        content = {key: from_data(item) for key, item in data.items() if key != "is"}
-        return STORED[data["is"]](**content) if "is" in data else content
-    return [from_data(item) for item in data] if isinstance(data, list) else data

@@ -11,6 +11,7 @@ from ..checks.naming import Finding, examine
 from ..intake.files import Entry, Refused
 from ..intake.program import Program
 from ..intake.reception import take_in
+from ..lab.credit import RIGHT
 from ..lab.lab import Lab
 from ..repair.clocks import Clocks
 from ..repair.evidence import Evidence, borne_out
@@ -112,7 +113,7 @@ class Marker:
 
     def stand_ins(self, question: Question) -> StandIns:
         needed = [p for q in self.lab.questions if q.id in question.needs for p in q.parts]
-        wrong = [part for part in needed if self.marked[part.name].kept < 1]
+        wrong = [part for part in needed if not self.marked[part.name].is_right]
         if not wrong:
             return StandIns()
         return StandIns(
@@ -134,7 +135,7 @@ class Marker:
         session, finding = self.session, self.examine(part)
         if not finding.is_wrong:
             return PartMark(
-                part.name, 1, code=excerpts(session.program, part, self.definitions, [])
+                part.name, RIGHT, code=excerpts(session.program, part, self.definitions, [])
             )
         evidence = self.evidence(finding)
         finding = borne_out(finding, evidence)
@@ -152,7 +153,7 @@ class Marker:
             return Evidence()
         from ..repair.locating import Locator  # a right upload need not wait for the search to load
 
-        right = [name for name, mark in self.marked.items() if mark.kept == 1]
+        right = [name for name, mark in self.marked.items() if mark.is_right]
         cleared = {name.rpartition(".")[2] for name in [*right, *self.session.stand_ins.names]}
         self.clocks.keep_within_deadline()
         evidence = Locator(self.session, finding, cleared, self.clocks).locate()

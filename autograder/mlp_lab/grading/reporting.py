@@ -115,16 +115,19 @@ def wrong_mark(
         evidence.earns or is_known or is_unwritten or is_plain or "forbidden-import" in diagnoses
     )
     failed = [failure.check.name for failure in finding.failures]
-    failed += [str(*f.case.inputs.values()) for f in finding.failures if f.check.kind == "quiz"]
+    failed += [f.case.label for f in finding.failures if f.check.kind == "quiz"]
+    level = {0.75: "one_fault", 0.5: "three_faults", 0.25: "start"}.get(kept, "nothing")
+    if part.is_quiz and finding.failures and kept:
+        level = "right"
     return PartMark(
         part.name,
-        kept,
+        level,
         blocks + session.program.remarks(part.name),
         [*dict.fromkeys(failed)],
         [*dict.fromkeys(diagnoses)],
         excerpts(session.program, part, everything, places),
         printable_lines(evidence.fix),
-        explained,
+        not explained,
         "" if explained else signature(finding),
         next(
             (failure.actual.stopped for failure in finding.failures if failure.actual.stopped), ""

@@ -8,7 +8,7 @@ from .grades import Grade, Mark
 def feedback_on(mark: Mark, for_staff: bool = False) -> list[Block]:
     """What there is to say about one question. Only staff see the fixes."""
     blocks = []
-    if all(part.kept == 1 for part in mark.parts):
+    if mark.is_right:
         blocks.append(Block("text", say("All checks passed.")))
     for part in mark.parts:
         if part.blocks:
@@ -27,10 +27,10 @@ def as_transcript(grade: Grade, for_staff: bool = False) -> str:
     """The whole feedback as plain text."""
     blocks = [*grade.notes]
     for mark in grade.marks:
-        full = mark.score == mark.points
-        title = f"{'✓' if full else '✗'} {mark.id}  {number(mark.score)} / {number(mark.points)} "
+        sign = "✓" if mark.is_right else "✗"
+        title = f"{sign} {mark.id}  {number(mark.score)} / {number(mark.points)} "
         blocks.append(Block("heading", title.ljust(72, "─")))
-        if not full:
+        if not mark.is_right:
             blocks += feedback_on(mark, for_staff)
     possible = sum(mark.points for mark in grade.marks)
     total = _("Total: {total} / {points}").format(

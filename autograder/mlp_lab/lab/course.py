@@ -5,10 +5,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ..checks.language import Message, say
+from ..checks.language import Message, rounded, say
+from .credit import DEFAULT_CREDIT, shares
 from .errors import LabError
 from .lab import Lab
 from .text import decoded
@@ -26,6 +28,7 @@ class Course:
     out_of: float | None = None
     imports: tuple[str, ...] = ()
     points: dict[str, float] = field(default_factory=dict)
+    credit: dict[str, float] = field(default_factory=dict)
     extensions: dict[str, datetime] = field(default_factory=dict)
     """By a student's name or id."""
     text: str = field(default="", compare=False, repr=False)
@@ -50,6 +53,7 @@ class Course:
             late_percent_per_day=self.late_percent_per_day,
             out_of=self.out_of,
             imports=(*lab.imports, *self.imports),
+            credit=self.credit,
             given=given,
         )
 
@@ -60,7 +64,7 @@ class Course:
     def final_mark(self, lab: Lab, points: float, days_late: int = 0) -> float:
         scale = (self.out_of or lab.points) / lab.points
         mark = points * scale * (100 - self.penalty(days_late)) / 100
-        return round(mark + 1e-9, 2)  # so that 16.875 goes up, whichever float stands for it
+        return rounded(mark)
 
     def full_mark(self, lab: Lab) -> float:
         return self.final_mark(lab, lab.points)
@@ -127,6 +131,17 @@ def table(value: Any) -> dict[str, Any]:
     return value
 
 
+def credit(value: Any) -> dict[str, float]:
+    for level, share in table(value).items():
+        if level not in DEFAULT_CREDIT:
+            raise ValueError(f"has no level `{level}`: the levels are {', '.join(DEFAULT_CREDIT)}")
+        number(share, most=1)
+    for (lower, less), (higher, more) in pairwise(shares(value).items()):
+        if less > more:
+            raise ValueError(f"must not give {lower} ({less:g}) more than {higher} ({more:g})")
+    return value
+
+
 def read(path: Path, lab: Lab) -> Course:
     """A wrong key or value raises a LabError that names it."""
     import tomli
@@ -151,6 +166,7 @@ def read(path: Path, lab: Lab) -> Course:
         "out_of": total,
         "imports": modules,
         "points": table,
+        "credit": credit,
         "extensions": table,
     }
     if unknown := [key for key in written if key not in checks]:

@@ -1,7 +1,7 @@
 """A loaded lab. It is data alone: none of the lab's own code runs to grade with it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +32,8 @@ class Lab:
     """What the final mark is out of, if not the sum of the points."""
     imports: tuple[str, ...] = ()
     """The packages that graded code may use, beside the usual ones."""
+    credit: dict[str, float] = field(default_factory=dict)
+    """The share of each level of partial credit that differs from the default."""
     given: tuple[str, ...] = ()
     """The ids of the dropped questions. They stay in `questions`, with no points."""
 

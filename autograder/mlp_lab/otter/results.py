@@ -1,5 +1,6 @@
 """A grade as Otter hands it on: Gradescope's results.json, and Otter's own results.pkl."""
 
+import copy
 import io
 import pickle
 import pkgutil
@@ -36,8 +37,10 @@ class OtterPickler(pickle.Pickler):
 
 def pickled(files: list[Any], grade: Grade) -> bytes:
     """The content of results.pkl, from the test files that `run_tests` ran."""
+    files = [*map(copy.copy, files)]  # other grades may share them
     for file, mark in zip(files, grade.marks):
         feedback = as_text(feedback_on(mark))
+        file.test_case_results = [*map(copy.copy, file.test_case_results)]
         for result in file.test_case_results:
             if not result.passed:  # the first failed case says it all
                 result.message, feedback = feedback, ""

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
 
+from ..checks.feedback import Block
 from ..checks.language import Message
-from ..grading import grades
+from ..grading.grades import Excerpt, Grade, Mark, PartMark
 from ..intake.files import Entry
 
 BY_HAND = "by hand"
@@ -54,11 +55,11 @@ class Student:
             {"id": upload.id, "time": as_text(upload.time), "late": upload.late}
             for upload in self.uploads
         ]
-        return grades.to_data(data)
+        return to_data(data)
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Student":
-        content = grades.from_data(data)
+        content = from_data(data)
         content["extension"] = as_time(content["extension"])
         content["uploads"] = [
             Upload([], upload["id"], as_time(upload["time"]), upload["late"])
@@ -73,3 +74,25 @@ def as_text(time: datetime | None) -> str | None:
 
 def as_time(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text) if text else None
+
+
+STORED = {kind.__name__: kind for kind in (Grade, Mark, PartMark, Excerpt, Message, Block)}
+
+
+def to_data(value: Any) -> Any:
+    """A grade, or any piece of one, in JSON's types."""
+    if isinstance(value, Block):
+        return {"is": "Block", "kind": value.kind, "text": to_data(value.text)}
+    if type(value).__name__ in STORED:
+        content = {each.name: to_data(getattr(value, each.name)) for each in fields(value)}
+        return {"is": type(value).__name__, **content}
+    if isinstance(value, dict):
+        return {key: to_data(item) for key, item in value.items()}
+    return [to_data(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def from_data(data: Any) -> Any:
+    if isinstance(data, dict):
+        content = {key: from_data(item) for key, item in data.items() if key != "is"}
+        return STORED[data["is"]](**content) if "is" in data else content
+    return [from_data(item) for item in data] if isinstance(data, list) else data

@@ -2,12 +2,14 @@
 
 import importlib.util
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from ..checks.language import Message, rounded, say
 from .credit import DEFAULT_CREDIT, shares
@@ -16,6 +18,10 @@ from .lab import Lab
 from .text import decoded
 
 DATE = "2027-02-12T23:59:00-05:00"
+RESERVED = """submission name platform_id student_id email username members identifier id total
+    status diagnoses notes lines unexplained points submitted days_late late_penalty overridden
+    language late remove"""
+"""The columns of grades.csv and the words of overrides.csv, which no written question may take."""
 
 
 @dataclass(frozen=True)
@@ -24,18 +30,22 @@ class Course:
 
     title: dict[str, str] | None = None
     due: datetime | None = None
+    timezone: ZoneInfo | None = None
     late_percent_per_day: float = 0
     out_of: float | None = None
     imports: tuple[str, ...] = ()
     points: dict[str, float] = field(default_factory=dict)
+    written: dict[str, float] = field(default_factory=dict)
     credit: dict[str, float] = field(default_factory=dict)
+    group_size: int = 1
+    groups: list[list[str]] = field(default_factory=list)
     extensions: dict[str, datetime] = field(default_factory=dict)
     """By a student's name or id."""
     text: str = field(default="", compare=False, repr=False)
     """The file itself, for autograder.zip to carry."""
 
     def applied_to(self, lab: Lab) -> Lab:
-        """Each function keeps its share of its question."""
+        """Return the lab with these settings. Each function keeps its share of its question."""
         questions = []
         for question in lab.questions:
             points = self.points.get(question.id, question.points)
@@ -54,6 +64,8 @@ class Course:
             out_of=self.out_of,
             imports=(*lab.imports, *self.imports),
             credit=self.credit,
+            written=self.written,
+            group_size=self.group_size,
             given=given,
         )
 
@@ -62,12 +74,12 @@ class Course:
         return min(100.0, float(days * self.late_percent_per_day))
 
     def final_mark(self, lab: Lab, points: float, days_late: int = 0) -> float:
-        scale = (self.out_of or lab.points) / lab.points
+        scale = self.full_mark(lab) / lab.points_with_written
         mark = points * scale * (100 - self.penalty(days_late)) / 100
         return rounded(mark)
 
     def full_mark(self, lab: Lab) -> float:
-        return self.final_mark(lab, lab.points)
+        return rounded(self.out_of or lab.points_with_written)
 
     def on_mark(self, lab: Lab, mark: float) -> Message:
         return say("Final mark: {mark} / {out_of}", mark=mark, out_of=self.full_mark(lab))
@@ -101,6 +113,39 @@ def total(value: Any) -> float:
 def moment(value: Any) -> datetime:
     if not isinstance(value, datetime) or value.tzinfo is None:
         raise ValueError(f"must be a date, a time and a zone, with no quotes, such as {DATE}")
+    return value
+
+
+def zone(value: Any) -> ZoneInfo:
+    try:
+        return ZoneInfo(value)
+    except (KeyError, ValueError, TypeError, OSError):
+        raise ValueError('must name a time zone, such as "America/Toronto"') from None
+
+
+def size(value: Any) -> int:
+    if type(value) is not int or not 1 <= value <= 20:
+        raise ValueError("must be a whole number from 1 to 20, with no quotes")
+    return value
+
+
+def groups(value: Any) -> list[list[str]]:
+    is_nested = isinstance(value, list) and all(isinstance(group, list) for group in value)
+    if not is_nested or any(type(who) not in (str, int) for group in value for who in group):
+        raise ValueError('must list the names or ids in each group: [["Ann Lee", "Bob Roy"]]')
+    return [[str(who) for who in group] for group in value]
+
+
+def written_questions(value: Any, lab: Lab) -> dict[str, float]:
+    functions = [piece for name in lab.graded_names for piece in name.split(".")]
+    taken = {name.lower() for name in [*RESERVED.split(), *functions]}
+    taken |= {question.id.lower() for question in lab.questions}
+    for id in table(value):
+        if not re.fullmatch(r"\w[\w-]*", id):
+            raise ValueError(f"must name `{id}` with letters, digits, _ and - alone")
+        if id.lower() in taken:
+            raise ValueError(f"needs another name for `{id}`, a question, function or column")
+        taken.add(id.lower())
     return value
 
 
@@ -162,17 +207,21 @@ def read(path: Path, lab: Lab) -> Course:
     checks: dict[str, Callable[[Any], Any]] = {
         "title": lambda value: title(value, lab),
         "due": moment,
+        "timezone": zone,
         "late_percent_per_day": lambda value: number(value, most=100),
         "out_of": total,
         "imports": modules,
+        "group_size": size,
+        "groups": groups,
         "points": table,
+        "written": lambda value: written_questions(value, lab),
         "credit": credit,
         "extensions": table,
     }
     if unknown := [key for key in written if key not in checks]:
         raise LabError(f"{path}: `{unknown[0]}` is no setting. These are: {', '.join(checks)}.")
     course = Course(**{k: checked(k, v, checks[k]) for k, v in written.items()}, text=text)
-    for key in [*course.points, *course.extensions]:
+    for key in [*course.points, *course.written, *course.extensions]:
         if key in checks:
             raise LabError(f"{path}: `{key}` must come before the first [table].")
     ids = [question.id for question in lab.questions]
@@ -180,6 +229,8 @@ def read(path: Path, lab: Lab) -> Course:
         if id not in ids:
             raise LabError(f"{path}: {lab.name} has no question `{id}`. It has {', '.join(ids)}.")
         checked(f"points.{id}", points, number)
+    for id, points in course.written.items():
+        checked(f"written.{id}", points, total)
     for who, due in course.extensions.items():
         checked(f"extensions.{who}", due, moment)
     if not course.applied_to(lab).points:

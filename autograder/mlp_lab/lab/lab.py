@@ -34,6 +34,10 @@ class Lab:
     """The packages that graded code may use, beside the usual ones."""
     credit: dict[str, float] = field(default_factory=dict)
     """The share of each level of partial credit that differs from the default."""
+    written: dict[str, float] = field(default_factory=dict)
+    """The points of each question that is marked by hand. They are not counted in `points`."""
+    group_size: int = 1
+    """The most students who may hand in together. Above 1, the handout asks who they are."""
     given: tuple[str, ...] = ()
     """The ids of the dropped questions. They stay in `questions`, with no points."""
 
@@ -53,6 +57,10 @@ class Lab:
     @property
     def points(self) -> float:
         return sum(part.points for part in self.parts)
+
+    @property
+    def points_with_written(self) -> float:
+        return self.points + sum(self.written.values())
 
     @property
     def graded_names(self) -> list[str]:

@@ -50,7 +50,7 @@ def test_the_pages_and_the_report_are_all_translated():
     found = []
     for path in [*PACKAGE.glob("classroom/**/*.py"), *PACKAGE.glob("platforms/*.py")]:
         found += messages.in_python(path.read_bytes())
-    for path in PACKAGE.glob("classroom/templates/*.html"):
+    for path in PACKAGE.glob("classroom/pages/templates/*.html"):
         found += re.findall(r'_\("(.*?)"\)', path.read_text(encoding="utf-8"))
     french = catalogue.translations("fr", load("backprop"))
     assert [text for text in found if text not in french] == []

@@ -18,9 +18,9 @@ from ..platforms.roster import read_class
 from ..platforms.student import Upload
 from ..sandbox.confine import Confinement
 from . import overrides
-from .likeness import likenesses
 from .output import digest_of, writing_to
-from .rendering import render
+from .pages.likeness import likenesses
+from .pages.rendering import render
 from .results import Results, listed
 from .rows import on_unexplained
 from .settings import Options, Settings

@@ -104,6 +104,12 @@ class Grade:
     """That of the handout which the student used, if it shows."""
     fault: str = ""
     """For staff: the traceback of the grader's own failure."""
+    answers: dict[str, str] = field(default_factory=dict)
+    """What the student wrote at each place for an answer, by the place's id."""
+    documents: list[str] = field(default_factory=list)
+    """The names of the reports, such as PDFs, that came with the upload."""
+    partners: list[str] = field(default_factory=list)
+    """Each line typed in the partners' cell."""
 
     @property
     def total(self) -> float:

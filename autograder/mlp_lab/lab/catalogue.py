@@ -21,7 +21,7 @@ def read(path: Path) -> dict[str, str]:
 
 @cache
 def translations(lang: str, lab: Lab) -> dict[str, str]:
-    paths = sorted(PACKAGE.glob(f"*/{lang}.po"))
+    paths = sorted([*PACKAGE.glob(f"*/{lang}.po"), *PACKAGE.glob(f"*/*/{lang}.po")])
     if f"{lang}.po" in lab.files:
         paths.append(lab.files[f"{lang}.po"])
     return {text: translation for path in paths for text, translation in read(path).items()}

@@ -8,13 +8,13 @@ from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..checks import language
-from ..checks.language import N_, _
-from ..checks.naming import GENERAL_MISTAKES
-from ..lab.lab import Lab
-from .pages import TEMPLATES, title_of
-from .results import Results
-from .rows import ONE_EDIT, UNEXPLAINED, Row, on_unexplained
+from ...checks import language
+from ...checks.language import N_, _
+from ...checks.naming import GENERAL_MISTAKES
+from ...lab.lab import Lab
+from ..results import Results
+from ..rows import ONE_EDIT, UNEXPLAINED, Row, on_unexplained
+from .feedback import TEMPLATES, title_of
 
 Key = TypeVar("Key", bound=Hashable)
 

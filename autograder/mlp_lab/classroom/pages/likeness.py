@@ -5,9 +5,9 @@ import hashlib
 import warnings
 from functools import cache
 
-from ..grading.grades import Grade
-from ..lab.lab import Lab
-from ..lab.solution import text_of
+from ...grading.grades import Grade
+from ...lab.lab import Lab
+from ...lab.solution import text_of
 
 FEWEST_NODES = 100
 """Beyond the skeleton's. Shorter functions come out the same with no copying."""

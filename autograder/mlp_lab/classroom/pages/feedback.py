@@ -3,17 +3,17 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..checks import language
-from ..checks.feedback import as_html
-from ..checks.outcome import printable
-from ..grading.grades import Grade, Mark
-from ..lab.lab import Lab
-from .rows import Row
-from .settings import Settings
-from .statuses import in_words
+from ...checks import language
+from ...checks.feedback import as_html
+from ...checks.outcome import printable
+from ...grading.grades import Grade, Mark
+from ...lab.lab import Lab
+from ..rows import Row
+from ..settings import Settings
+from ..statuses import in_words
 
 TEMPLATES = Environment(
-    loader=PackageLoader("mlp_lab.classroom"),
+    loader=PackageLoader("mlp_lab.classroom.pages"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -4,20 +4,20 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..checks.feedback import Block, as_text
-from ..checks.language import say
-from ..grading.grades import Grade
-from ..grading.transcript import as_transcript
-from ..lab.catalogue import activate
-from ..otter.results import gradescope
-from ..platforms.feedback import write_feedback_zip
-from ..platforms.student import Student
-from .gradebook import write_grades
-from .pages import feedback_page
+from ...checks.feedback import Block, as_text
+from ...checks.language import say
+from ...grading.grades import Grade
+from ...grading.transcript import as_transcript
+from ...lab.catalogue import activate
+from ...otter.results import gradescope
+from ...platforms.feedback import write_feedback_zip
+from ...platforms.student import Student
+from ..gradebook import write_grades
+from ..results import Results, listed
+from ..rows import Row
+from ..store import Record, digest, version
+from .feedback import feedback_page
 from .report import write_report
-from .results import Results, listed
-from .rows import Row
-from .store import Record, digest, version
 
 
 def render(results: Results) -> None:

@@ -1,4 +1,7 @@
-"""Build a handout, fill it in and run it, as its student would."""
+"""Build a handout, fill it in and run it, as its student would.
+
+Run this file to write the skeletons and the guides in student/ again.
+"""
 
 import io
 import os
@@ -7,8 +10,10 @@ import textwrap
 from functools import cache
 
 import nbformat
-from helpers import run, unzip
+from helpers import ROOT, run, unzip
 from mlp_lab.build.handout import handout_zip
+from mlp_lab.build.notebook import guide
+from mlp_lab.build.skeleton import script
 from mlp_lab.checks import language
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import text_of
@@ -88,3 +93,17 @@ def fill_in(path, lab, practice=True):
             for blank, answer in PRACTICE.items():
                 cell.source = cell.source.replace(blank, answer)
     nbformat.write(notebook, path)
+
+
+def generated():
+    """The generated files of student/, with the text that each should have."""
+    return {
+        ROOT / "student" / f"{lab.module}{suffix}": write(lab)
+        for lab in map(load, LABS)
+        for suffix, write in [(".py", script), (".md", guide)]
+    }
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8")

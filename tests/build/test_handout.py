@@ -11,7 +11,7 @@ from datetime import datetime
 
 import nbformat
 import pytest
-from handouts import HANDOUTS, LABS, executed, fill_in, python, unpacked, zipped
+from handouts import HANDOUTS, LABS, executed, fill_in, generated, python, unpacked, zipped
 from helpers import ROOT, run
 from mlp_lab.build import terms
 from mlp_lab.build.notebook import notebook
@@ -53,10 +53,14 @@ def test_nothing_secret_is_in_a_handout(name, lang):
     assert [rule for rule in hidden if rule in files["selfcheck/stored.json"]] == []
 
 
-@pytest.mark.parametrize("lab", [*map(load, LABS)], ids=LABS)
-def test_committed_skeleton_is_fresh(lab):
-    committed = (ROOT / "student" / f"{lab.module}.py").read_text(encoding="utf-8")
-    assert committed == script(lab), "copy it from the English handout"
+def test_the_student_folder_is_current_and_holds_no_template():
+    for path, text in generated().items():
+        assert path.read_text(encoding="utf-8") == text, "run python tests/handouts.py"
+    for path in (ROOT / "student").rglob("*.md"):
+        text = path.read_text(encoding="utf-8")
+        assert not re.search(r"\{(module|imports|language)\}|INSERT", text)
+        links = re.findall(r"\]\(([\w./]+)\)", text)
+        assert links and all((path.parent / link).exists() for link in links)
 
 
 @pytest.mark.parametrize(

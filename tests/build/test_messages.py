@@ -32,8 +32,7 @@ def test_what_all_handouts_share_is_translated():
         found.append(text)
         return text
 
-    of_the_labs = {path for lab in LABS for path in load(lab).files.values()}
-    for path in {STUDENT / "README.md", *STUDENT.glob("guides/*.md")} - of_the_labs:
+    for path in PACKAGE.glob("build/templates/*.md"):
         in_prose(path.read_text(encoding="utf-8"), collect)
     in_code((STUDENT / "test_my_work.py").read_text(encoding="utf-8"), collect)
     for path in [

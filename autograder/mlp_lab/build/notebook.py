@@ -56,7 +56,7 @@ class ForNotebook:
         self.names = {piece.name for piece in self.left}
 
     def introduction(self) -> Iterator[Cell]:
-        yield new_markdown_cell(shared_text(self.lab, "guides/introduction.md"))
+        yield new_markdown_cell(shared_text(self.lab, "introduction.md"))
         yield new_code_cell(GRADER)
         imports = [p for p in self.left if isinstance(p.node, ast.Import | ast.ImportFrom)]
         yield from self.place(imports)
@@ -64,7 +64,7 @@ class ForNotebook:
     def place(self, wanted: list[Piece]) -> Iterator[Cell]:
         self.left = [piece for piece in self.left if piece not in wanted]
         if any(name.startswith(f"{p.name}.") for p in wanted for name in self.lab.graded_names):
-            yield new_markdown_cell(shared_text(self.lab, "guides/class.md"))
+            yield new_markdown_cell(shared_text(self.lab, "class.md"))
         if wanted:
             yield new_code_cell("\n".join(piece.code for piece in wanted).strip())
 
@@ -86,7 +86,7 @@ class ForNotebook:
 
     def ending(self) -> Iterator[Cell]:
         yield from self.place(self.left)
-        yield new_markdown_cell(shared_text(self.lab, "guides/ending.md"))
+        yield new_markdown_cell(shared_text(self.lab, "ending.md"))
         yield new_code_cell("grader.check_all()")
 
 
@@ -94,7 +94,7 @@ class ForScript(ForNotebook):
     """Points to the script, where the notebook would hold its code."""
 
     def introduction(self) -> Iterator[Cell]:
-        yield new_markdown_cell(shared_text(self.lab, "guides/introduction_script.md"))
+        yield new_markdown_cell(shared_text(self.lab, "introduction_script.md"))
         imports = [p.code for p in self.left if isinstance(p.node, ast.Import | ast.ImportFrom)]
         code = "\n".join(imports).strip()
         yield new_code_cell(f"{code}\nfrom {self.lab.module} import *\n{GRADER}".strip())
@@ -114,7 +114,7 @@ class ForScript(ForNotebook):
             yield new_markdown_cell(str(task))
 
     def ending(self) -> Iterator[Cell]:
-        yield new_markdown_cell(shared_text(self.lab, "guides/ending_script.md"))
+        yield new_markdown_cell(shared_text(self.lab, "ending_script.md"))
 
 
 def assembled(lab: Lab, code: ForNotebook) -> Iterator[Cell]:

@@ -97,7 +97,7 @@ def commented(paragraphs: list[str]) -> str:
 def script(lab: Lab) -> str:
     """The skeleton, with how to work and the points above it, and the rules below."""
     questions = "\n".join(f"- {terms(lab, question)}" for question in lab.questions)
-    advice = shared_text(lab, "guides/script.md").split("\n\n")
+    advice = shared_text(lab, "script.md").split("\n\n")
     above = commented([*course_lines(lab), *advice, questions])
     below = commented([_("The rules in full"), *rules(lab)])
     text = source(lab)

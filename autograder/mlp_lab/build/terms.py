@@ -1,5 +1,7 @@
 """What a handout promises: its rules, its points and its date, taken from what is enforced."""
 
+from pathlib import Path
+
 from babel.dates import format_date
 
 from ..checks import language
@@ -8,10 +10,11 @@ from ..checks.language import _, say
 from ..checks.model import Check, Question
 from ..checks.probe import MOST_OUTPUT_MB
 from ..lab.lab import Lab
-from ..lab.paths import STUDENT
 from ..sandbox.confine import MEMORY_MB
 from ..sandbox.session import STATEMENT_SECONDS
 from .translation import Translate, in_prose
+
+TEMPLATES = Path(__file__).with_name("templates")
 
 
 def quoted(names: list[str]) -> str:
@@ -35,7 +38,7 @@ def filled(lab: Lab, text: str) -> str:
 
 
 def shared_text(lab: Lab, name: str) -> str:
-    return filled(lab, in_prose((STUDENT / name).read_text(encoding="utf-8"), _))
+    return filled(lab, in_prose((TEMPLATES / name).read_text(encoding="utf-8"), _))
 
 
 def readme(lab: Lab) -> str:
@@ -49,7 +52,7 @@ def own_rules(lab: Lab, translate: Translate = _) -> str:
 
 
 def rules(lab: Lab) -> list[str]:
-    paragraphs = f"{own_rules(lab)}\n\n{shared_text(lab, 'guides/rules.md')}".split("\n\n")
+    paragraphs = f"{own_rules(lab)}\n\n{shared_text(lab, 'rules.md')}".split("\n\n")
     return [" ".join(paragraph.split()) for paragraph in paragraphs if paragraph]
 
 

@@ -4,18 +4,19 @@ import ast
 import os
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..checks.language import say
+from ..checks.statements import is_stub
 from ..lab.lab import Lab
 from ..lab.loading import load
 from ..lab.paths import BUILT_IN
 from .documents import MOST_CODE_KB, Document, document_in
-from .files import Refused, UploadedFiles
+from .files import Entry, Refused, UploadedFiles, read
 from .kinds import is_named_as_code
 from .places import Unit
-from .statements import is_stub
 
 MOST_PARSED_KB = 3000
 MOST_LISTED = 8
@@ -218,3 +219,16 @@ class Chooser:
             return None
         closest = max([self.lab, *map(load, BUILT_IN)], key=share)
         return None if closest is self.lab else closest.name
+
+
+def work_in(entries: Iterable[Entry], lab: Lab) -> dict[str, set[str]]:
+    """Return each file that holds work for the lab, with the graded names that it defines.
+
+    Grading picks among these same files. Empty if there is none, or the upload is refused.
+    """
+    try:
+        chooser = Chooser(read(entries), lab)
+        mains = [work.main for work in chooser.candidates()]
+    except (Refused, RecursionError):
+        return {}
+    return {main.name: chooser.names & main.definitions.keys() for main in mains}

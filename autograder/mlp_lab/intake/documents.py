@@ -9,11 +9,12 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ..checks.language import say
+from ..checks.statements import is_stub
 from ..lab.text import decoded
 from .files import Refused, inside
 from .magics import RUN
 from .places import Unit
-from .statements import ParsedUnit, Statement, is_stub
+from .statements import ParsedUnit, Statement
 from .syntax import MOST_PARSED_CHARACTERS, Broken
 
 MOST_CODE_KB = 500

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from ..checks.feedback import Block
 from ..checks.language import Message, say
 from ..checks.outcome import Error, printable
+from ..checks.statements import definitions_made
 from ..lab.lab import Lab
 from ..lab.solution import definitions
 from . import order, remarks
@@ -16,7 +17,7 @@ from .footprints import scope_of
 from .handout import language_of
 from .places import Place, Unit
 from .slicing import Slice
-from .statements import Statement, bindings
+from .statements import Statement
 
 MAIN = "__main__"
 
@@ -174,7 +175,7 @@ class Program:
         statement = self.steps[index].statement
         inner = (each for each in ast.walk(statement.node) if isinstance(each, ast.stmt))
         node = next((each for each in inner if each.lineno == line), statement.node)
-        names = {name for name, _node in bindings(node)} | scope_of(node).binds
+        names = {name for name, _node in definitions_made(node)} | scope_of(node).binds
         if node is statement.node:
             names |= statement.actions.stores & short_names(self.lab)
         place = Place(statement.unit, node.lineno)

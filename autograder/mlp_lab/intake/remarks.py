@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from ..checks.language import N_, Message, say
+from ..checks.statements import is_stub
 from .documents import Document
 from .places import Place
-from .statements import Statement, is_stub
+from .statements import Statement
 
 
 def in_prose(name: str, documents: list[Document]) -> Iterator[Message]:

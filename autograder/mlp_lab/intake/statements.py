@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from ..checks.statements import definitions_made, is_stub
 from .footprints import Actions, GlobalNames, actions_of, executed, scope_of
 from .magics import Parser
 from .places import Unit
@@ -49,44 +50,13 @@ class Statement:
     @cached_property
     def definitions(self) -> dict[str, ast.AST]:
         """Its functions, methods and plain assignments, by their names without a class."""
-        return dict(bindings(self.node))
+        return dict(definitions_made(self.node))
 
     @cached_property
     def written(self) -> set[str]:
         """The names to which it gives something more than a stub."""
         stubs = {name for name, node in self.definitions.items() if is_stub(node)}
         return (self.scope.binds | self.definitions.keys()) - stubs
-
-
-def is_stub(node: ast.AST | None) -> bool:
-    """Whether a definition is still as handed out, or as good as empty."""
-    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Dict):
-        values = node.value.values
-        return bool(values) and all(getattr(value, "value", None) == "" for value in values)
-    if not isinstance(node, ast.FunctionDef):
-        return False
-    for line in node.body:
-        is_bare = isinstance(line, ast.Expr | ast.Return) and isinstance(
-            line.value, ast.Constant | None
-        )
-        if not (is_bare or isinstance(line, ast.Pass | ast.Raise)):
-            return False
-    return True
-
-
-def bindings(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
-    if isinstance(node, ast.FunctionDef):
-        yield node.name, node
-    elif isinstance(node, ast.Assign | ast.AnnAssign):
-        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-            name = getattr(target, "id", None) or getattr(target, "attr", "")
-            if name and name != getattr(node.value, "id", ""):  # not `NaiveMLP.train = train`
-                yield name, node
-    elif isinstance(node, ast.ImportFrom):
-        yield from ((alias.asname, node) for alias in node.names if alias.asname)
-    elif not isinstance(node, ast.expr):
-        for child in ast.iter_child_nodes(node):
-            yield from bindings(child)
 
 
 def is_sure_import(node: ast.stmt) -> bool:

@@ -1,0 +1,118 @@
+"""List and open what a zip, a tar or a compressed file holds. Nothing is unpacked by name."""
+
+import bz2
+import gzip
+import lzma
+import re
+import stat
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import IO, Any
+
+DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZ": bz2.open,
+    b"\xfd7": lzma.open,
+}
+SIGNATURE = re.compile(rb"PK\x03\x04|PK\x05\x06|\x1f\x8b|BZh\d1AY|\xfd7zXZ")
+DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
+READ_ERRORS = (*DAMAGE, RuntimeError, EOFError, ValueError, OSError)
+"""What listing or reading a damaged or encrypted archive may raise."""
+MEMORY_BYTES = 10**8
+
+
+class TooLarge(ValueError):
+    """The archive expands to more than was allowed."""
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    """Its path in the archive. It is "" for the content of a compressed file that is no tar."""
+    size: int
+    """Reading it never gives more."""
+    open: Callable[[], IO[bytes]]
+    is_folder: bool = False
+    is_link: bool = False
+
+
+def is_tar(head: bytes) -> bool:
+    return head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]
+
+
+def is_archive(head: bytes) -> bool:
+    """True if a file that starts with these 512 bytes is one that `members` reads."""
+    return bool(SIGNATURE.match(head)) or is_tar(head)
+
+
+def safe_path(name: str) -> str:
+    """Return the path with forward slashes, and no way up or out."""
+    return "/".join(p for p in name.replace("\\", "/").split("/") if p not in ("", ".", ".."))
+
+
+def members(file: IO[bytes], most_bytes: int) -> Iterator[Member]:
+    """Yield what the archive holds. Members can be opened in any order while `file` is open.
+
+    A compressed tar or file is expanded first, and raises `TooLarge` past `most_bytes`.
+    A zip is not: it is for the caller to look at each member's size.
+    """
+    head = file.read(512)
+    file.seek(0)
+    if is_tar(head):
+        yield from tar_members(file)
+    elif head[:2] in DECOMPRESSORS:
+        inner = tempfile.SpooledTemporaryFile(MEMORY_BYTES)  # noqa: SIM115 (its members keep it)
+        with DECOMPRESSORS[head[:2]](file) as stream:
+            while inner.write(stream.read(2**20)):
+                if inner.tell() > most_bytes:
+                    raise TooLarge("it expands too far")
+        size = inner.tell()
+        inner.seek(0)
+        holds_tar = is_tar(inner.read(512))
+        inner.seek(0)
+        yield from tar_members(inner) if holds_tar else [Member("", size, lambda: inner)]
+    else:
+        yield from zip_members(file)
+
+
+def tar_members(file: IO[bytes]) -> Iterator[Member]:
+    archive = tarfile.TarFile(fileobj=file)
+    files: dict[str, tarfile.TarInfo] = {}
+    for info in archive:
+        # Tar stores the second of two hard-linked files as a link to the first.
+        content = files[info.name] = files.get(info.linkname, info) if info.islnk() else info
+        yield Member(
+            name=safe_path(info.name),
+            size=content.size,
+            open=partial(archive.fileobject, archive, content),
+            is_folder=info.isdir(),
+            is_link=not (info.isdir() or content.isfile()),
+        )
+
+
+def zip_members(file: IO[bytes]) -> Iterator[Member]:
+    archive = zipfile.ZipFile(file)
+    for info in archive.infolist():
+        name = info.filename
+        if not info.flag_bits & 0x800:  # many tools write UTF-8 without setting its flag
+            meant = name.encode("cp437", "replace").decode("utf-8", "replace")
+            name = name if "\ufffd" in meant else meant
+        yield Member(
+            name=safe_path(name),
+            size=info.file_size,
+            open=partial(open_in_zip, archive, info),
+            is_folder=name.endswith(("/", "\\")),
+            is_link=stat.S_ISLNK(info.external_attr >> 16),
+        )
+
+
+def open_in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    # The other methods decompress without a bound, whatever size they declare.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("it is not a plain zip")
+    return archive.open(info)

@@ -296,6 +296,54 @@ QUIZ = {
 }
 
 
+# Think. What happens to softmax when you subtract the same number from all of an
+# example's $z_j$? Which number would keep every power small?
+#
+# Written answer `overflow`, not graded.
+# [answer: overflow]
+r"""
+Replace this text with your answer.
+"""
+# [end of answer]
+
+# Think. Which two simpler questions about the inputs settle XOR?
+#
+# Written answer `xor`, not graded.
+# [answer: xor]
+r"""
+Replace this text with your answer.
+"""
+# [end of answer]
+
+# Think. Try `lr=0.01`, `lr=0.85` and `lr=1.0`. What happens to the path, and why?
+#
+# Written answer `learning_rate`, not graded.
+# [answer: learning_rate]
+r"""
+Replace this text with your answer.
+"""
+# [end of answer]
+
+# Think. Which needs the fewest epochs? Which needs the fewest steps, given that one
+# stochastic epoch makes 900?
+#
+# Written answer `descents`, not graded.
+# [answer: descents]
+r"""
+Replace this text with your answer.
+"""
+# [end of answer]
+
+# Think. At which epoch would you have stopped? Try 400 examples, then a smaller
+# network: what does each change?
+#
+# Written answer `overfitting`, not graded.
+# [answer: overfitting]
+r"""
+Replace this text with your answer.
+"""
+# [end of answer]
+
 # The rules in full
 #
 # Rows are examples. Arrays passed to you hold float64 or int64 values, with N >= 1 and

@@ -118,6 +118,34 @@ class NaiveMLP:
         raise NotImplementedError
 
 
+# Think. Where are the errors, and why there?
+#
+# Written answer `errors`, not graded.
+# [answer: errors]
+r"""
+Replace this text with your answer.
+"""
+# [end of answer]
+
+# Think. Which way would you move the threshold in a screening test for a disease, and
+# at what price?
+#
+# Written answer `threshold`, not graded.
+# [answer: threshold]
+r"""
+Replace this text with your answer.
+"""
+# [end of answer]
+
+# Think. What went wrong when your step was too small, and when it was too large?
+#
+# Written answer `tuning`, not graded.
+# [answer: tuning]
+r"""
+Replace this text with your answer.
+"""
+# [end of answer]
+
 # The rules in full
 #
 # Rows are examples. Arrays passed to you hold float64 or int64 values, with N >= 1 and

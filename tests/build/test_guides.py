@@ -52,7 +52,7 @@ def test_each_question_for_reflection_has_a_place_for_its_answer(lab):
     cells = [cell.source for cell in written(lab, str)]
     following = [after for text, after in zip(cells, cells[1:]) if "**Think.**" in text]
     assert len(following) >= 3
-    assert set(following) == {"INSERT answer"}
+    assert {line.rpartition(" ")[0] for line in following} == {"INSERT answer"}
 
 
 @pytest.mark.slow

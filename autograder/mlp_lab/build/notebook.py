@@ -10,17 +10,19 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..checks.language import _, say
 from ..checks.model import Question
+from ..intake.answers import PARTNERS, prompts_of
 from ..lab.errors import LabError
 from ..lab.lab import Lab
 from .skeleton import Piece, pieces, source
-from .terms import course_lines, quoted, rules, shared_text, terms
+from .terms import answer_place, course_lines, quoted, rules, shared_text, terms
 from .translation import Translate, in_code, in_prose
 
 Cell = nbformat.NotebookNode
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+LOCKED = {"editable": False, "deletable": False}
 MARKDOWN = {"extension": ".md", "split_at_heading": True}
 GRADER = "from selfcheck.notebook import Notebook\n\ngrader = Notebook()"
-INSERT = re.compile(r"\s*INSERT +(\S+)\s*")
+INSERT = re.compile(r"\s*INSERT +(answer +\S+|\S+)\s*")
 
 
 def written(lab: Lab, translate: Translate = _) -> list[Cell]:
@@ -84,6 +86,11 @@ class ForNotebook:
         if question.id not in self.lab.given:
             yield new_code_cell(f'grader.check("{question.id}")')
 
+    def answer(self, id: str) -> Iterator[Cell]:
+        label, placeholder = answer_place(self.lab, id)
+        yield new_markdown_cell(f"> {label} <!-- [answer: {id}] -->", metadata=LOCKED)
+        yield new_markdown_cell(f"*{placeholder}*")
+
     def ending(self) -> Iterator[Cell]:
         yield from self.place(self.left)
         yield new_markdown_cell(shared_text(self.lab, "ending.md"))
@@ -113,6 +120,10 @@ class ForScript(ForNotebook):
             )
             yield new_markdown_cell(str(task))
 
+    def answer(self, id: str) -> Iterator[Cell]:
+        where = say("Its place is in `{module}.py`.", module=self.lab.module)
+        yield new_markdown_cell(f"> {answer_place(self.lab, id)[0]} {where}")
+
     def ending(self) -> Iterator[Cell]:
         yield new_markdown_cell(shared_text(self.lab, "ending_script.md"))
 
@@ -120,14 +131,17 @@ class ForScript(ForNotebook):
 def assembled(lab: Lab, code: ForNotebook) -> Iterator[Cell]:
     cells, questions = written(lab), {question.id: question for question in lab.questions}
     yield from opening(lab, cells)
+    if lab.group_size > 1:
+        yield from code.answer(PARTNERS)
     yield from code.introduction()
+    answers = iter(prompts_of(lab))
     for cell in cells:
         if cell.cell_type != "code" or not (insert := INSERT.fullmatch(cell.source)):
             yield cell
         elif insert[1] in questions:
             yield from code.question(questions.pop(insert[1]))
-        elif insert[1] == "answer":
-            yield new_markdown_cell(_("*Replace this text with your answer, which is not graded.*"))
+        elif insert[1].split()[0] == "answer":
+            yield from code.answer(next(answers))
         elif insert[1] in code.names - {*lab.graded_names}:
             yield from code.through(insert[1])
         else:

@@ -6,8 +6,9 @@ import textwrap
 from dataclasses import dataclass
 
 from ..checks.language import _
+from ..intake.answers import END, PARTNERS, prompts_of
 from ..lab.lab import Lab
-from .terms import course_lines, rules, shared_text, terms
+from .terms import answer_place, course_lines, rules, shared_text, terms
 from .translation import in_code
 
 MARKER = re.compile(r"^ *# (BEGIN|END) SOLUTION.*\n", re.MULTILINE)
@@ -94,13 +95,26 @@ def commented(paragraphs: list[str]) -> str:
     return "\n".join(lines[:-1]).replace("\N{NO-BREAK SPACE}", " ")  # editors flag it in code
 
 
+def place_for(lab: Lab, id: str, *prompt: str) -> str:
+    """Return a string to write an answer in. It is raw, so that LaTeX is no syntax error."""
+    label, placeholder = answer_place(lab, id)
+    return f'{commented([*prompt, label])}\n# [answer: {id}]\nr"""\n{placeholder}\n"""\n# {END}'
+
+
 def script(lab: Lab) -> str:
     """The skeleton, with how to work and the points above it, and the rules below."""
     questions = "\n".join(f"- {terms(lab, question)}" for question in lab.questions)
     advice = shared_text(lab, "script.md").split("\n\n")
     above = commented([*course_lines(lab), *advice, questions])
     below = commented([_("The rules in full"), *rules(lab)])
+    if lab.group_size > 1:
+        above = f"{place_for(lab, PARTNERS)}\n\n{above}"
+    places = [place_for(lab, id, _(prompt)) for id, prompt in prompts_of(lab).items()]
+    below = "\n\n".join([*places, below])
     text = source(lab)
     lines, module = text.rstrip().split("\n"), ast.parse(text)
     start = (module.body[0].end_lineno or 0) if ast.get_docstring(module) else 0
+    # No string may come before an import from __future__.
+    futures = [node for node in module.body if getattr(node, "module", "") == "__future__"]
+    start = max([start, *(node.end_lineno or 0 for node in futures)])
     return "\n".join([*lines[:start], "", above, *lines[start:], "", "", below, ""]).lstrip()

@@ -9,6 +9,7 @@ from ..checks.imports import USUAL_IMPORTS
 from ..checks.language import _, say
 from ..checks.model import Check, Question
 from ..checks.probe import MOST_OUTPUT_MB
+from ..intake.answers import PARTNERS
 from ..lab.lab import Lab
 from ..sandbox.confine import MEMORY_MB
 from ..sandbox.session import STATEMENT_SECONDS
@@ -70,14 +71,30 @@ def course_lines(lab: Lab) -> list[str]:
             "Each day begun after the due date costs {percent}% of the mark.", percent=percent
         )
         lines.append(str(late))
+    if lab.written:
+        each = [say("{id} ({points} pt)", id=id, points=float(p)) for id, p in lab.written.items()]
+        lines.append(str(say("Marked by hand: {questions}.", questions=", ".join(map(str, each)))))
     if lab.out_of:
         total = say(
             "The {points} points are scaled to a final mark out of {out_of}.",
-            points=float(lab.points),
+            points=float(lab.points_with_written),
             out_of=float(lab.out_of),
         )
         lines.append(str(total))
     return lines
+
+
+def answer_place(lab: Lab, id: str) -> tuple[str, str]:
+    """Return the label of a place for an answer, and the text that the student replaces."""
+    if id == PARTNERS:
+        label = say("Partners: up to {size} of you may hand in one file.", size=lab.group_size)
+        return str(label), _("Replace this text with each one's name and number, one to a line.")
+    if id in lab.written:
+        points = float(lab.written[id])
+        label = say("Written answer `{id}`, {points} pt, marked by hand.", id=id, points=points)
+    else:
+        label = say("Written answer `{id}`, not graded.", id=id)
+    return str(label), _("Replace this text with your answer.")
 
 
 def terms(lab: Lab, question: Question) -> str:

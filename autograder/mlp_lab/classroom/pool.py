@@ -14,10 +14,11 @@ from tqdm import tqdm
 
 from ..grading.grades import Grade, faulted
 from ..grading.grading import grade
-from ..intake.files import Entry
+from ..intake.files import Entry, Refused, read
 from ..lab.lab import Lab
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import Confinement, die_with_parent
+from .pages.writing import add_writing
 
 # Every limit on a student's code is met long before; this is for a grader that hangs.
 GRADER_SECONDS = 3600
@@ -49,7 +50,10 @@ def end_job(*_signal: object) -> None:
 def grade_in_job(entries: list[Entry]) -> Grade:
     if sandbox.zygote.poll() is not None:
         start_job(job_lab, sandbox.confinement)
-    return grade(entries, job_lab, sandbox)
+    result = grade(entries, job_lab, sandbox)
+    with suppress(Refused):  # the grade says why
+        add_writing(result, read(entries), job_lab)
+    return result
 
 
 def grade_all(

@@ -110,6 +110,8 @@ class Grade:
     """The names of the reports, such as PDFs, that came with the upload."""
     partners: list[str] = field(default_factory=list)
     """Each line typed in the partners' cell."""
+    sources: list[Excerpt] = field(default_factory=list)
+    """For staff: the student's whole code, by script or cell."""
 
     @property
     def total(self) -> float:

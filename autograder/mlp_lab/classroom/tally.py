@@ -10,7 +10,7 @@ from ..platforms.student import Student, Upload
 from .attempts import Attempt, Choice
 from .lateness import Deadlines
 from .overrides import REMOVE, Override
-from .rows import ONE_EDIT, UNEXPLAINED, Row
+from .rows import ONE_EDIT, UNEXPLAINED, HandMark, Row
 from .store import Record, Store, StoredGrade, basis_of
 
 
@@ -37,7 +37,7 @@ class Tally:
             for n, (upload, key) in enumerate(zip(student.uploads, record.digests), start=1)
         ]
 
-    def result(self, student: Student, record: Record) -> tuple[Row, Grade]:
+    def result(self, student: Student, record: Record) -> Row:
         """The row, and the grade as it now counts."""
         choice = Choice(self.lab, self.course, self.attempts(student, record))
         for attempt in choice.attempts:
@@ -51,16 +51,19 @@ class Tally:
         grade = counted.stored.grade
         row = Row(
             student,
-            counted.digest,
-            counted.stored.basis,
-            counted.upload.time.isoformat(" ", "seconds") if counted.upload.time else "",
-            counted.days_late,
+            grade,
+            f"{student.submission} #{counted.number}",
             counted.scores,
-            [*grade.statuses, *student.doubts, *self.flags(choice)],
-            grade.diagnoses,
-            counted.stored.likenesses,
-            counted.groups,
-            counted.regraded,
+            statuses=[*grade.statuses, *student.doubts, *self.flags(choice)],
+            by_hand={id: HandMark(counted.scores[id], "", "") for id in counted.regraded},
+            regraded=counted.regraded,
+            groups=counted.groups,
+            upload_number=counted.number,
+            time=counted.upload.time.isoformat(" ", "seconds") if counted.upload.time else "",
+            days_late=counted.days_late,
+            team=student.group,
+            basis=counted.stored.basis,
+            likenesses=counted.stored.likenesses,
             notes=[*student.doubts.values(), *student.notes, *reasons(grade)],
             uploads=uploads_in_words(choice),
         )
@@ -68,14 +71,15 @@ class Tally:
             row.total = choice.mark(counted)
         if row.total is not None:
             row.points = sum(row.scores.values())
+            row.before_penalty = self.course.final_mark(self.lab, row.points)
         for mark in counted.marks:
-            row.lines += mark.lines
             row.mistakes += [(part.name, id) for part in mark.parts for id in self.mistakes(part)]
         self.add_remarks(row, choice, lines)
         marks = [
             replace(m, points=choice.points[m.id], score=row.scores[m.id]) for m in counted.marks
         ]
-        return row, replace(grade, marks=marks)
+        row.grade = replace(grade, marks=marks)
+        return row
 
     def flags(self, choice: Choice) -> list[str]:
         counted, has_policy = choice.counted, self.course.late_percent_per_day

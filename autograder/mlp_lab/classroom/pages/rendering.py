@@ -57,7 +57,8 @@ def each_students_pages(results: Results) -> Iterator[tuple[Student, str, str]]:
     shared = digest(version(), settings.lab.fingerprint, settings.course.text, settings.report_lang)
     for student in results.students:
         record = store.records.get(student.submission) or Record(student, [])
-        row, grade = results.tally.result(student, record)
+        row = results.tally.result(student, record)
+        grade = row.grade
         row.language = settings.lang or grade.language or "en"
         results.rows.append(row)
         stamp = digest(shared, row)

@@ -1,22 +1,70 @@
-"""What graded code may import. The grader, the self-checks and the handout's rules read this."""
+"""The import rule. The grader and the self-checks enforce it, and the handout's rules state it."""
 
+import builtins
 import sys
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec, resolve_name
+from types import ModuleType
+from typing import Any
 
 USUAL_IMPORTS = ("numpy", "scipy.special")
+PYTHON_IMPORT = builtins.__import__
+
+Importer = Callable[..., Any]
+"""What takes the place of `__import__` for a student's code."""
 
 
 class ForbiddenImport(ModuleNotFoundError):
-    def __init__(self, name: str) -> None:
-        super().__init__(name)  # just the name: the words are added later, in the right language
+    """Its message is just the module's name: the words are added later, in the right language."""
+
+
+REFUSED: deque[ForbiddenImport] = deque(maxlen=1)
+"""The latest refusal. A student's `try` may swallow it, and the feedback must still name it."""
 
 
 def allowed(name: str, extra: Sequence[str] = ()) -> bool:
-    """`extra` holds what a course allows besides. A module brings its parents and its children."""
+    """True if graded code may import the module. `extra` is what the lab or the course adds."""
     top = name.partition(".")[0]
     if top in sys.stdlib_module_names or name.startswith(("_sysconfig", "scipy._")):
         return True
-    return any(
-        f"{name}.".startswith(f"{module}.") or module.startswith(f"{name}.")
-        for module in (*USUAL_IMPORTS, *extra)
-    )
+    modules = (*USUAL_IMPORTS, *extra)
+    return is_partial(name, extra) or any(f"{name}.".startswith(f"{m}.") for m in modules)
+
+
+def is_partial(name: str, extra: Sequence[str]) -> bool:
+    """True for a package that holds an allowed module, as `scipy` holds `scipy.special`."""
+    return any(module.startswith(f"{name}.") for module in (*USUAL_IMPORTS, *extra))
+
+
+def needs_guard(name: str, extra: Sequence[str]) -> bool:
+    """True for a module through which a forbidden one can be reached without `import`."""
+    return name == "importlib" or is_partial(name, extra)
+
+
+class GuardedModule:
+    """Holds `scipy.stats` and `importlib.import_module("scipy.stats")` to the rule."""
+
+    def __init__(self, module: ModuleType, importer: Importer) -> None:
+        self._module, self._importer = module, importer
+
+    def import_module(self, name: str, package: str | None = None) -> Any:
+        return self._importer(resolve_name(name, package), fromlist=["__name__"])
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("_") and find_spec(member := f"{self._module.__name__}.{name}"):
+            return self.import_module(member)
+        return getattr(self._module, name)
+
+
+def import_library(
+    name: str, fromlist: Sequence[str] | None, extra: Sequence[str], importer: Importer
+) -> Any:
+    """Import as `__import__` does, or raise ForbiddenImport. `importer` gets any later import."""
+    if not allowed(name, extra):
+        REFUSED.append(ForbiddenImport(name))
+        raise REFUSED[0]
+    if needs_guard(name if fromlist else name.partition(".")[0], extra):
+        top = PYTHON_IMPORT(name)
+        return GuardedModule(sys.modules[name] if fromlist else top, importer)
+    return PYTHON_IMPORT(name, fromlist=fromlist or ())

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from .imports import REFUSED
 from .model import Inputs, Instance
 from .outcome import MOST_CHARACTERS, Error, Outcome, outcome_of
 
@@ -97,6 +98,8 @@ def is_changed(original: Any, copy: Any) -> bool:
 def describe(error: BaseException, is_own: Callable[[str], bool]) -> Error:
     frames = [(f.f_code, line) for f, line in traceback.walk_tb(error.__traceback__)]
     own = [(c.co_name, c.co_filename, line or 0) for c, line in frames if is_own(c.co_filename)]
+    if REFUSED and isinstance(error, UnboundLocalError):  # its import failed inside a `try`
+        error = REFUSED[0]
     name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     return Error(name, str(error)[:MOST_CHARACTERS], *(own[-1] if own else ()))
 
@@ -140,6 +143,7 @@ def probe(
     Lines printed inside the functions named in `prints_freely` are not counted.
     """
     TAP.reset(prints_freely)
+    REFUSED.clear()
     try:
         return call(namespace, code, inputs)
     except (Exception, SystemExit, Flood) as error:

@@ -176,6 +176,8 @@ class Program:
         inner = (each for each in ast.walk(statement.node) if isinstance(each, ast.stmt))
         node = next((each for each in inner if each.lineno == line), statement.node)
         names = {name for name, _node in definitions_made(node)} | scope_of(node).binds
+        if isinstance(statement.node, ast.Try):  # the rest of its body did not run either
+            names |= statement.scope.binds
         if node is statement.node:
             names |= statement.actions.stores & short_names(self.lab)
         place = Place(statement.unit, node.lineno)

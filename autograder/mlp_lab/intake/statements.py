@@ -3,17 +3,16 @@
 import ast
 import bisect
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 from ..checks.statements import definitions_made, is_stub
+from ..checks.steps import compile_node, one_import_each
 from .footprints import Actions, GlobalNames, actions_of, executed, scope_of
 from .magics import Parser
 from .places import Unit
-from .steps import compile_node
 
 MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 EXPORTED_CELL = re.compile(r"# In\[[ \d*]*\]:")
@@ -45,7 +44,7 @@ class Statement:
 
     @cached_property
     def code(self) -> bytes:
-        return compile_node(self.node, self.unit)
+        return compile_node(self.node, self.unit.filename)
 
     @cached_property
     def definitions(self) -> dict[str, ast.AST]:
@@ -57,26 +56,6 @@ class Statement:
         """The names to which it gives something more than a stub."""
         stubs = {name for name, node in self.definitions.items() if is_stub(node)}
         return (self.scope.binds | self.definitions.keys()) - stubs
-
-
-def is_sure_import(node: ast.stmt) -> bool:
-    if not isinstance(node, ast.Import | ast.ImportFrom):
-        return False
-    module = getattr(node, "module", None) or node.names[0].name
-    return module.partition(".")[0] in ("numpy", *sys.stdlib_module_names)
-
-
-def one_import_each(node: ast.stmt) -> list[ast.stmt]:
-    """Split `import a, b`, so that a missing `a` does not take `b` with it."""
-    if isinstance(node, ast.Try):  # there, too, the allowed imports must not wait on another
-        singles = [single for line in node.body for single in one_import_each(line)]
-        return [*filter(is_sure_import, singles[1:]), node]
-    if isinstance(node, ast.Import):
-        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
-    if isinstance(node, ast.ImportFrom):
-        singles = [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
-        return [ast.copy_location(single, node) for single in singles]
-    return [node]
 
 
 def first_line(node: ast.stmt) -> int:

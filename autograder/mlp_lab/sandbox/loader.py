@@ -8,12 +8,12 @@ import marshal
 import sys
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from ..checks.imports import ForbiddenImport, allowed
+from ..checks.imports import REFUSED, ForbiddenImport, allowed, import_library
 from ..checks.probe import TAP
 from ..intake.places import Unit
 from .protocol import CompiledStep, Failed, Load, Started, pack
@@ -103,12 +103,15 @@ class Loader:
         piece, self.step = self.load.steps[step], step
         try:
             TAP.reset(())
+            REFUSED.clear()
             code = marshal.loads(piece.code)
             result = eval(code, space)
             if code.co_flags & inspect.CO_COROUTINE:  # IPython allows `await` outside a function
                 import asyncio
 
                 asyncio.run(result)
+            if REFUSED and (caught := REFUSED[0].__traceback__):  # by the student's own `try`
+                self.failed(caught.tb_lineno, REFUSED[0])
         except BaseException as error:
             self.step = step
             self.failed(0)
@@ -124,8 +127,9 @@ class Loader:
             return self.load.saved_errors.get(cell) == name
         return self.load.saved_errors.get(cell) == name or not isinstance(error, OF_THE_SANDBOX)
 
-    def failed(self, line: int) -> None:
-        error = sys.exc_info()[1]
+    def failed(self, line: int, error: BaseException | None = None) -> None:
+        error = error or sys.exc_info()[1]
+        REFUSED.clear()
         if self.loading:
             self.send(pack(Failed(self.step, line, type(error).__name__, str(error)[:300])))
 
@@ -155,11 +159,7 @@ class Loader:
             return type("Package", (), {item: self.submodule(item) for item in fromlist or ()})
         if self.is_own(parts[-1]) and (self.is_own(parts[0]) or self.is_moved(parts[0], fromlist)):
             return self.module(parts[-1] if fromlist else parts[0])
-        members = [f"scipy.{item}" for item in fromlist or () if name == "scipy" and item != "*"]
-        for wanted in (name, *members):
-            if not allowed(wanted, self.load.imports):
-                raise ForbiddenImport(wanted)
-        return builtins.__import__(name, None, None, fromlist or ())
+        return import_library(name, fromlist, self.load.imports, self.import_)
 
     def is_moved(self, package: str, fromlist: Sequence[str] | None) -> bool:
         """As in `from lab1.maths import f`, once the files were handed in without their folder."""
@@ -168,18 +168,7 @@ class Loader:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if path is None and name in self.load.modules and self.title(name) == name:
             return ModuleSpec(name, self)  # type: ignore[arg-type]
-        if path is not None and not allowed(name, self.load.imports) and self.student_asks():
-            raise ForbiddenImport(name)
         return None
-
-    def student_asks(self) -> bool:
-        """A library may import what it needs. `scipy.stats` by attribute is the student's doing."""
-        frame: FrameType | None = sys._getframe(2)
-        while frame and frame.f_globals.get("__name__", "").startswith(("importlib", "_frozen")):
-            frame = frame.f_back
-        if frame and frame.f_globals.get("__name__") == "scipy":
-            frame = frame.f_back
-        return frame is not None and frame.f_builtins is self.builtins
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return self.module(spec.name)

@@ -58,6 +58,8 @@ class Session:
         """The keys of the steps that stopped a worker, and are left out of the next."""
         self.load_seconds, self.has_run = 0.0, False
         self.problems: dict[tuple[int, int], Problem] = {}
+        self.refused: dict[str, str] = {}
+        """For each name that a forbidden import left undefined, that import's error."""
         self.statuses: set[str] = set()
 
     @property
@@ -83,7 +85,11 @@ class Session:
 
     def note_failure(self, step: int, line: int, error: str, message: str) -> None:
         reason = printable(f"{error}: {message}")
-        if error in IMPORT_ERRORS:
+        scope = self.program.steps[step].statement.scope
+        lacking = sorted(scope.reads & self.refused.keys()) if error == "NameError" else []
+        if error in IMPORT_ERRORS or lacking:
+            reason = self.refused[lacking[0]] if lacking else reason
+            self.refused |= dict.fromkeys(scope.binds, reason)
             ruled = say("{reason} ({rule})", reason=reason, rule=import_rule(self.lab))
             self.note(step, line, ruled, "forbidden-import")
         else:

@@ -1,16 +1,35 @@
-"""Compile one top-level statement, so that what fails in it takes as little as it can with it."""
+"""Compile a top-level statement so that a failure in it, such as an import, loses little else."""
 
 import __future__
 
 import ast
 import copy
 import marshal
+import sys
 import warnings
-
-from .places import Unit
 
 # Annotations stay unevaluated, so one that names a missing import costs nothing.
 FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+
+
+def is_sure_import(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return False
+    module = getattr(node, "module", None) or node.names[0].name
+    return module.partition(".")[0] in ("numpy", *sys.stdlib_module_names)
+
+
+def one_import_each(node: ast.stmt) -> list[ast.stmt]:
+    """Split `import a, b`, so that a missing `a` does not take `b` with it."""
+    if isinstance(node, ast.Try):  # there, too, the allowed imports must not wait on another
+        singles = [single for line in node.body for single in one_import_each(line)]
+        return [*filter(is_sure_import, singles[1:]), node]
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
+    if isinstance(node, ast.ImportFrom):
+        singles = [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
+        return [ast.copy_location(single, node) for single in singles]
+    return [node]
 
 
 def guarded(node: ast.stmt) -> ast.Try:
@@ -54,8 +73,8 @@ def sturdy(node: ast.stmt, in_class: bool = False) -> ast.stmt:
     return guarded(node) if in_class else node
 
 
-def compile_node(node: ast.stmt, unit: Unit) -> bytes:
+def compile_node(node: ast.stmt, filename: str) -> bytes:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         module = ast.Module([sturdy(node)], [])
-        return marshal.dumps(compile(module, unit.filename, "exec", FLAGS, dont_inherit=True))
+        return marshal.dumps(compile(module, filename, "exec", FLAGS, dont_inherit=True))

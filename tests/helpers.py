@@ -38,6 +38,13 @@ def with_few_cases(name):
     return replace(lab, questions=questions)
 
 
+def with_reference_in(folder):
+    """The quick lab, with its reference in a folder that is closed to other users."""
+    lab, name = with_few_cases("naive-mlp"), "solution/naive_mlp.py"
+    write(folder / "closed", {name: lab.solution}).chmod(0o700)
+    return replace(lab, files=lab.files | {name: folder / "closed" / name})
+
+
 def naive(**edits):
     return edited(RIGHT, edits)
 

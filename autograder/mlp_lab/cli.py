@@ -3,11 +3,13 @@
 import io
 import os
 import shlex
+import shutil
+import subprocess
 import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -39,16 +41,53 @@ trust_option = click.option(
     is_flag=True,
     help="Where Landlock is missing, run the code unconfined, with access to all your files.",
 )
+container_option = click.option(
+    "--container",
+    type=click.Choice(["docker", "podman"]),
+    help="Grade in a container with no network, as a Mac or Windows must.",
+)
 
 
 def confinement(trusted: bool) -> "Confinement":
-    from .sandbox.confine import NO_LANDLOCK, Confinement, has_landlock
+    from .sandbox.confine import Confinement, has_landlock
 
     if has_landlock():
         return Confinement.LANDLOCK
+    if os.environ.get("MLP_LAB_IN_CONTAINER") and os.geteuid() == 0:
+        return Confinement.OTHER_USER
     if trusted:
         return Confinement.NONE
-    raise click.ClickException(NO_LANDLOCK)
+    raise cannot_confine(
+        "Or use Gradescope or WSL 2, or pass --trust-code for code that may have all your files."
+    )
+
+
+def cannot_confine(other_ways: str) -> click.ClickException:
+    """Return the refusal, which gives the command that was typed, to run in a container."""
+    engine = "podman" if shutil.which("podman") else "docker"
+    join = shlex.join if os.name == "posix" else subprocess.list2cmdline
+    return click.ClickException(
+        "This machine cannot confine students' code: that needs Linux with Landlock.\n"
+        "With Docker or Podman started, this runs it in a container with no network:\n\n"
+        f"    {join([*sys.argv, '--container', engine])}\n\n{other_ways}"
+    )
+
+
+def in_container(engine: str) -> NoReturn:
+    """Run the current command in a container, and exit as it does."""
+    from .build import image
+
+    context = click.get_current_context()
+    given = context.params | {"container": None}
+    imports = lab_of_course(given["lab"] or "naive-mlp", given["course"])[0].imports
+    if given["lab"] and given["lab"] not in LABS:
+        given["lab"] = Path(given["lab"])
+    words: list[str | Path] = [str(context.command.name)]
+    for parameter in context.command.params:
+        if value := given[parameter.name or ""]:
+            words += parameter.opts[:1] if isinstance(parameter, click.Option) else []
+            words += [] if value is True else [value if isinstance(value, Path) else str(value)]
+    raise SystemExit(image.run(engine, words, imports, given.get("out")))
 
 
 def lab_of_course(name: str, path: Path | None) -> tuple["Lab", "Course"]:
@@ -61,8 +100,6 @@ def lab_of_course(name: str, path: Path | None) -> tuple["Lab", "Course"]:
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        if os.name != "posix":
-            raise click.ClickException("mlp-lab needs Linux or macOS. On Windows, use WSL.")
         if isinstance(sys.stdout, io.TextIOWrapper):  # the terminal may lack a name's letters
             sys.stdout.reconfigure(errors="replace")
         try:
@@ -82,6 +119,10 @@ class Commands(click.Group):
 @click.version_option(package_name="mlp-lab")
 def main() -> None:
     """Build and grade the neural-network labs. For course staff only."""
+    if os.name != "posix" and not any(word.startswith("--container") for word in sys.argv):
+        if click.get_current_context().invoked_subcommand in ("check", "grade"):
+            raise cannot_confine("Or install mlp-lab in WSL 2.")
+        raise click.ClickException("This command needs Linux or macOS. On Windows, use WSL 2.")
     tune()
 
 
@@ -110,8 +151,18 @@ def demo(out: Path | None, lab: str, lang: str | None) -> None:
 @course_option
 @lang_option
 @trust_option
-def check(upload: Path, lab: str, course: Path | None, lang: str | None, trust_code: bool) -> None:
+@container_option
+def check(
+    upload: Path,
+    lab: str,
+    course: Path | None,
+    lang: str | None,
+    trust_code: bool,
+    container: str | None,
+) -> None:
     """Grade one file, folder or zip, and print its feedback, with the fixes that staff see."""
+    if container:
+        in_container(container)
     from .sandbox.client import Sandbox
 
     imports = lab_of_course(lab, course)[0].imports if course else ()
@@ -158,12 +209,14 @@ def check(upload: Path, lab: str, course: Path | None, lang: str | None, trust_c
     "--jobs", type=click.IntRange(1), help="Uploads graded at once.  [default: all cores]"
 )
 @trust_option
+@container_option
 def grade(
     source: Path | None,
     out: Path,
     platform: str | None,
     jobs: int | None,
     trust_code: bool,
+    container: str | None,
     **remembered: Any,
 ) -> None:
     """Grade a class into a folder, beside the students who are already there.
@@ -173,6 +226,8 @@ def grade(
     With no CLASS, this applies overrides.csv and the course file to the stored grades.
     The folder remembers its lab, course file, export, column and languages.
     """
+    if container:
+        in_container(container)
     from .classroom.run import Class, grade_into
     from .classroom.settings import Options
 

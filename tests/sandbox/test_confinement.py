@@ -5,12 +5,30 @@ import py_compile
 import resource
 import socket
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import pytest
-from helpers import BIN, RIGHT, ROOT, WITHOUT_LANDLOCK, gradebook, lost, run, starting, write
+from helpers import (
+    BIN,
+    RIGHT,
+    ROOT,
+    WITHOUT_LANDLOCK,
+    gradebook,
+    lost,
+    run,
+    starting,
+    with_reference_in,
+    write,
+)
+from mlp_lab.classroom.pool import grade_all
+from mlp_lab.intake.files import Entry
+from mlp_lab.lab.loading import load
 from mlp_lab.lab.paths import PACKAGE
+from mlp_lab.sandbox import client
 from mlp_lab.sandbox.client import Sandbox
-from mlp_lab.sandbox.confine import Confinement
+from mlp_lab.sandbox.confine import Confinement, NotConfined
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change user")
 FILES = {
@@ -72,7 +90,8 @@ def test_landlock(grade, uploads, unconfined, act):
 
 
 @as_root
-def test_another_user_id(grade, uploads):
+def test_another_user_id(grade, uploads, tmp_path):
+    grade = partial(grade, lab=with_reference_in(tmp_path))
     with closing(Sandbox(Confinement.OTHER_USER)) as sandbox:
         totals = {act: grade(uploads[act], sandbox=sandbox).total for act in ANYWHERE}
         late_imports = starting("sigmoid", "import statistics, numpy.polynomial; open('a', 'w')")
@@ -122,5 +141,21 @@ def test_without_landlock_only_trusted_code_runs(tmp_path):
     for refused in (["check", "class/a.py"], ["grade", "class", "--out", "out"]):
         message = mlp_lab(*refused, ok=False)
         assert all(way in message for way in ("Gradescope", "Docker", "WSL", "--trust-code"))
+        assert f"mlp-lab {' '.join(refused)} --container " in message
     assert "Total: 100 / 100" in mlp_lab("check", "class/a.py", "--trust-code")
     assert "report.html" in mlp_lab("demo")
+
+
+def test_nothing_is_graded_where_confined_code_could_read_the_reference(grade):
+    lab = load("naive-mlp")
+    exposed = replace(lab, files=lab.files | {"solution/naive_mlp.py": Path(os.__file__)})
+    with pytest.raises(NotConfined, match="can read the reference"):
+        grade(RIGHT, exposed)
+
+
+def test_no_class_is_graded_where_confined_code_cannot_read_numpy(tmp_path, monkeypatch):
+    """As under WSL, where Landlock ignores what it was told to allow on a Windows drive."""
+    monkeypatch.setattr(client, "installed", lambda imports: [])
+    upload = [Entry("", write(tmp_path, {"a.py": RIGHT}))]
+    with pytest.raises(NotConfined, match="cannot read NumPy"):
+        [*grade_all(load("naive-mlp"), [upload], Confinement.LANDLOCK)]

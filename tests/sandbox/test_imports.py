@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from helpers import ROOT, lost, with_few_cases, words, write
+from helpers import ROOT, lost, with_reference_in, words, write
 from mlp_lab.grading.grading import grade
 from mlp_lab.intake.files import Entry
 from mlp_lab.sandbox.client import Sandbox
@@ -30,11 +30,11 @@ as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change use
 )
 @pytest.mark.parametrize("package", ["pandas", pytest.param("sklearn", marks=pytest.mark.slow)])
 def test_an_extra_package(tmp_path, confinement, package):
-    lab = replace(with_few_cases("naive-mlp"), imports=(package,))
+    lab = replace(with_reference_in(tmp_path), imports=(package,))
     with closing(Sandbox(confinement, lab.imports)) as sandbox:
 
         def graded(source):
-            folder = write(tmp_path, {MAIN: source})
+            folder = write(tmp_path / "upload", {MAIN: source})
             return grade([Entry("", folder)], lab, sandbox, search=False)
 
         result = graded(USES[package] + RIGHT.replace("1.0 / (", "ONE / ("))
@@ -49,3 +49,9 @@ def test_an_extra_package(tmp_path, confinement, package):
 
 def test_the_grader_is_never_among_them():
     assert installed(["mlp_lab", "no_such_package"]) == installed([])
+
+
+def test_the_parts_of_numpy_that_load_late_work(tmp_path, sandbox):
+    uses = "import numpy.testing, scipy.special; np.testing.assert_equal(scipy.special.gamma(1), 1)"
+    folder = write(tmp_path / "upload", {MAIN: starting("sigmoid", uses)})
+    assert grade([Entry("", folder)], with_reference_in(tmp_path), sandbox).total == 100

@@ -3,7 +3,6 @@
 import json
 import tempfile
 import zipfile
-from importlib.metadata import packages_distributions
 from pathlib import Path
 
 from otter.generate import main as otter_generate
@@ -18,11 +17,13 @@ from ..lab.paths import PACKAGE
 from ..otter.container import PLUGIN, SUPPORT_FOLDER
 from ..otter.results import gradescope
 from .archive import files_under, zipped
+from .image import requirements_for
 
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt")
 
 
 def generated(lab: Lab, course: Course, settings: dict[str, object]) -> dict[str, bytes]:
+    """Return the files of the zip that Otter's generator writes."""
     config = {
         "show_hidden": True,
         "force_public_test_summary": False,
@@ -45,15 +46,8 @@ def generated(lab: Lab, course: Course, settings: dict[str, object]) -> dict[str
             return {member: archive.read(member) for member in sorted(archive.namelist())}
 
 
-def extra_requirements(lab: Lab) -> str:
-    """Unpinned, since the version that is installed here may not suit Gradescope's Python."""
-    providers = packages_distributions() if lab.imports else {}
-    packages = {name for module in lab.imports for name in providers.get(module.split(".")[0], ())}
-    return "".join(f"{package}\n" for package in sorted(packages))
-
-
 def results_of_a_fault(lab: Lab, languages: list[str], practice: bool) -> bytes:
-    """What stays if the grader dies, and so before the student's language is known."""
+    """Return the results that stay if the grader dies, in each language: none is known yet."""
     fault = faulted(lab, "The grader ended before it wrote any result.")
     notes = []
     for language in languages:
@@ -65,10 +59,10 @@ def results_of_a_fault(lab: Lab, languages: list[str], practice: bool) -> bytes:
 
 
 def autograder_zip(lab: Lab, course: Course, lang: str | None, practice: bool) -> bytes:
-    """`lab` has the course's settings. With no `lang`, each student has that of their handout."""
+    """Return the zip. With no `lang`, each student's feedback is in that of their handout."""
     files = generated(lab, course, {"lab": lab.folder.name, "lang": lang, "practice": practice})
     files |= {name: (PACKAGE / "build/gradescope" / name).read_bytes() for name in SCRIPTS}
-    if extra := extra_requirements(lab):
+    if extra := requirements_for(lab.imports):
         files["requirements.extra.txt"] = extra.encode()
     unused = tuple(
         f"mlp_lab/{name}/" for name in ("content", "build", "authoring", "classroom", "platforms")

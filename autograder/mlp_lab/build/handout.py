@@ -10,7 +10,7 @@ from ..lab import catalogue
 from ..lab.lab import Lab
 from ..lab.paths import PACKAGE, STUDENT
 from .archive import zipped
-from .autograder import extra_requirements
+from .image import requirements_for
 from .messages import in_python
 from .notebook import guide, notebook
 from .skeleton import script
@@ -81,7 +81,7 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
     texts = {
         "README.md": readme(lab),
         "GUIDE.md": guide(lab),
-        "requirements.txt": requirements + extra_requirements(lab),
+        "requirements.txt": requirements + requirements_for(lab.imports),
         f"{lab.module}.ipynb": notebook(lab),
         f"{lab.module}.py": script(lab),
         "test_my_work.py": in_code(pytest_file, _),

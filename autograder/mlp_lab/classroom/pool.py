@@ -17,7 +17,7 @@ from ..grading.grading import grade
 from ..intake.files import Entry, Refused, read
 from ..lab.lab import Lab
 from ..sandbox.client import Sandbox
-from ..sandbox.confine import Confinement, die_with_parent
+from ..sandbox.confine import Confinement, NotConfined, die_with_parent
 from .pages.writing import add_writing
 
 # Every limit on a student's code is met long before; this is for a grader that hangs.
@@ -79,7 +79,8 @@ def grade_all(
                 if not running:
                     return
                 for done in wait(running, return_when=FIRST_COMPLETED).done:
-                    error = done.exception()
+                    if isinstance(error := done.exception(), NotConfined):
+                        raise error
                     yield running.pop(done), faulted(lab, repr(error)) if error else done.result()
                     progress.update()
     finally:

@@ -17,6 +17,7 @@ from ..repair.clocks import Clocks
 from ..repair.evidence import Evidence, borne_out
 from ..repair.suspects import definitions_in
 from ..sandbox.client import Sandbox
+from ..sandbox.confine import NotConfined
 from ..sandbox.protocol import StandIns
 from ..sandbox.running import run
 from ..sandbox.session import Session
@@ -31,7 +32,7 @@ from .scoring import run_tests
 def grade(
     entries: Iterable[Entry], lab: Lab, sandbox: Sandbox, public: bool = False, search: bool = True
 ) -> Grade:
-    """With `public`, run the self-checks first. This raises nothing: a fault is a status."""
+    """With `public`, run the self-checks first. A fault of the grader is a status."""
     try:
         program, clocks = take_in(entries, lab), Clocks(sandbox)
         searches = clocks if search else None
@@ -43,6 +44,8 @@ def grade(
         return result
     except Refused as refusal:
         return ungraded(lab, refusal.status, *refusal.reasons)
+    except NotConfined:  # no upload can be graded here
+        raise
     except Exception:
         return faulted(lab, traceback.format_exc())
 

@@ -15,13 +15,17 @@ from ..lab import course as courses
 from ..lab.catalogue import activate
 from ..lab.loading import load
 from ..sandbox.client import Sandbox
-from ..sandbox.confine import NO_LANDLOCK, Confinement, has_landlock
+from ..sandbox.confine import Confinement, has_landlock
 from . import results
 from .deadline import days_late
 
 PLUGIN = "mlp_lab.otter.plugin.Plugin"
 SUPPORT_FOLDER = "mlp_lab_grader"
 """The zip's `files/` holds only this, which holds the package, the lab and the course file."""
+NO_LANDLOCK = (
+    "This machine cannot confine students' code: that needs Linux with Landlock, and libseccomp. "
+    "Use Gradescope, `otter grade`, or `mlp-lab grade --container docker`."
+)
 
 
 class Autograder:
@@ -36,7 +40,7 @@ class Autograder:
         self.lab = self.course.applied_to(lab)
 
     def grade(self, entries: list[Entry], fallback: Confinement | None) -> Grade:
-        """`fallback` is the confinement to use without Landlock, if any will do."""
+        """Grade the upload. Without Landlock, confine it by `fallback`, or report a fault."""
         confinement = Confinement.LANDLOCK if has_landlock() else fallback
         if confinement is None:
             return faulted(self.lab, NO_LANDLOCK)
@@ -47,7 +51,7 @@ class Autograder:
             return faulted(self.lab, traceback.format_exc())
 
     def otter_results(self, grade: Grade) -> bytes:
-        """The zip's own test files give the scores. This also sets the student's language."""
+        """Return Otter's results, from the zip's own test files, and set the student's language."""
         activate(self.settings["lang"] or grade.language or "en", self.lab)
         files = run_tests(self.lab, grade, self.tests)
         grade.marks = [mark for mark in grade.marks if mark.id not in self.lab.given]

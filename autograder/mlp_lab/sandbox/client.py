@@ -19,9 +19,9 @@ from typing import Any
 import psutil
 
 from ..checks.language import Message, say
-from .confine import MEMORY_MB, Confinement
+from .confine import MEMORY_MB, Confinement, NotConfined
 from .libraries import installed
-from .protocol import REPLY, Confined, pack
+from .protocol import REPLY
 from .scratch import MOST_SCRATCH_FILES, MOST_SCRATCH_MB, is_overfull
 
 TICK = 0.05
@@ -34,6 +34,10 @@ MOST_REPLY_BYTES = 2_000_000
 WALL_FACTOR = 30
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 INHERITED = ("LD_LIBRARY_PATH", "TMPDIR", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+NUMPY_IS_CLOSED = (
+    "Confined code cannot read NumPy, so right work would lose points. Under WSL, install mlp-lab "
+    "in your Linux home, not under /mnt."
+)
 
 
 class Stopped(Exception):
@@ -74,8 +78,19 @@ class Sandbox:
                 start_new_session=True,  # so that it outlives Ctrl-C, and cleans up
             )
 
-    def ask(self, *channels: int, libraries: Collection[str] = ()) -> tuple[int, float]:
-        socket.send_fds(self.control, [" ".join(libraries).encode() or b" "], channels)
+    def start_worker(self, channel: socket.socket, message: list[str]) -> int:
+        """Return the process id of a new worker at the other end of `channel`."""
+        socket.send_fds(self.control, [json.dumps(message).encode()], [channel.fileno()])
+        return self.reply()[0]
+
+    def stop_worker(self) -> int:
+        """Return the worker's exit code, and add its processor time to `cpu_seconds`."""
+        self.control.sendall(b".")
+        exit_code, seconds = self.reply()
+        self.cpu_seconds += seconds
+        return exit_code
+
+    def reply(self) -> tuple[int, float]:
         reply = self.control.recv(REPLY.size, socket.MSG_WAITALL)
         if len(reply) < REPLY.size:
             raise RuntimeError("the sandbox's zygote has ended")
@@ -89,23 +104,32 @@ class Sandbox:
 class Worker:
     """One confined process. Its time is its CPU time, plus the time that it sits idle."""
 
-    def __init__(self, sandbox: Sandbox, libraries: Collection[str] = ()) -> None:
-        """`libraries` are imported before it starts, in nobody's time."""
+    def __init__(self, sandbox: Sandbox, libraries: Collection[str], reference: Path) -> None:
+        """Import `libraries`, in nobody's time. Raise `NotConfined` unless the process proves
+        that it can read NumPy and cannot read `reference`."""
         self.sandbox, self.buffer = sandbox, bytearray()
         self.channel, theirs = socket.socketpair()
         with theirs:
-            pid = sandbox.ask(theirs.fileno(), libraries=libraries)[0]
+            pid = sandbox.start_worker(theirs, [str(reference), *libraries])
         self.exit_code: int | None = None
-        if json.loads(self.channel.recv(100) or "null") != pack(Confined()):
-            self.close()
-            raise RuntimeError("the student's process could not be confined")
+        match json.loads(self.channel.recv(100) or "null"):
+            case [True, True] if sandbox.confinement is not Confinement.NONE:
+                self.refuse(f"Confined code can read the reference, {reference}. Move the lab.")
+            case [False, _]:
+                self.refuse(NUMPY_IS_CLOSED)
+            case None:
+                self.refuse("The process that runs students' code could not be confined.")
         self.process = psutil.Process(pid)
         self.used = 0.0
         self.measured = self.watched = time.monotonic()
         self.allow(1)
 
+    def refuse(self, reason: str) -> None:
+        self.close()
+        raise NotConfined(reason)
+
     def measure(self) -> float:
-        """The CPU time used since the last measure."""
+        """Return the processor time used since the last call."""
         times, before = self.process.cpu_times(), self.used
         self.used, self.measured = times.user + times.system, time.monotonic()
         return self.used - before
@@ -124,6 +148,7 @@ class Worker:
         return is_sleeping and (used == 0 or self.process.num_threads() == 1)
 
     def watch(self) -> None:
+        """Raise `Stopped` if the process has passed a limit. It is looked at once a tick."""
         now = time.monotonic()
         if now - self.watched < TICK:
             return
@@ -162,6 +187,7 @@ class Worker:
             raise self.ended() from None
 
     def receive(self) -> Any:
+        """Return the next reply, which may be forged, or raise `Stopped`."""
         while b"\n" not in self.buffer:
             if select.select([self.channel], [], [], TICK)[0]:
                 try:
@@ -186,6 +212,7 @@ class Worker:
         return Stopped(say("Your code gave a result that was too large or could not be read."))
 
     def ended(self) -> Stopped:
+        """Return why the process ended by itself."""
         self.close()
         if self.exit_code is not None and self.exit_code < 0:
             cause = signal.strsignal(-self.exit_code)
@@ -197,6 +224,5 @@ class Worker:
 
     def close(self) -> None:
         if self.exit_code is None:
-            self.exit_code, seconds = self.sandbox.ask()
-            self.sandbox.cpu_seconds += seconds
+            self.exit_code = self.sandbox.stop_worker()
             self.channel.close()

@@ -22,14 +22,6 @@ NOBODY = 65534
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
 
-NO_LANDLOCK = """\
-This machine cannot confine students' code: that needs Linux with Landlock, and libseccomp.
-Ways out:
-  - upload the autograder.zip of `mlp-lab build` to Gradescope;
-  - give that zip to `otter grade`, with Docker;
-  - on Windows, use an up-to-date WSL 2;
-  - for code that you trust with all your files, pass --trust-code to `grade` or `check`."""
-
 # Not among them: the network, processes, signals, ptrace, and changes to modes, owners or limits.
 SYSCALLS = """
     access arch_prctl brk chdir clock_getres clock_gettime clock_nanosleep close dup dup2 dup3
@@ -51,6 +43,10 @@ class Confinement(str, Enum):
     NONE = "none"
 
 
+class NotConfined(OSError):
+    """This machine cannot run students' code safely and fairly. It is never a student's fault."""
+
+
 def has_landlock() -> bool:
     try:
         import landlock
@@ -67,7 +63,7 @@ def die_with_parent() -> None:
 
 
 def readable(libraries: list[Path]) -> Iterator[tuple[str | Path, bool]]:
-    """Each path, and whether it is a folder. One by one: a folder above may hold the grader too."""
+    """Yield each path that may be read, and whether it is a folder. None holds the grader."""
     for entry in os.scandir(Path(os.__file__).parent):
         if "-packages" not in entry.name:
             yield entry.path, entry.is_dir()
@@ -83,6 +79,7 @@ def readable(libraries: list[Path]) -> Iterator[tuple[str | Path, bool]]:
 
 
 def file_rules(scratch: Path, libraries: list[Path], *files: Path) -> Any:
+    """Return Landlock's rules: read Python, `libraries` and `files`, and write in `scratch`."""
     from landlock import FSAccess, Ruleset
 
     rules, whole_folder = Ruleset(), FSAccess.READ_FILE | FSAccess.READ_DIR
@@ -97,6 +94,7 @@ def file_rules(scratch: Path, libraries: list[Path], *files: Path) -> Any:
 
 
 def syscall_rules() -> Any:
+    """Return seccomp's rules: any system call that they do not allow fails."""
     import fcntl
     import termios
 
@@ -124,7 +122,7 @@ def syscall_rules() -> Any:
 
 
 def become_nobody(scratch: Path) -> None:
-    """Python may be in a folder that only root can enter, so reach it through open handles."""
+    """Change user. Python may be in a folder closed to that user, so reach it by open handles."""
     homes = filter(os.path.isdir, sys.path)
     handles = {home: f"/proc/self/fd/{os.open(home, os.O_RDONLY)}" for home in homes}
     os.chown(scratch, NOBODY, NOBODY)

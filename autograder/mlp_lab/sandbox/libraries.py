@@ -1,22 +1,17 @@
-"""The installed packages that a worker can import, and their loading ahead of it in the zygote."""
+"""Which installed packages a worker can see."""
 
-import importlib
 import importlib.util
 import re
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
-from types import ModuleType
 from typing import Any
-
-UFUNCS = "scipy.special._ufuncs"
-"""Enough for `expit`, and ten times quicker to import than the rest of `scipy.special`."""
 
 
 def installed(imports: Collection[str]) -> list[Path]:
-    """The files and folders of NumPy and SciPy, and of `imports` with all that they require."""
+    """Return the files and folders of NumPy, SciPy, `imports` and all that those require."""
     paths = []
     for name in ("numpy", "scipy"):
         spec = importlib.util.find_spec(name)
@@ -57,15 +52,14 @@ class Finder(PathFinder):
     names: set[str] = set()
 
     @classmethod
-    def find_spec(
-        cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
+    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         top = name.partition(".")[0]
         is_seen = top in cls.names or top in sys.stdlib_module_names or top.startswith("_sysconfig")
         return super().find_spec(name, path, target) if is_seen else None
 
 
 def restrict_to(paths: list[Path]) -> None:
+    """Hide every other installed package from this process."""
     standard = Path(importlib.__file__).parents[1]
     extensions = [path for path in sys.path if Path(path).name == "lib-dynload"]
     sys.path[:] = [str(standard), *extensions, *dict.fromkeys(str(path.parent) for path in paths)]
@@ -73,28 +67,11 @@ def restrict_to(paths: list[Path]) -> None:
     sys.meta_path[sys.meta_path.index(PathFinder)] = Finder
 
 
-def begin_special() -> None:
-    """Import `scipy.special` with only its compiled functions. The rest comes when asked for."""
-    spec = importlib.util.find_spec("scipy.special")
-    assert spec and spec.loader
-    special, loader = importlib.util.module_from_spec(spec), spec.loader
-
-    def finish(name: str) -> Any:
-        del special.__getattr__
-        loader.exec_module(special)
-        return getattr(special, name)
-
-    sys.modules[spec.name] = vars(sys.modules["scipy"])["special"] = special
-    try:
-        vars(special).update(expit=importlib.import_module(UFUNCS).expit, __getattr__=finish)
-    except (ImportError, AttributeError):  # a SciPy that is laid out otherwise
-        loader.exec_module(special)
-
-
-def preload(name: str) -> None:
-    """Once here, and not in each worker at the student's expense."""
-    if name == UFUNCS and "scipy.special" not in sys.modules:
-        begin_special()
-    elif name != UFUNCS:
-        with suppress(ImportError):  # the student's own import then says what is missing
-            getattr(importlib.import_module(name), "__all__", None)
+def defer_numpy_tools() -> None:
+    """Load these when they are first used. SciPy imports them all, which doubles its own time."""
+    for name in ("f2py", "testing"):
+        if (spec := importlib.util.find_spec(f"numpy.{name}")) and spec.loader:
+            spec.loader = importlib.util.LazyLoader(spec.loader)
+            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(sys.modules["numpy"], name, module)

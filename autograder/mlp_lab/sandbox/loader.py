@@ -16,7 +16,7 @@ import numpy as np
 from ..checks.imports import REFUSED, ForbiddenImport, allowed, import_library
 from ..checks.probe import TAP
 from ..intake.places import Unit
-from .protocol import CompiledStep, Failed, Load, Started, pack
+from .protocol import CompiledStep, Load
 from .standins import Binder
 
 MAIN = "__main__"
@@ -99,7 +99,7 @@ class Loader:
 
     def execute(self, step: int, space: dict[str, Any]) -> None:
         if self.loading:
-            self.send(pack(Started(step)))
+            self.send(["started", step])
         piece, self.step = self.load.steps[step], step
         try:
             TAP.reset(())
@@ -131,7 +131,7 @@ class Loader:
         error = error or sys.exc_info()[1]
         REFUSED.clear()
         if self.loading:
-            self.send(pack(Failed(self.step, line, type(error).__name__, str(error)[:300])))
+            self.send(["failed", self.step, line, type(error).__name__, str(error)[:300]])
 
     def is_own(self, name: str) -> bool:
         package = name in self.load.packages and not allowed(name, self.load.imports)

@@ -2,7 +2,7 @@
 
 import struct
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..intake.places import Unit
 
@@ -35,7 +35,8 @@ class CompiledStep(NamedTuple):
 
 @dataclass
 class Load:
-    """Answered by `Started` before each step, `Failed` after one that fails, then `Loaded`."""
+    """The upload. The worker reports ["started", step] before each step, ["failed", step, line,
+    exception, message] after a failure, and ["loaded"] at the end."""
 
     steps: dict[int, CompiledStep]
     modules: list[str]
@@ -52,44 +53,3 @@ class Load:
     """Every name that the upload binds, with "*" if it imports names that it does not spell."""
     saved_errors: dict[Unit, str]
     """The exception that each cell raised when the student last ran it."""
-
-
-@dataclass
-class Confined:
-    """A worker's first words."""
-
-
-@dataclass
-class Started:
-    step: int
-
-
-@dataclass
-class Failed:
-    step: int
-    line: int
-    """That of the statement inside the step that failed, or 0 for the step itself."""
-    error: str
-    """The exception's type."""
-    message: str
-
-
-@dataclass
-class Loaded:
-    """Every step has been tried."""
-
-
-Report = Confined | Started | Failed | Loaded
-REPORTS = {kind.__name__: kind for kind in (Confined, Started, Failed, Loaded)}
-
-
-def pack(report: Report) -> dict[str, Any]:
-    return {"is": type(report).__name__, **vars(report)}
-
-
-def unpack(data: Any) -> Report | None:
-    """The data may be forged, so its fields may be of any type. None if it is no report."""
-    try:
-        return REPORTS[data["is"]](**{key: data[key] for key in data if key != "is"})
-    except (KeyError, TypeError):
-        return None

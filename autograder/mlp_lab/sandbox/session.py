@@ -1,6 +1,5 @@
 """Run one upload's parts in the sandbox, and start afresh whenever a process is lost."""
 
-import re
 import textwrap
 from functools import cache
 
@@ -12,8 +11,7 @@ from ..intake.program import Problem, Program
 from ..lab.lab import Lab
 from ..lab.solution import definitions, text_of
 from .client import Sandbox, Stopped, Worker
-from .libraries import UFUNCS
-from .protocol import CompiledStep, Failed, Load, Loaded, StandIns, Started, unpack
+from .protocol import CompiledStep, Load, StandIns
 
 STATEMENT_SECONDS = 5
 BRIEF_SECONDS = 0.2
@@ -40,12 +38,9 @@ def import_rule(lab: Lab) -> Message:
 
 
 def libraries_of(program: Program, lab: Lab) -> list[str]:
-    """The allowed libraries that the upload names, of those that are slow to import."""
-    text = "\n".join(program.sources.values())
-    found = [name for name in lab.imports if name.partition(".")[0] in text]
-    if re.search(r"(?m)^[^#\n]*(from|import) scipy\b(?!\.special import expit[ \w]*$)", text):
-        return [*found, "scipy.special"]
-    return [*found, UFUNCS] if "from scipy" in text else found
+    """Return the allowed libraries that the upload imports. They are slow to import."""
+    imported = {name for document in program.documents for name in document.imports}
+    return [name for name in ("scipy.special", *lab.imports) if name.partition(".")[0] in imported]
 
 
 class Session:
@@ -54,6 +49,7 @@ class Session:
         self.worker: Worker | None = None
         self.stand_ins = StandIns()
         self.libraries = libraries_of(program, lab)
+        self.reference = lab.files[f"solution/{lab.module}.py"]
         self.hung: set[tuple[Unit, int, frozenset[str]]] = set()
         """The keys of the steps that stopped a worker, and are left out of the next."""
         self.load_seconds, self.has_run = 0.0, False
@@ -118,9 +114,9 @@ class Session:
         )
 
     def loaded(self) -> Worker:
-        """A worker with the upload in it."""
+        """Return a worker with the upload in it."""
         while self.worker is None:
-            self.worker = Worker(self.sandbox, self.libraries)
+            self.worker = Worker(self.sandbox, self.libraries, self.reference)
             self.load(self.worker)
         return self.worker
 
@@ -131,21 +127,22 @@ class Session:
         return STATEMENT_SECONDS if self.program.steps[step].is_needed else BRIEF_SECONDS
 
     def load(self, worker: Worker) -> None:
+        """Run the upload's steps. If one stops the worker, it joins `hung`."""
         request = self.request()
-        step, started = next(iter(request.steps), None), set()
+        step, waiting = next(iter(request.steps), None), {*request.steps}
         worker.send(request)
         try:
-            while (report := unpack(worker.receive())) != Loaded():
+            while (report := worker.receive()) != ["loaded"]:
                 match report:
-                    case Started(int(number)) if number in request.steps and number not in started:
+                    case ["started", int(number)] if number in waiting:
                         self.load_seconds += worker.spent
-                        started.add(step := number)
+                        waiting.remove(step := number)
                         worker.allow(self.seconds_for(step))
                         if worker.used > 2 * LOAD_SECONDS:
                             self.load_seconds += worker.used
                             raise Stopped(say("The file takes too long to load."), "timed_out")
-                    case Failed(int(number), int(line), str(error), str(text)) if number in started:
-                        self.note_failure(number, line, error, text)
+                    case ["failed", int(n), int(line), str(error), str(text)] if n in request.steps:
+                        self.note_failure(n, line, error, text)
                     case _:
                         raise worker.garbled()
             self.load_seconds += worker.spent

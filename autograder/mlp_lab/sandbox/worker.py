@@ -6,21 +6,29 @@ import pickle
 import random
 import sys
 import warnings
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..checks.probe import TERMINAL
-from .protocol import Confined, Load, Loaded, pack
 from .trials import Bench
 
 
-def serve(channel: int) -> None:
+def can_read(path: str | Path) -> bool:
+    try:
+        Path(path).open("rb").close()
+    except OSError:
+        return False
+    return True
+
+
+def serve(channel: int, reference: str) -> None:
+    """Report whether NumPy and the reference can be read, then answer requests for ever."""
     requests, replies = os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb")
-    dumps = json.JSONEncoder().encode
 
     def send(message: Any) -> None:
-        replies.write(dumps(message).encode() + b"\n")
+        replies.write(json.dumps(message).encode() + b"\n")
         replies.flush()
 
     sys.stdout = sys.stderr = sys.__stdout__ = sys.__stderr__ = TERMINAL  # type: ignore[misc, assignment]
@@ -30,10 +38,9 @@ def serve(channel: int) -> None:
     np.random.seed(0)
     # Even an unseeded default_rng() must give the same grade on every run.
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
-    send(pack(Confined()))
-    load: Load = pickle.load(requests)
-    bench = Bench(load, send)
-    send(pack(Loaded()))
+    send([can_read(Path(np.__path__[0], "__init__.py")), can_read(reference)])
+    bench = Bench(pickle.load(requests), send)
+    send(["loaded"])
     while True:
         for reply in pickle.load(requests).answer(bench):
             send(reply)

@@ -4,6 +4,8 @@ It never sees an upload or a stand-in: those go straight to the fork, over its o
 """
 
 import gc
+import importlib
+import json
 import os
 import signal
 import site
@@ -22,7 +24,8 @@ from .protocol import REPLY
 from .scratch import empty
 
 
-def fork(control: socket.socket, channel: int, confiner: Confiner) -> int:
+def fork(control: socket.socket, channel: int, confiner: Confiner, reference: str) -> int:
+    """Start a worker that talks over `channel`, and return its process id."""
     if pid := os.fork():
         os.setpgid(pid, pid)
         os.close(channel)
@@ -32,7 +35,7 @@ def fork(control: socket.socket, channel: int, confiner: Confiner) -> int:
         gc.enable()
         confiner.apply()
         os.dup2(0, 2)  # /dev/null: the terminal is not the student's to write on
-        worker.serve(channel)
+        worker.serve(channel, reference)
     except BaseException:
         traceback.print_exc()
     finally:
@@ -40,15 +43,17 @@ def fork(control: socket.socket, channel: int, confiner: Confiner) -> int:
 
 
 def serve(control: socket.socket, confiner: Confiner) -> None:
-    """A socket, with the libraries to load first, starts a worker. The next byte stops it."""
+    """Start a worker for each socket that the grader sends, and stop it at the next byte."""
     while True:
-        names, channels, _flags, _address = socket.recv_fds(control, 4096, 1)
+        message, channels, _flags, _address = socket.recv_fds(control, 2**16, 1)
         if not channels:  # the grader has ended
             return
-        for name in names.decode().split():
-            libraries.preload(name)
+        reference, *names = json.loads(message)
+        for name in names:  # once here, and not in each worker at the student's expense
+            with suppress(ImportError):  # the student's own import then says what is missing
+                importlib.import_module(name)
         gc.freeze()  # or a collection in the fork would copy every page
-        pid = fork(control, channels[0], confiner)
+        pid = fork(control, channels[0], confiner, reference)
         try:
             control.sendall(REPLY.pack(pid, 0))
             control.recv(1)
@@ -69,6 +74,8 @@ def main() -> None:
     try:
         confiner = Confiner(Confinement(kind), Path(scratch), paths)
         libraries.restrict_to(paths)
+        if confiner.kind is not Confinement.OTHER_USER:  # who may not reach their files later
+            libraries.defer_numpy_tools()
         site.setquit()  # exit() and quit(), which `python -S` leaves out
         with suppress(ConnectionError):
             serve(socket.socket(fileno=int(channel)), confiner)

@@ -1,0 +1,37 @@
+"""What `--container` asks of Docker or Podman, seen through a stand-in that records its calls."""
+
+import json
+import os
+import sys
+
+from helpers import RIGHT, mlp_lab, write
+
+ENGINE = f"""#!{sys.executable}
+import json, os, pathlib, sys
+words = sys.argv[1:]
+if words[0] == "build":
+    words += [str(p.relative_to(words[-1])) for p in pathlib.Path(words[-1]).rglob("*")]
+    words += pathlib.Path(sys.argv[-1], "requirements.txt").read_text().split()
+print(json.dumps(words), file=open(os.environ["CALLS"], "a"))
+sys.exit(words[0] == "image")
+"""
+
+
+def test_a_class_is_graded_with_no_network_and_only_the_paths_given(tmp_path):
+    files = {"bin/podman": ENGINE, "my class/a.py": RIGHT, "here/c.toml": 'imports = ["pandas"]'}
+    (write(tmp_path, files) / "bin/podman").chmod(0o755)
+    env = os.environ | {"PATH": str(tmp_path / "bin"), "CALLS": str(tmp_path / "calls")}
+    typed = ["grade", tmp_path / "my class", "--out", "out", "--course", "c.toml", "--jobs", "1"]
+    mlp_lab(*typed, "--container", "podman", cwd=tmp_path / "here", env=env)
+    _inspect, build, run, _chown = map(json.loads, (tmp_path / "calls").read_text().splitlines())
+    assert {"Dockerfile", "mlp_lab/content/solution/backprop.py", "pandas"} <= {*build}
+    assert "--network=none" in run
+    assert run[run.index(build[2]) + 1 :] == ["grade", "../my class", *typed[2:]]
+    shared = [word.split("=")[1].split(":")[0] for word in run if word.startswith("--volume")]
+    assert shared == [str(tmp_path / "here"), str(tmp_path / "my class")]
+
+
+def test_an_engine_that_is_not_installed_is_named(tmp_path):
+    write(tmp_path, {"a.py": RIGHT})
+    options = {"cwd": tmp_path, "env": os.environ | {"PATH": str(tmp_path)}, "ok": False}
+    assert "podman is not installed" in mlp_lab("check", "a.py", "--container", "podman", **options)

@@ -1,6 +1,6 @@
 """What the checks show about trusted code, run in this process."""
 
-from mlp_lab.authoring.key import outcomes_of
+from mlp_lab.authoring.cases import outcomes_of
 from mlp_lab.checks.naming import examine
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import edited

@@ -165,7 +165,7 @@ def check(
         in_container(container)
     from .sandbox.client import Sandbox
 
-    imports = lab_of_course(lab, course)[0].imports if course else ()
+    imports = lab_of_course(lab, course)[0].imports if course or lab not in LABS else ()
     # It starts while the rest loads.
     with closing(Sandbox(confinement(trust_code), imports)) as sandbox:
         from .grading.grading import grade

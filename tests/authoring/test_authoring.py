@@ -5,7 +5,7 @@ import re
 import pytest
 from helpers import ROOT, lost, mlp_lab, run, write
 from mlp_lab.authoring.audit import audit, catches
-from mlp_lab.authoring.markers import marker_slips
+from mlp_lab.authoring.markers import marker_errors
 from mlp_lab.authoring.new import STARTER, write_lab
 from mlp_lab.lab.errors import LabError
 from mlp_lab.lab.loading import KEY, load
@@ -29,7 +29,7 @@ def starter(tmp_path_factory):
 
 
 def test_a_new_lab_audits_builds_in_its_one_language_and_grades(starter, tmp_path):
-    assert "5 of 5 solutions" in mlp_lab("audit", "--lab", starter)
+    assert "7 of 7 solutions" in mlp_lab("audit", "--lab", starter)
     mlp_lab("build", "--lab", starter, "--out", tmp_path)
     assert sorted(p.name for p in tmp_path.glob("mine/*.zip")) == [
         "autograder.zip",
@@ -113,8 +113,8 @@ SLIPS = {
             ("solution/scaling.py", "std(axis=0)", "std(0)"),
         ],
         [
-            "solutions.yaml: one-mean: the edit does not fit",
-            "solutions.yaml: sample-deviation: the edit",
+            "solutions.yaml, line 16: one-mean: the edit does not fit",
+            "solutions.yaml, line 21: sample-deviation: the edit",
         ],
     ),
     "marker": (
@@ -165,7 +165,7 @@ def test_slips_are_all_listed_at_once(tmp_path, kind):
     ],
 )
 def test_a_marker_that_could_leak_an_answer_is_refused(begin, end):
-    assert [*marker_slips(f'def f():\n    """Doc."""\n    {begin}\n    return 1\n    {end}\n')]
+    assert [*marker_errors(f'def f():\n    """Doc."""\n    {begin}\n    return 1\n    {end}\n')]
 
 
 @pytest.mark.parametrize("lab", [*BUILT_IN.values(), STARTER])

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from handouts import LABS
-from mlp_lab.authoring.key import outcomes_of
+from mlp_lab.authoring.cases import outcomes_of
 from mlp_lab.checks.feedback import explain, failure_to_show
 from mlp_lab.checks.naming import examine
 from mlp_lab.lab.loading import load

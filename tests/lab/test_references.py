@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from helpers import ROOT
-from mlp_lab.authoring.key import execute, outcomes_of
+from mlp_lab.authoring.cases import execute, outcomes_of
 from mlp_lab.checks.compare import failures_in
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import edited

@@ -8,13 +8,19 @@ from mlp_lab import agrees, quiz
 from .properties import QUIZ_QUESTIONS, TASKS
 
 
-@agrees(output_layer, examples=[{"task": task, "m": m} for task in TASKS for m in (3, 10)])
+@agrees(
+    output_layer, examples=[{"task": task, "m": m} for task in TASKS for m in (3, 10)], secret=True
+)
 def suits_the_task(task: str, m: int) -> Any:
     """The units, the activation and the loss suit the task."""
     return output_layer(task, m)
 
 
-@agrees(output_layer, examples=[{"task": task, "m": m} for task, m in zip(TASKS, (1, 2, 2, 1))])
+@agrees(
+    output_layer,
+    examples=[{"task": task, "m": m} for task, m in zip(TASKS, (1, 2, 2, 1))],
+    secret=True,
+)
 def any_count(task: str, m: int) -> Any:
     """m may be any count that makes sense for the task."""
     return output_layer(task, m)

@@ -177,7 +177,11 @@ def any_criterion(net: MLP, X: np.ndarray, Y: np.ndarray, options: Inputs) -> An
     return losses, net.W, net.b
 
 
-DEFAULTS = [small(max_epochs=0), small(max_epochs=0, batch_size=2, target_loss=9.0), small()]
+DEFAULTS = [
+    small(max_epochs=0),
+    small(max_epochs=0, batch_size=2, target_loss=9.0, seed=1),
+    small(),
+]
 
 
 @agrees(MLP.fit, examples=DEFAULTS, tolerance=TOLERANCES, public=1)

@@ -1,20 +1,31 @@
-"""Grade a lab's own right and wrong solutions, and list those that do not get their due."""
+"""Grade a lab's own right and wrong solutions, and say why any does not get its due."""
 
+import copy
+import re
 import tempfile
+import textwrap
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tqdm import tqdm
 
+from ..checks import storing
+from ..checks.compare import how_wrong
+from ..checks.feedback import as_text
+from ..checks.imports import allowed
 from ..grading.grades import Grade
 from ..grading.grading import grade
 from ..intake.files import Entry
-from ..lab.lab import Lab
+from ..lab.lab import MOST_DATA_MB, Lab
+from ..lab.loading import KEY
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import Confinement
-from .variants import Variants
+from .markers import for_students
+from .variants import FILE, Variants
+
+ON_IMPORTS = 'To allow a package, name it in questions.py: IMPORTS = ["pandas"].'
 
 
 @dataclass
@@ -22,72 +33,126 @@ class Sample:
     name: str
     source: str
     total: float | None = None
-    """What it must earn, if it is not a mistake."""
-    mistake: str = ""
+    """What it must earn, unless one `definition` of it is wrong."""
     definition: str = ""
+    mistake: str = ""
+    is_sure: bool = False
+    """True if making the key showed that it gets its due, so that it need not be graded."""
 
 
 def samples(lab: Lab) -> Iterator[Sample]:
+    """Yield the right solutions, the skeleton, each stub among right code, and the mistakes."""
     variants = Variants(lab.files, lab.solution)
-    for name, source in variants.right.items():
-        yield Sample(f"right-{name}", source, lab.points)
-    yield Sample("skeleton", lab.skeleton(), 0)
-    for number, wrong in enumerate(variants.wrong):
-        yield Sample(f"{wrong.id}-{number}", wrong.source, None, wrong.id, wrong.definition)
+    yield Sample("The reference", lab.solution, total=lab.points)
+    for right in variants.right:
+        yield Sample(f"{FILE}, line {right.line}: {right.id}", right.source, total=lab.points)
+    yield Sample("The skeleton", lab.skeleton(), total=0)
+    for name in lab.graded_names:
+        source = lab.skeleton(keep=[other for other in lab.graded_names if other != name])
+        yield Sample(f"The reference with {name} left unwritten", source, definition=name)
+    sure = storing.loads(lab.files[KEY].read_bytes())["sure_ways"]
+    needed = {id for question in lab.questions for id in question.needs}
+    untried = {part.name for q in lab.questions if q.id in needed for part in q.parts}
+    for number, way in enumerate(variants.wrong):
+        is_sure = number in sure and way.definition not in untried  # grade one beside a stand-in
+        untried.discard(way.definition)
+        name = f"{FILE}, line {way.line}: {way.id} in {way.definition}"
+        yield Sample(name, way.source, definition=way.definition, mistake=way.id, is_sure=is_sure)
 
 
-def complaint(lab: Lab, sample: Sample, result: Grade) -> str | None:
-    usual = ["no_work"] if sample.total == 0 else []
-    if result.statuses != usual:
-        return f"has the status {result.status}\n{result.fault}".strip()
-    if not sample.mistake:
-        if result.total == sample.total:
-            return None
-        failed = [name for mark in result.marks for part in mark.parts for name in part.failed]
-        return f"earns {result.total:g}, not {sample.total:g}. It fails: {', '.join(failed)}"
+def causes(result: Grade, ids: list[str]) -> str:
+    """Return the feedback on the upload as a whole, and on the questions `ids`."""
+    parts = [part for mark in result.marks if mark.id in ids for part in mark.parts]
+    texts = [f"{part.name}: {as_text(part.blocks)}" for part in parts if part.blocks]
+    texts = [result.fault, as_text(result.notes), *texts]
+    if "forbidden-import" in result.diagnoses:
+        texts.append(ON_IMPORTS)
+    return textwrap.indent("".join(f"\n{text}\n" for text in texts if text), "    ")
+
+
+def complaint(lab: Lab, sample: Sample, result: Grade) -> str:
+    """Return what is wrong with a sample's grade, with its cause, or else ""."""
     lost = [mark.id for mark in result.marks if mark.score < mark.points]
-    own = [q.id for q in lab.questions for part in q.parts if part.short_name == sample.definition]
-    if len(lost) != 1 or own and lost != own:  # a given method has no question of its own
-        if not lost:
-            return f"in {sample.definition} loses no points. Add a check that it fails."
+    if set(result.statuses) - {"no_work"}:
+        return f"has the status {result.status}.{causes(result, lost)}"
+    if sample.total == 0 and result.total:
+        earners = [part.name for mark in result.marks for part in mark.parts if part.score]
+        return f"earns {result.total:g}: too much of {', '.join(earners)} is given, or unchecked."
+    if sample.total and lost:
+        return f"earns {result.total:g}, not {sample.total:g}.{causes(result, lost)}"
+    if not sample.definition:
+        return ""
+    if not lost:
+        return "loses no points. Add a check that it fails."
+    own = [q.id for q in lab.questions for part in q.parts if part.name == sample.definition]
+    own = own or lost[:1]  # a given method has no question of its own
+    if others := [id for id in lost if id not in own]:
         return (
-            f"in {sample.definition} loses points in {', '.join(lost)}. "
-            "In questions.py, does each later question have the earlier one in its needs?"
+            f"also loses points in {', '.join(others)}. In questions.py, does {others[0]} come "
+            f"after {own[0]}, and have it in its needs?{causes(result, others[:1])}"
         )
-    if sample.mistake not in result.diagnoses:
+    if sample.mistake and sample.mistake not in result.diagnoses:
         named = ", ".join(result.diagnoses) or "nothing: does another mistake fail in the same way?"
-        return f"in {sample.definition} is diagnosed as {named}"
-    return None
+        return f"is diagnosed as {named}{causes(result, lost)}"
+    return ""
 
 
 def catches(lab: Lab) -> dict[str, list[str]]:
-    """For each property, the known mistakes that it catches by itself."""
+    """Return, for each property, the known mistakes that it catches by itself."""
     checks = [check for part in lab.parts if not part.is_quiz for check in part.checks]
-    found: dict[str, list[str]] = {check.name: [] for check in checks if check.kind == "holds"}
-    for part in lab.parts:
-        for id, fingerprint in part.known:
-            for name in fingerprint:
-                if name in found and id not in found[name]:
-                    found[name].append(id)
-    return found
+    known = [way for part in lab.parts for way in part.known]
+    names = [check.name for check in checks if check.kind == "holds"]
+    return {name: [*{id: 0 for id, failed in known if name in failed}] for name in names}
+
+
+def warnings(lab: Lab) -> Iterator[str]:
+    for part in (part for part in lab.parts if not part.whole_answer):
+        for check in (c for c in part.checks if c.kind == "agrees" and len(c.cases) > 3):
+            constants = [case.expected for case in check.cases if case.expected]
+            most = max(
+                sum(not how_wrong(check, k, each) for k in check.cases) for each in constants
+            )
+            if 2 * most >= len(check.cases):
+                share = f"{most} of the {len(check.cases)} cases of {check.name}"
+                yield f"Warning: a constant {part.name} would pass {share}. Vary their inputs."
+    for name in (name for name in lab.data_paths if name not in lab.data_files):
+        yield f"Warning: graded code cannot read {name}: it gets only {MOST_DATA_MB} MB of data."
+
+
+def errors_in_files(lab: Lab) -> Iterator[str]:
+    """Yield what grading here would not show: an import that another machine lacks, or a leak."""
+    for check in lab.checks:
+        code = "\n".join([check.setup, check.assertion_helpers, check.symptom_helpers])
+        for name in re.findall(r"(?m)^(?:from|import) ([\w.]+)", code):
+            if not allowed(name, lab.imports):
+                yield f"The check {check.name} uses {name}, which the grader lacks. {ON_IMPORTS}"
+    for name, path in lab.files.items():
+        if name in ("guide.md", "rules.md", "properties.py") or name.startswith("handout/"):
+            for_students(path)
 
 
 def audit(lab: Lab, confinement: Confinement) -> tuple[bool, str]:
-    """Whether all is well, and the report."""
-    everything, complaints = [*samples(lab)], []
-    with tempfile.TemporaryDirectory() as folder, closing(Sandbox(confinement)) as sandbox:
-        path = Path(folder, f"{lab.module}.py")
-        for sample in tqdm(everything, unit=" solutions", disable=None, leave=False):
+    """Return whether all is well, and the report."""
+    lab = replace(lab, questions=copy.deepcopy(lab.questions))
+    for check in lab.checks:
+        check.secret = False  # the author sees every cause
+    errors, everything, failed = [*dict.fromkeys(errors_in_files(lab))], [*samples(lab)], []
+    sandbox = Sandbox(confinement, lab.imports)
+    with tempfile.TemporaryDirectory() as folder, closing(sandbox):
+        path, due = Path(folder, f"{lab.module}.py"), [s for s in everything if not s.is_sure]
+        for sample in tqdm(due, unit=" solutions", disable=None, leave=False):
             path.write_text(sample.source, encoding="utf-8")
             result = grade([Entry(path.name, path)], lab, sandbox, search=False)
             if found := complaint(lab, sample, result):
-                complaints.append(f"{sample.name} {found}")
-    caught, lines = catches(lab), []
-    for name, ids in caught.items():
+                failed.append(f"{sample.name} {found}")
+                if sample.source == lab.solution:  # the others would all fail for that cause
+                    return False, "\n".join([*errors, *failed])
+    lines = [*warnings(lab)]
+    for name, ids in catches(lab).items():
+        more = f" and {len(ids) - 3} more" if len(ids) > 3 else ""
         if ids:
-            more = f" and {len(ids) - 3} more" if len(ids) > 3 else ""
             lines.append(f"The property {name} catches, by itself: {', '.join(ids[:3])}{more}")
         else:
-            lines.append(f"The property {name} catches no known mistake. Add one that breaks it.")
-    count = f"{len(everything) - len(complaints)} of {len(everything)} solutions got their due."
-    return not complaints and all(caught.values()), "\n".join([*lines, *complaints, count])
+            errors.append(f"The property {name} catches no known mistake. Add one that breaks it.")
+    count = f"{len(everything) - len(failed)} of {len(everything)} solutions got their due."
+    return not (errors or failed), "\n".join([*lines, *errors, *failed, count])

@@ -3,29 +3,34 @@
 import ast
 import builtins
 import inspect
+import re
 import symtable
+import sys
 import textwrap
 from collections.abc import Callable, Collection, Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
 from ..checks.declaring import Declaration
-from ..checks.model import Check
+from ..checks.model import Check, Inputs
+from ..checks.outcome import is_pandas, plain
 from ..checks.showing import literal
 from ..lab.errors import LabError
+from .declarations import name_of, plain_function, where
 
 TARGET = "function"
 """The parameter through which a check of several definitions calls each."""
-
-
-def plain_function(declaration: Declaration) -> Any:
-    """The author's function, from under Hypothesis's `@given`."""
-    handle = getattr(declaration.function, "hypothesis", None)
-    return handle.inner_test if handle else declaration.function
+CATCHING = """
+{name} = None
+try:
+{body}
+except {kind} as error:
+    {name} = {words!r}{condition}
+"""
 
 
 def parsed(function: Callable[..., Any]) -> ast.FunctionDef:
-    """Without its decorators, annotations and docstring."""
+    """Return a function's syntax tree, without its decorators, annotations and docstring."""
     node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
     assert isinstance(node, ast.FunctionDef)
     node.decorator_list, node.returns = [], None
@@ -37,13 +42,8 @@ def parsed(function: Callable[..., Any]) -> ast.FunctionDef:
     return node
 
 
-def where(function: Any) -> str:
-    code = function.__code__
-    return f"{code.co_filename}, line {code.co_firstlineno}: {function.__name__}"
-
-
 def free_names(source: str) -> Iterator[str]:
-    """The names that some lines read and do not define."""
+    """Yield the names that some lines read and do not define."""
     top = symtable.symtable(source, "<check>", "exec")
     defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
     tables = [top]
@@ -54,7 +54,7 @@ def free_names(source: str) -> Iterator[str]:
 
 
 def preamble(source: str, function: Any, known: Collection[str]) -> list[str]:
-    """The imports, constants and helpers of the function's module that `source` needs."""
+    """Return the imports, constants and helpers of the function's module that `source` needs."""
     lines: list[str] = []
     for name in dict.fromkeys(free_names(source)):
         if name in known or name not in function.__globals__ and hasattr(builtins, name):
@@ -68,22 +68,76 @@ def preamble(source: str, function: Any, known: Collection[str]) -> list[str]:
         elif isinstance(value, FunctionType) and home.startswith(function.__module__.split(".")[0]):
             helper = ast.unparse(parsed(value))
             lines += [*preamble(helper, value, [*known, name]), helper + "\n"]
-        elif callable(value):
-            lines.append(f"from {home} import {value.__name__} as {name}")
+        elif callable(value) and hasattr(value, "__name__"):
+            parents = [home.rsplit(".", n)[0] for n in range(home.count("."), 0, -1)]
+            found = (p for p in parents if getattr(sys.modules[p], value.__name__, None) is value)
+            line = f"from {next(found, home)} import {value.__name__} as {name}"  # the public name
+            lines.append(line.replace(f" {name} as", ""))
+        elif is_pandas(value):
+            lines += pandas_lines(name, value, literal(plain(value)), repr(value.index.tolist()))
+        elif re.match(r"<|[A-Z]\w*\(|Generator", literal(value)):
+            cause = f"uses {name}, a {type(value).__name__}, which cannot be written out as code"
+            raise LabError(f"{where(function)} {cause}. Make it inside the check.")
         else:
             lines.append(f"{name} = {literal(value)}")
     return [*dict.fromkeys(lines)]
 
 
+def pandas_lines(name: str, value: Any, data: str, index: str) -> list[str]:
+    return ["import pandas as pd", f"{name} = pd.{type(value).__name__}({data}, index={index})"]
+
+
+def without_pandas(check: Check, cases: list[Inputs]) -> list[Inputs]:
+    """Return the inputs with each DataFrame or Series as plain data, which `check` then rebuilds.
+
+    A pickled one could not be pasted, nor read by another release of pandas.
+    """
+    lines, cases = [], [*map(dict, cases)]
+    for name in [name for name, value in cases[0].items() if is_pandas(value)]:
+        lines += pandas_lines(name, cases[0][name], name, f"{name}_index")
+        for inputs in cases:
+            inputs |= {name: plain(inputs[name]), f"{name}_index": inputs[name].index.tolist()}
+    check.setup = "\n".join([*dict.fromkeys(lines), check.setup]).strip()
+    return cases
+
+
+def without_pytest(body: list[ast.stmt]) -> list[ast.stmt]:
+    """Return a property's lines with each `with pytest.raises` as a `try`, and an assert on it."""
+    lines, asserts = list[ast.stmt](), list[ast.stmt]()
+    for line in body:
+        match line:
+            case ast.With([ast.withitem(ast.Call(func, [kind], options), None)]) if ast.unparse(
+                func
+            ) in ("pytest.raises", "raises"):
+                name = f"raised_{len(asserts) + 1}" if asserts else "raised"
+                words, condition = ast.unparse(kind), ""
+                for pattern in (ast.unparse(each.value) for each in options if each.arg == "match"):
+                    search = f"__import__('re').search({pattern}, str(error))"
+                    words, condition = f"{words} about {pattern}", f" if {search} else {words!r}"
+                inside = textwrap.indent("\n".join(map(ast.unparse, line.body)), "    ")
+                texts = {"name": name, "body": inside, "words": words, "condition": condition}
+                lines += ast.parse(CATCHING.format(kind=ast.unparse(kind), **texts)).body
+                asserts += ast.parse(f"assert {name} == {words!r}").body
+            case _:
+                lines.append(line)
+    return lines + asserts
+
+
 def is_assumption(statement: ast.stmt) -> bool:
-    """`assume(...)` has done its work once the cases are drawn."""
+    """True for `assume(...)`, which has done its work once the cases are drawn."""
     call = statement.value if isinstance(statement, ast.Expr) else None
     return isinstance(call, ast.Call) and ast.unparse(call.func).endswith("assume")
 
 
 def split(declaration: Declaration, body: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.expr]]:
-    """The lines that set a call up, and the expressions that end the function."""
+    """Return the lines that set a call up, and the expressions that end the function."""
     kind, title = declaration.kind, where(plain_function(declaration))
+    body = without_pytest(body) if kind == "holds" else body
+    if any(re.search(r"\braises\(", ast.unparse(line)) for line in body):
+        raise LabError(
+            f"{title}: `with pytest.raises(...):` belongs in a @holds check, outside any loop and "
+            "with no `as`. To check the message, give match=."
+        )
     setup, ending = [line for line in body if not is_assumption(line)], list[ast.expr]()
     last = setup[-1] if setup else None
     if kind in ("agrees", "quiz") and isinstance(last, ast.Return) and last.value:
@@ -102,7 +156,7 @@ def split(declaration: Declaration, body: list[ast.stmt]) -> tuple[list[ast.stmt
 
 
 def check_of(declaration: Declaration, target: str, graded: Collection[str]) -> Check:
-    """`graded` holds the reference's top-level names, which stand for the student's."""
+    """Return a check, with no cases yet. The reference's names, `graded`, mean the student's."""
     function = plain_function(declaration)
     if not (rule := " ".join((function.__doc__ or "").split())):
         raise LabError(f"{where(function)} needs a docstring: it is the rule that students read.")
@@ -122,6 +176,7 @@ def check_of(declaration: Declaration, target: str, graded: Collection[str]) -> 
     needs = preamble(f"{setup}\n{check.result}", function, known)
     check.setup = "\n".join([*needs, setup]).strip()
     check.tolerance, check.core = declaration.tolerance, declaration.core
+    check.secret = declaration.secret
     if isinstance(declaration.symptom, str):
         check.symptom = declaration.symptom
     return check
@@ -134,11 +189,12 @@ def add_assertions(
     inputs: list[str],
     graded: Collection[str],
 ) -> None:
+    """Give a property its assertions, and make its result the variables that they read."""
     function = plain_function(declaration)
     read = [*dict.fromkeys(free_names("\n".join(assertions)))]
     table = symtable.symtable(check.setup, "<check>", "exec")
     sent = [s.get_name() for s in table.get_symbols() if s.is_assigned() and s.get_name() in read]
-    methods = {str(getattr(t, "__name__", t)).rpartition(".")[2] for t in declaration.targets}
+    methods = {name_of(target).rpartition(".")[2] for target in declaration.targets}
     nodes = [node for assertion in assertions for node in ast.walk(ast.parse(assertion))]
     called = [getattr(node.func, "attr", "") for node in nodes if isinstance(node, ast.Call)]
     numpy_calls = [ast.unparse(node) for node in nodes if isinstance(node, ast.Attribute)]

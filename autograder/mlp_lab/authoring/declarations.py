@@ -10,20 +10,30 @@ from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 from types import ModuleType
-from typing import get_args
+from typing import Any, get_args
 
 from ..checks.declaring import Declaration, Target
 from ..checks.model import Kind, Question
 from ..lab.errors import LabError, refuse, suggestion
-from .check_source import plain_function, where
 
 PACKAGE_NAME = "the_lab"
 PROPERTIES = "properties.py"
 RESERVED_IDS = ("submission", "name", "email", "total", "status", "diagnoses", "notes", "lines")
 
 
+def plain_function(declaration: Declaration) -> Any:
+    """Return the author's function, from under Hypothesis's `@given`."""
+    handle = getattr(declaration.function, "hypothesis", None)
+    return handle.inner_test if handle else declaration.function
+
+
+def where(function: Any) -> str:
+    code = function.__code__
+    return f"{code.co_filename}, line {code.co_firstlineno}: {function.__name__}"
+
+
 def failed_import(error: Exception, paths: list[Path]) -> LabError:
-    """Name the last line of the lab's own that the exception came through."""
+    """Return an error that names the last line of the lab's own that the exception came through."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [f"{f.filename}, line {f.lineno}" for f in frames if Path(f.filename) in paths]
     if isinstance(error, SyntaxError):
@@ -34,11 +44,15 @@ def failed_import(error: Exception, paths: list[Path]) -> LabError:
         cause = f"a check has no option {option[1]!r}.{suggestion(option[1], options)}"
     elif "Declaration(" in cause:
         cause = "@agrees, @holds or @prints must be the top decorator, above @given."
+    elif isinstance(error, FileNotFoundError):
+        cause += (
+            ". A relative path starts in handout/. In a check's file, use Path(__file__).parent."
+        )
     return LabError(f"{(places or paths)[-1]}: {cause}")
 
 
-def source_slips(path: Path, graded: list[str]) -> Iterator[str]:
-    """What Python allows, but would lose a check or break the handout in silence."""
+def source_errors(path: Path, graded: list[str]) -> Iterator[str]:
+    """Yield what Python allows, but would lose a check or break the handout in silence."""
     names = {name.partition(".")[0] for name in graded}
     for node in ast.parse(path.read_bytes()).body:
         place = f"{path}, line {node.lineno}"
@@ -57,23 +71,25 @@ def source_slips(path: Path, graded: list[str]) -> Iterator[str]:
 
 
 def import_lab(folder: Path, files: dict[str, Path], solution: Path) -> dict[str, ModuleType]:
-    """By file name. The reference is imported first, under the name of the students' file."""
+    """Import the lab's Python files, and return them by name. The reference comes first."""
     if solution.stem in sys.modules or solution.stem in sys.stdlib_module_names:
         raise LabError(f"{solution}: Python already has a module of this name. Rename the file.")
     package = sys.modules[PACKAGE_NAME] = ModuleType(PACKAGE_NAME)
     package.__path__ = [str(folder)]
-    sys.path.insert(0, str(solution.parent))
+    reference = sys.modules[solution.stem] = ModuleType(solution.stem)
+    reference.__file__ = solution.name  # as in the handout, it is beside the data files
     hidden = sorted(name for name in files if name.endswith("checks.py") and "/" not in name)
     names = [name for name in ("questions.py", *hidden, PROPERTIES) if name in files]
     try:
-        importlib.import_module(solution.stem)
+        exec(compile(solution.read_bytes(), solution, "exec"), vars(reference))
         return {name: importlib.import_module(f"{PACKAGE_NAME}.{name[:-3]}") for name in names}
     except Exception as error:
         raise failed_import(error, [*files.values()]) from None
 
 
 def name_of(target: Target) -> str:
-    return target if isinstance(target, str) else getattr(target, "__qualname__", repr(target))
+    function = getattr(target, "fget", target)  # of a property
+    return target if isinstance(target, str) else getattr(function, "__qualname__", repr(target))
 
 
 def declared_in(module: ModuleType) -> list[Declaration]:
@@ -87,13 +103,16 @@ def declared_in(module: ModuleType) -> list[Declaration]:
     return own
 
 
-def question_slips(questions: list[Question], graded: list[str]) -> Iterator[str]:
+def question_errors(questions: list[Question], graded: list[str]) -> Iterator[str]:
     earlier: list[str] = []
     for question in questions:
         if not (question.id.isidentifier() and question.id.isascii()):
             yield f"the id {question.id!r} may hold only letters a to z, digits and _."
         if question.id in earlier or question.id in RESERVED_IDS:
             yield f"the id {question.id!r} is taken, by a question or a column of grades.csv."
+        if not (isinstance(question.parts, list | tuple) and question.parts):
+            yield f'{question.id} needs a list of parts, as in [Part("{graded[0]}", 10)].'
+            return
         if isinstance(question.needs, str):
             yield f"{question.id}: write needs as a list, [{question.needs!r}]."
         else:
@@ -119,11 +138,11 @@ def question_slips(questions: list[Question], graded: list[str]) -> Iterator[str
 
 
 def questions_in(module: ModuleType, graded: list[str]) -> list[Question]:
-    """Each with all its prerequisites, direct or not."""
+    """Return the lab's questions, each with all its prerequisites, direct or not."""
     questions = getattr(module, "QUESTIONS", None)
     if not (questions and all(isinstance(question, Question) for question in questions)):
         raise LabError(f"{module.__file__} must define QUESTIONS, a list of Question.")
-    refuse(f"{module.__file__}: {slip}" for slip in question_slips(questions, graded))
+    refuse(f"{module.__file__}: {error}" for error in question_errors(questions, graded))
     needs: dict[str, set[str]] = {}
     for question in questions:
         needs[question.id] = set(question.needs).union(*(needs[id] for id in question.needs))
@@ -131,18 +150,28 @@ def questions_in(module: ModuleType, graded: list[str]) -> list[Question]:
     return [*questions]
 
 
-def declaration_slips(
+def imports_in(module: ModuleType) -> tuple[str, ...]:
+    imports = getattr(module, "IMPORTS", [])
+    if isinstance(imports, str) or not all(re.fullmatch(r"\w+(\.\w+)*", name) for name in imports):
+        cause = 'IMPORTS must list names as `import` takes them, such as ["pandas", "sklearn"].'
+        raise LabError(f"{module.__file__}: {cause}")
+    return tuple(imports)
+
+
+def validate(
     declaration: Declaration, public: bool, graded: list[str], mistakes: list[str]
-) -> Iterator[str]:
-    title = where(plain_function(declaration))
+) -> None:
+    """Raise if a check's targets or options are wrong. A `public` one is in properties.py."""
+    title, symptom = where(plain_function(declaration)), declaration.symptom
     if not declaration.targets:
-        yield f"{title} must name what it checks, as in @{declaration.kind}({graded[0]})."
+        raise LabError(f"{title} must name what it checks, as in @{declaration.kind}({graded[0]}).")
     for name in map(name_of, declaration.targets):
         if name not in graded:
-            yield f"{title} checks {name}, which is not graded.{suggestion(name, graded)}"
-    symptom = declaration.symptom
+            raise LabError(f"{title} checks {name}, which is not graded.{suggestion(name, graded)}")
     if isinstance(symptom, str) and symptom and symptom not in mistakes:
         cause = f"its symptom {symptom!r} is not a mistake of solutions.yaml."
-        yield f"{title}: {cause}{suggestion(symptom, mistakes)}"
+        raise LabError(f"{title}: {cause}{suggestion(symptom, mistakes)}")
     if public and declaration.kind != "holds":
-        yield f"{title}: students receive this file, so it holds only @holds properties."
+        raise LabError(f"{title}: students receive this file, so it holds only @holds properties.")
+    if declaration.secret and (public or declaration.public):
+        raise LabError(f"{title} is secret, so it can be neither public nor in {PROPERTIES}.")

@@ -1,19 +1,22 @@
-"""A small class, made from a lab's own right and wrong solutions."""
+"""Write a small class, made from a lab's own right and wrong solutions."""
 
 from pathlib import Path
 
 from ..lab.lab import Lab
-from .audit import samples
+from .variants import Variants
 
 WRONG = 9
 
 
 def write_class(lab: Lab, folder: Path) -> None:
-    everything = [*samples(lab)]
-    first_ways = {sample.mistake: sample for sample in reversed(everything) if sample.mistake}
-    wrong = [*first_ways.items()][:: len(first_ways) // WRONG or 1]
-    for name, sample in [*((s.name, s) for s in everything if not s.mistake), *wrong]:
+    variants = Variants(lab.files, lab.solution)
+    first_ways = {way.id: way.source for way in reversed(variants.wrong)}
+    sources = dict([*first_ways.items()][:: len(first_ways) // WRONG or 1])
+    sources |= {f"right-{right.id}": right.source for right in variants.right}
+    for name, source in (
+        sources | {"right-reference": lab.solution, "skeleton": lab.skeleton()}
+    ).items():
         (folder / name).mkdir()
-        (folder / name / f"{lab.module}.py").write_text(sample.source, encoding="utf-8")
+        (folder / name / f"{lab.module}.py").write_text(source, encoding="utf-8")
     (folder / "report-only").mkdir()
     (folder / "report-only" / "report.pdf").touch()

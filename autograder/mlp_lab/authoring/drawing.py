@@ -14,14 +14,15 @@ from ..checks.model import Inputs
 from ..checks.probe import find, fresh, quietly
 from ..checks.showing import assignments
 from ..lab.errors import LabError
-from .check_source import TARGET, plain_function, where
+from .check_source import TARGET
+from .declarations import plain_function, where
 
 POOL = 100
 """How many inputs Hypothesis tries on the reference, unless a check has its own `@settings`."""
 
 
 def use_repeatable_settings() -> None:
-    """Before a lab is imported: `@given` takes the settings that are in force."""
+    """Seed Hypothesis. `@given` takes the settings in force, so a lab is imported after this."""
     hypothesis.settings.register_profile(
         "drawing",
         max_examples=POOL,
@@ -35,11 +36,12 @@ def use_repeatable_settings() -> None:
 
 
 def written(inputs: Inputs) -> str:
+    """Return the lines of Python that set the inputs."""
     return "\n".join(assignments(inputs))
 
 
 def tried_inputs(declaration: Declaration, target: str, reference: dict[str, Any]) -> list[Inputs]:
-    """All that Hypothesis tried and no `assume` rejected, with each `@example` first."""
+    """Return the inputs that Hypothesis tried and no `assume` rejected, each `@example` first."""
     test, function = declaration.function, plain_function(declaration)
     left = inspect.signature(test).parameters
     if missing := [name for name in left if name != TARGET]:
@@ -54,7 +56,7 @@ def tried_inputs(declaration: Declaration, target: str, reference: dict[str, Any
     try:
         with patch.object(test.hypothesis, "inner_test", record), quietly():
             test(**dict.fromkeys(left, find(reference, target)))
-    except Exception as error:
+    except BaseException as error:  # what pytest.raises raises is no Exception
         notes = "\n".join(getattr(error, "__notes__", ())[:1]).replace(
             "record(", f"{function.__name__}("
         )
@@ -64,14 +66,14 @@ def tried_inputs(declaration: Declaration, target: str, reference: dict[str, Any
 
 
 def spread(pool: list[Inputs], count: int) -> list[Inputs]:
-    """`count` of them, from all through Hypothesis's run: it starts with the simplest."""
+    """Return `count` inputs, from all through Hypothesis's run: it starts with the simplest."""
     if len(pool) <= count:
         return pool
     return [pool[(2 * k + 1) * len(pool) // (2 * count)] for k in range(count)]
 
 
 def inputs_of(declaration: Declaration, target: str, reference: dict[str, Any]) -> list[Inputs]:
-    """The examples as written, then the draws from the smallest up."""
+    """Return a check's inputs: the examples as written, then the draws from the smallest up."""
     function = plain_function(declaration)
     names = [name for name in inspect.signature(function).parameters if name != TARGET]
     examples, drawn = [*declaration.examples], []

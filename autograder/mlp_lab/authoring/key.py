@@ -1,171 +1,169 @@
-"""Make a lab's key: its checks as text, their cases, and how right and wrong solutions behave.
+"""Make a lab's key: its checks as text, their cases, and how its known mistakes fail them.
 
 `loading.make_key` runs this module in a clean process. Nothing else imports a lab's own code.
 """
 
 import inspect
 import os
-import re
+import shutil
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
-import numpy as np
-
 from ..checks import storing
-from ..checks.compare import Outcomes, failures_in, how_wrong
+from ..checks.compare import Outcomes, failures_in
 from ..checks.declaring import Declaration
 from ..checks.matching import fingerprint
-from ..checks.model import Case, Check, Inputs, Part
-from ..checks.outcome import MOST_ITEMS, Outcome
-from ..checks.probe import compiled, probe, quietly
+from ..checks.model import Inputs, Part
+from ..checks.naming import examine
+from ..checks.probe import quietly
 from ..lab.errors import LabError, refuse, suggestion
-from ..lab.loading import files_of, fingerprint_of, solution_file, text_in
-from ..lab.solution import definitions, graded_names, skeleton
-from . import declarations
-from .check_source import check_of, plain_function, where
-from .declarations import PROPERTIES, name_of
-from .drawing import inputs_of, use_repeatable_settings, written
-from .markers import marker_slips
+from ..lab.loading import KEY, KEY_FORMAT, files_of, fingerprint_of, solution_file, text_in
+from ..lab.solution import graded_names, skeleton, text_of, top_level_names
+from ..startup import tune
+from . import declarations, reads
+from .cases import answer, case_of, execute, outcomes_of
+from .check_source import check_of, free_names, without_pandas
+from .declarations import PROPERTIES, name_of, plain_function, where
+from .drawing import inputs_of, use_repeatable_settings
+from .earlier_draws import digest_of, draws_in, statements_of
+from .markers import marker_errors
 from .traces import workings_of
-from .variants import FILE, Variants
-
-REFERENCE = "<reference>"
-SINGLE_PRECISION = 1e-5
-"""A closer tolerance would fail right code that computes in float64."""
+from .variants import Variant, Variants
 
 
-def execute(source: str) -> dict[str, Any]:
-    namespace: dict[str, Any] = {"__name__": __name__}
-    exec(compile(source, REFERENCE, "exec"), namespace)
-    return namespace
-
-
-def answer(namespace: dict[str, Any], check: Check, inputs: Inputs) -> Outcome:
-    with quietly():
-        return probe(namespace, compiled(check.setup, check.result), inputs)
-
-
-def outcomes_of(source: str, part: Part) -> Outcomes:
-    namespace = execute(source)
-    return {c: {case: answer(namespace, c, case.inputs) for case in c.cases} for c in part.checks}
-
-
-def case_of(check: Check, inputs: Inputs, reference: dict[str, Any], title: str) -> Case:
-    case = Case(inputs, size=len(written(inputs)))
-
-    def count_line(frame: FrameType, event: str, argument: Any) -> Any:
-        case.effort += 1
-        if event == "call":  # what the reference does to a whole array, students may do in a loop
-            arguments = frame.f_locals.values()
-            case.effort += sum(v.size for v in arguments if isinstance(v, np.ndarray))
-        return count_line if frame.f_code.co_filename == REFERENCE else None
-
-    sys.settrace(count_line)
-    outcome = answer(reference, check, inputs)
-    sys.settrace(None)
-    if check.kind != "holds":
-        case.expected = outcome
-    is_strict = check.kind == "agrees" and np.min(check.tolerance) < SINGLE_PRECISION
-    if error := outcome.error:
-        cause = f"raises {error.type_name} on the reference: {error.message}"
-    elif outcome.changed:
-        cause = f"changes the array in its input {outcome.changed}, or the reference does"
-    elif "\nother " in "\n" + outcome.form:
-        cause = (
-            "gives what cannot be compared. Use numbers, text, None, lists, tuples, dicts, "
-            f"and arrays of up to {MOST_ITEMS} numbers"
-        )
-    elif check.kind == "agrees" and outcome.form == "none":
-        cause = "returns None on the reference, which tells nothing"
-    elif is_strict and re.search("float(16|32)", written(inputs)):
-        cause = f"has inputs in single precision: use float64, or tolerance={SINGLE_PRECISION}"
-    elif how_wrong(check, case, outcome):
-        cause = "does not hold for the reference"
-    else:
-        return case
-    raise LabError(f"{title} {cause}. The input:\n{written(inputs)}")
-
-
-def add_checks(declaration: Declaration, public: bool, parts: dict[str, Part], source: str) -> None:
+def add_checks(
+    declaration: Declaration,
+    public: bool,
+    parts: dict[str, Part],
+    source: str,
+    drawn: list[Inputs] | None,
+) -> list[Inputs]:
+    """Add a check to each part that it checks. Return its inputs: `drawn`, or else new ones."""
     reference, function = execute(source), plain_function(declaration)
     targets = [*map(name_of, declaration.targets)]
-    own_names = {name.partition(".")[0] for name in definitions(source)}
-    checks = [check_of(declaration, target, own_names) for target in targets]
-    inputs = inputs_of(declaration, targets[0], reference)
+    checks = [check_of(declaration, target, top_level_names(source)) for target in targets]
+    drawn = drawn or inputs_of(declaration, targets[0], reference)
     for target, check in zip(targets, checks):
         if any(other.name == check.name for other in parts[target].checks):
             raise LabError(f"{where(function)}: {target} has another check of this name.")
+        inputs = without_pandas(check, drawn)
         check.cases = [case_of(check, each, reference, where(function)) for each in inputs]
         check.public = len(inputs) if public else declaration.public
-        is_drawn = function is not declaration.function
+        is_drawn = function is not declaration.function and inputs[0].keys() == drawn[0].keys()
         check.live = public and is_drawn and "assume(" not in inspect.getsource(function)
         parts[target].checks.append(check)
+    return drawn
 
 
-def finish(part: Part, variants: Variants) -> Iterator[str]:
-    """Order a part's checks and see how its known mistakes fail them. Yields the author's slips."""
+def finish(part: Part, solution: str, folder: Path) -> Iterator[str]:
+    """Order a part's checks and trace the reference on them. Yields the author's errors."""
     if not part.checks:
-        yield f"questions.py: no check is declared for {part.name}."
+        yield f"{folder / 'questions.py'}: no check is declared for {part.name}."
         return
-    part.checks[0].core = True
-    part.checks.sort(key=lambda check: not check.core)
-    of_stub = failures_in(outcomes_of(skeleton(variants.solution), part))
     first = part.checks[0]
+    first.core = True
+    part.checks.sort(key=lambda check: (not check.core, check.secret and check is not first))
+    for earlier, later in zip(part.checks, part.checks[1:]):
+        later.secret |= earlier.secret  # the student's code could keep a secret, and return it
+    of_stub = failures_in(outcomes_of(skeleton(solution), part))
     if sum(failure.check is first for failure in of_stub) < len(first.cases):
-        yield f"solution: the handout's own {part.name} passes {first.name}. Is an answer unmarked?"
-    for wrong in variants.wrong:
-        if wrong.definition == part.short_name and variants.is_own(wrong.id):
-            part.known.append((wrong.id, fingerprint(failures_in(outcomes_of(wrong.source, part)))))
-    names = [check.name for check in part.checks]
-    for id, _fingerprint in part.known:
-        if (told_by := variants.mistakes[id].told_by) and told_by not in names:
-            yield f"{FILE}: {id}: no check is named {told_by!r}.{suggestion(told_by, names)}"
+        yield f"{folder}: the handout's own {part.name} passes {first.name}. Is an answer unmarked?"
     if not part.whole_answer:
-        part.workings = [*workings_of(part, variants.solution)]
+        part.workings = [*workings_of(part, solution)]
     if part.mend:
         part.mender = inspect.getsource(sys.modules[part.mend.__module__]), part.mend.__name__
         part.mend = None
+
+
+def learn_mistakes(part: Part, variants: Variants) -> list[Variant]:
+    """Record how each known mistake fails a part. Return the ways that the audit need not grade."""
+    runs, names = [], [check.name for check in part.checks]
+    for way in (way for way in variants.wrong if way.definition == part.name):
+        place, start = f"{variants.path}, line {way.line}: {way.id}", time.process_time()
+        if (told_by := variants.mistakes[way.id].told_by) and told_by not in names:
+            raise LabError(f"{place}: no check is named {told_by!r}.{suggestion(told_by, names)}")
+        try:
+            outcomes = outcomes_of(way.code, part)
+        except KeyboardInterrupt:
+            raise LabError(f"{place} never ends, so it cannot be recognised. Remove it.") from None
+        if variants.is_own(way.id):
+            part.known.append((way.id, fingerprint(failures_in(outcomes))))
+        if time.process_time() - start < part.seconds / 2:
+            runs.append((way, outcomes))
+    return [way for way, outcomes in runs if is_sure(way, part, outcomes, variants)]
+
+
+def is_sure(way: Variant, part: Part, outcomes: Outcomes, variants: Variants) -> bool:
+    """True if a mistake gets its own name here, and nothing suggests that the sandbox differs."""
+    finding = examine(part, outcomes, variants.mistakes)
+    is_named = variants.mistakes[way.id] in finding.mistakes
+    if not is_named or way.source.count("import") > variants.solution.count("import"):
+        return False
+    # One that draws at random, or keeps state, fails differently each time.
+    is_random = "random" in text_of(way.source, part.name)
+    failures = finding.failures if is_random else finding.failures[:1]
+    with quietly():
+        names = execute(way.code)
+        again = {f: answer(names, f.check, f.case.inputs) for f in failures}
+    return all(f.actual.numbers.tobytes() == new.numbers.tobytes() for f, new in again.items())
 
 
 def key_of(folder: Path) -> dict[str, Any]:
     files = files_of(folder)
     path = solution_file(folder, files)
     source = text_in(path)
+    for name in (name for name in files if name.startswith("handout/")):
+        copy = Path(name.removeprefix("handout/"))  # the reference runs where students' code does
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(files[name], copy)
     use_repeatable_settings()
+    seen = reads.watch_files()
     modules = declarations.import_lab(folder, files, path)
-    refuse(f"{path}, line {slip}" for slip in marker_slips(source))
+    refuse(f"{path}, line {error}" for error in marker_errors(source))
     graded = graded_names(source)
     questions = declarations.questions_in(modules["questions.py"], graded)
-    refuse(slip for name in modules for slip in declarations.source_slips(files[name], graded))
+    imports = declarations.imports_in(modules["questions.py"])
+    refuse(error for name in modules for error in declarations.source_errors(files[name], graded))
     parts = {part.name: part for question in questions for part in question.parts}
     variants = Variants(files, source)
-    slips: list[str] = []
+    code = [files[name] for name in files if "/" not in name and name.endswith(".py")]
+    statements, earlier = statements_of([path, *code]), draws_in(files.get(KEY))
+    draws, errors = dict[str, list[Inputs]](), []
     for name, module in modules.items():
         for declaration in declarations.declared_in(module):
-            public = name == PROPERTIES
+            function, public = plain_function(declaration), name == PROPERTIES
+            digest = f"{name} {function.__name__} {digest_of(function.__name__, statements)}"
             try:
-                refuse(
-                    declarations.declaration_slips(
-                        declaration, public, graded, [*variants.mistakes]
-                    )
-                )
-                add_checks(declaration, public, parts, source)
+                declarations.validate(declaration, public, graded, [*variants.mistakes])
+                inputs = add_checks(declaration, public, parts, source, earlier.get(digest))
+                draws |= {digest: inputs} if function is not declaration.function else {}
             except LabError as error:
-                slips.append(str(error))
-    refuse(slips)
-    refuse(f"{folder}/{slip}" for part in parts.values() for slip in finish(part, variants))
-    mistakes = {id: m for id, m in variants.mistakes.items() if variants.is_own(id)}
+                errors.append(str(error))
+    refuse(errors)
+    refuse(error for part in parts.values() for error in finish(part, source, folder))
+    sure = [way for part in parts.values() for way in learn_mistakes(part, variants)]
+    lines = [f"{check.setup}\n{check.result}" for part in parts.values() for check in part.checks]
+    used = {name for text in lines for name in free_names(text)} & top_level_names(source)
+    patterns = reads.patterns_of(seen, folder)
     return {
-        "fingerprint": fingerprint_of(files, path),
+        "fingerprint": fingerprint_of(folder, files, patterns),
+        "format": KEY_FORMAT,
+        "reads": patterns,
+        "imports": imports,
+        "checked_names": sorted(used | {name.partition(".")[0] for name in graded}),
         "questions": questions,
-        "mistakes": mistakes,
+        "mistakes": {id: m for id, m in variants.mistakes.items() if variants.is_own(id)},
+        "sure_ways": sorted(map(variants.wrong.index, sure)),
+        # As text, which loading the lab need not decode. Data may change the draws, unseen.
+        "draws": storing.dumps({} if patterns else draws),
     }
 
 
 if __name__ == "__main__":
+    tune()
     try:
         text = storing.dumps(key_of(Path(sys.argv[1])))
     except LabError as error:

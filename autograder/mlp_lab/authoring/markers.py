@@ -1,31 +1,54 @@
-"""Make sure that the reference's markers cut every answer out of the handout."""
+"""Make sure that no marked solution reaches the handout, from the reference or another file."""
 
 import ast
 import difflib
 import io
+import re
 import tokenize
 from collections.abc import Iterator
+from pathlib import Path
 
+from ..lab.errors import LabError
 from ..lab.solution import ANSWER, definitions
 
 BEGIN, END, ONE_LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
+# In a comment of Python or of Markdown. It does not reach over another BEGIN.
+ANY_REGION = re.compile(
+    rb"(?si)(#|<!--) *BEGIN SOLUTION(?:(?!BEGIN SOLUTION).)*?(#|<!--) *END SOLUTION( *-->)?"
+)
+ANY_MARKER = re.compile(rb"(?i:(#|<!--)\W*(BEGIN|END)[ _-]*SOL(U|\w*ION|N\b))|[^\s#] *# *SOLUTION")
+
+
+def for_students(path: Path) -> bytes:
+    """Return a file without its marked solutions. Raises if a marker would be left in it."""
+    content = path.read_bytes()
+    if path.suffix in (".md", ".py", ".txt"):  # a notebook's outputs would still give them away
+        content = ANY_REGION.sub(lambda region: b"..." if region[1] == b"#" else b"", content)
+    if left := ANY_MARKER.search(content.replace(b"\0", b"")):  # as UTF-16 has
+        line = left.string[left.string.rfind(b"\n", 0, left.end()) + 1 :].splitlines()[0][:100]
+        raise LabError(
+            f"{path} goes to students, but marks a solution that cannot be cut out of it: "
+            f"{line.decode(errors='replace').strip()!r}. Remove it or, in a .md or .py file, put "
+            f"it between {BEGIN} and {END}."
+        )
+    return content
 
 
 def meant_marker(comment: str) -> str | None:
-    """The marker that a comment is, or very nearly is."""
+    """Return the marker that a comment is, or very nearly is."""
     words = "# " + " ".join(comment.upper().lstrip("#").split())
     if words.startswith((BEGIN, END)):
         return BEGIN if words.startswith(BEGIN) else END
     return next(iter(difflib.get_close_matches(words, [BEGIN, END, ONE_LINE], cutoff=0.8)), None)
 
 
-def marker_slips(source: str) -> Iterator[str]:
-    """Each as `line: cause`."""
+def marker_errors(source: str) -> Iterator[str]:
+    """Yield what is wrong with the reference's markers, each as `line: cause`."""
     nodes = definitions(source).values()
     functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
 
     def function_at(line: int) -> ast.FunctionDef | None:
-        """The one that the line is in, or is among the comments at the end of."""
+        """Return the function that a line is in, or among the last comments of."""
         started = [node for node in nodes if node.lineno <= line]
         last = max(started, key=lambda node: node.lineno, default=None)
         return last if isinstance(last, ast.FunctionDef) else None

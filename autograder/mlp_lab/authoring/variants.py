@@ -1,7 +1,9 @@
-"""A lab's other right solutions and its known mistakes: edits of the reference, in YAML."""
+"""Read solutions.yaml: a lab's other right solutions and known mistakes, as edits of its own."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from types import CodeType
 from typing import Any, get_args
 
 import yaml
@@ -9,87 +11,101 @@ import yaml
 from ..checks.model import Cost, Mistake
 from ..checks.naming import GENERAL_MISTAKES
 from ..lab.errors import LabError, refuse, suggestion
-from ..lab.solution import BodyEdit, definitions, edited
+from ..lab.loading import text_in
+from ..lab.solution import edited, full_name
 
 FILE = "solutions.yaml"
 SECTIONS = ("right", "habits", "wrong")
 ABOUT_A_MISTAKE = ("name", "hint", "cost", "told_by", "order_matters")
 
 
-@dataclass
-class WrongSolution:
-    """One way of making a known mistake."""
+@dataclass(eq=False)
+class Variant:
+    """A right solution, or one way of making a known mistake in `definition`."""
 
     id: str
-    definition: str
+    line: int
     source: str
+    code: CodeType
+    definition: str = ""
 
 
 class Variants:
+    """The content of solutions.yaml. Every value stays text, so that `True` or `1e-9` is code."""
+
     def __init__(self, files: dict[str, Path], solution: str) -> None:
         self.path, self.solution = files.get(FILE), solution
-        self.slips: list[str] = []
+        self.errors: list[str] = []
         self.mistakes = {mistake.id: mistake for mistake in GENERAL_MISTAKES}
-        self.wrong: list[WrongSolution] = []
-        sections = self.read()
-        self.habits = sections["habits"]
-        named: dict[str, Any] = {"reference": {}} | sections["right"] | self.habits
-        self.right = {name: self.source(name, edits) for name, edits in named.items()}
-        for id, entry in sections["wrong"].items():
-            self.add_mistake(id, entry)
-        refuse(f"{self.path}: {slip}" for slip in self.slips)
-
-    def is_own(self, id: str) -> bool:
-        """Whether the lab words this mistake. The engine knows the others in any lab."""
-        return self.mistakes[id] not in GENERAL_MISTAKES
-
-    def read(self) -> dict[str, dict[str, Any]]:
         try:
-            # Every value stays text, so that `True` or `1e-9` in an edit is code.
-            found = self.path and yaml.load(self.path.read_bytes(), yaml.BaseLoader) or {}
-            sections = {name: dict(found.pop(name, None) or {}) for name in SECTIONS}
-            for entry in [entry for section in sections.values() for entry in section.values()]:
-                dict(entry)
+            root = self.path and yaml.compose(text_in(self.path), yaml.BaseLoader)
         except yaml.YAMLError as error:
             raise LabError(f"{self.path} is not valid YAML: {error}") from None
-        except (TypeError, ValueError, AttributeError):
-            raise LabError(f"{self.path}: each section, and each entry, must be a table.") from None
-        self.slips += [f"{name!r} is not one of {', '.join(SECTIONS)}." for name in found]
-        return sections
+        sections = self.table(root)
+        for name in (name for name in sections if name not in SECTIONS):
+            self.report(sections[name], f"{name!r} is not one of {', '.join(SECTIONS)}.")
+        right, self.habits, wrong = (self.table(sections.get(name)) for name in SECTIONS)
+        entries = (right | self.habits).items()
+        self.right = [self.variant(id, entry, self.table(entry)) for id, entry in entries]
+        self.wrong = [way for id, entry in wrong.items() for way in self.ways(id, entry)]
+        refuse(self.errors)
 
-    def source(self, title: str, edits: dict[str, BodyEdit]) -> str:
-        names = [name.rpartition(".")[2] for name in definitions(self.solution)]
-        for name in edits.keys() - names:
-            cause = f"{name!r} is neither a key that an entry takes nor a function of the lab."
-            self.slips.append(f"{title}: {cause}{suggestion(name, [*names, *ABOUT_A_MISTAKE])}")
-            return ""
-        try:
-            source = edited(self.solution, edits)
-            compile(source, "<variant>", "exec")
-        except (ValueError, SyntaxError, AttributeError) as error:
-            self.slips.append(f"{title}: the edit does not fit the reference: {error}.")
-            return ""
-        return source
+    def is_own(self, id: str) -> bool:
+        """True if the lab words this mistake. The engine knows the others in any lab."""
+        return self.mistakes[id] not in GENERAL_MISTAKES
 
-    def add_mistake(self, id: str, entry: dict[str, Any]) -> None:
+    def report(self, node: yaml.Node, cause: str) -> None:
+        self.errors.append(f"{self.path}, line {node.start_mark.line + 1}: {cause}")
+
+    def table(self, node: Any) -> dict[str, yaml.Node]:
+        """Return a table's values by key, each marked with the line of its key."""
+        found: dict[str, yaml.Node] = {}
+        if node and node.value and not isinstance(node, yaml.MappingNode):
+            self.report(node, "this must be a table, of lines such as `key: value`.")
+        for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+            if self.text(key) in found:
+                self.report(key, f"{key.value!r} is given twice.")
+            found[self.text(key)], value.start_mark = value, key.start_mark
+        return found
+
+    def text(self, node: yaml.Node) -> str:
+        if not isinstance(node.value, str):
+            self.report(node, "this must be text. Put it in quotes.")
+        return str(node.value)
+
+    def variant(self, id: str, place: yaml.Node, edits: dict[str, yaml.Node]) -> Variant:
+        """Apply `edits` to the reference. One that does not fit is reported, and left out."""
+        source, definition, code = self.solution, "", compile("", FILE, "exec")
+        for name, node in edits.items():
+            edit: Any = node.value
+            if not isinstance(edit, str):
+                edit = {old: self.text(new) for old, new in self.table(node).items()}
+            try:
+                definition = full_name(self.solution, name)
+                changed = edited(source, {name: edit})
+                code, source = compile(changed, "<variant>", "exec"), changed
+            except LookupError as error:
+                self.report(node, f"{id}: {error}{suggestion(name, ABOUT_A_MISTAKE)}")
+            except (ValueError, SyntaxError) as error:
+                cause = getattr(error, "msg", error)
+                self.report(node, f"{id}: the edit does not fit the reference: {cause}.")
+        return Variant(id, place.start_mark.line + 1, source, code, definition)
+
+    def ways(self, id: str, node: yaml.Node) -> Iterator[Variant]:
+        """Record a known mistake, and yield each way of making it."""
+        entry = self.table(node)
+        about = {key: self.text(entry.pop(key)) for key in ABOUT_A_MISTAKE if key in entry}
         if id not in self.mistakes:
-            self.slips += [
-                f"{id}: it has no {key}." for key in ("name", "hint") if key not in entry
-            ]
-            if (cost := entry.get("cost", "slip")) not in get_args(Cost):
-                self.slips.append(
-                    f"{id}: cost is {cost!r}, not one of {', '.join(get_args(Cost))}."
-                )
-            name, hint, told_by = (entry.get(key, "") for key in ("name", "hint", "told_by"))
+            for key in (key for key in ("name", "hint") if key not in about):
+                self.report(node, f"{id}: it has no {key}.")
+            cost: Any = about.get("cost", "slip")
+            if cost not in get_args(Cost):
+                self.report(node, f"{id}: cost is {cost!r}, not {' or '.join(get_args(Cost))}.")
+            name, hint, told_by = (about.get(key, "") for key in ("name", "hint", "told_by"))
             self.mistakes[id] = Mistake(id, name, hint, cost, told_by)
-        habits: list[Any] = [{}]
-        if entry.get("order_matters") == "true":
-            habits += self.habits.values()
+        habits = self.habits.values() if about.get("order_matters", "").lower() == "true" else ()
         for name, ways in entry.items():
-            if name in ABOUT_A_MISTAKE:
-                continue
-            for habit in habits:
-                for edit in ways if isinstance(ways, list) else [ways]:
-                    self.wrong.append(
-                        WrongSolution(id, name, self.source(id, habit | {name: edit}))
-                    )
+            for habit in [{}, *map(self.table, habits)]:
+                others = {other: edit for other, edit in habit.items() if other != name}
+                for way in ways.value if isinstance(ways, yaml.SequenceNode) else [ways]:
+                    yield self.variant(id, way, others | {name: way})

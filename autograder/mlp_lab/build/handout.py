@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from ..authoring.markers import for_students
 from ..checks import storing
 from ..checks.language import _
 from ..checks.model import Mistake
@@ -50,7 +51,7 @@ def selfcheck_files(lab: Lab) -> dict[str, bytes]:
         for path in paths
     }
     if path := lab.files.get("properties.py"):
-        files["selfcheck/properties.py"] = path.read_bytes().replace(b"mlp_lab", b"selfcheck")
+        files["selfcheck/properties.py"] = for_students(path).replace(b"mlp_lab", b"selfcheck")
     return files
 
 
@@ -61,7 +62,7 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
     questions = [question for question in lab.public_questions if question.id not in lab.given]
     data |= {"questions": questions, "names": [part.short_name for part in lab.parts]}
     files = {
-        name.removeprefix("handout/"): path.read_bytes()
+        name.removeprefix("handout/"): for_students(path)
         for name, path in lab.files.items()
         if name.startswith("handout/")
     }

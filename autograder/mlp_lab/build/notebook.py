@@ -8,11 +8,13 @@ import jupytext
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from ..authoring.markers import for_students
 from ..checks.language import _, say
 from ..checks.model import Question
 from ..intake.answers import PARTNERS, prompts_of
 from ..lab.errors import LabError
 from ..lab.lab import Lab
+from ..lab.text import decoded
 from .skeleton import Piece, pieces, source
 from .terms import answer_place, course_lines, quoted, rules, shared_text, terms
 from .translation import Translate, in_code, in_prose
@@ -29,7 +31,7 @@ def written(lab: Lab, translate: Translate = _) -> list[Cell]:
     """The cells of the lab's guide.md, if it has one."""
     if "guide.md" not in lab.files:
         return []
-    text = lab.files["guide.md"].read_text(encoding="utf-8-sig")
+    text = decoded(for_students(lab.files["guide.md"])).replace("\r\n", "\n")
     return [
         new_code_cell(in_code(cell.source, translate))
         if cell.cell_type == "code"

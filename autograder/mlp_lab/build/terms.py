@@ -4,6 +4,7 @@ from pathlib import Path
 
 from babel.dates import format_date
 
+from ..authoring.markers import for_students
 from ..checks import language
 from ..checks.imports import USUAL_IMPORTS
 from ..checks.language import _, say
@@ -11,6 +12,7 @@ from ..checks.model import Check, Question
 from ..checks.probe import MOST_OUTPUT_MB
 from ..intake.answers import PARTNERS
 from ..lab.lab import Lab
+from ..lab.text import decoded
 from ..sandbox.confine import MEMORY_MB
 from ..sandbox.session import STATEMENT_SECONDS
 from .translation import Translate, in_prose
@@ -49,7 +51,7 @@ def readme(lab: Lab) -> str:
 def own_rules(lab: Lab, translate: Translate = _) -> str:
     if "rules.md" not in lab.files:
         return ""
-    return in_prose(lab.files["rules.md"].read_text(encoding="utf-8-sig"), translate)
+    return in_prose(decoded(for_students(lab.files["rules.md"])).replace("\r\n", "\n"), translate)
 
 
 def rules(lab: Lab) -> list[str]:

@@ -82,7 +82,7 @@ def variables(check: Check, case: Case, actual: Outcome) -> dict[str, Any]:
     """What a property's assertions see: our own inputs, and the values that came back."""
     inputs = {
         name: SimpleNamespace(**value.attributes) if isinstance(value, Instance) else value
-        for name, value in case.inputs.items()
+        for name, value in (case.inputs | (case.withheld or {})).items()
     }
     sent = as_lists(actual.value) if isinstance(actual.value, list) else []
     return helpers_of(check) | inputs | dict(zip(names_sent(check), sent))

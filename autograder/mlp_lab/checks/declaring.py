@@ -11,6 +11,7 @@ These options are common to them:
   always is, and should be on ordinary inputs.
 - `symptom`: the id of the mistake that is proved when this is the first check to fail.
 - `public`: how many of its cases the handout stores, with their expected values.
+- `secret`: students who fail it are told only its rule.
 """
 
 from __future__ import annotations
@@ -42,10 +43,11 @@ class Declaration:
     core: bool = False
     symptom: str | Callable[..., str] = ""
     public: int = 0
+    secret: bool = False
 
 
 def agrees(*targets: Target, **options: Any) -> Decorator:
-    """The value that the function returns is the same as with the reference, to `tolerance`.
+    """Declare that the function returns the same as with the reference, to `tolerance`.
 
     Where it returns a tuple, `tolerance` may be a tuple too.
     """
@@ -53,7 +55,7 @@ def agrees(*targets: Target, **options: Any) -> Decorator:
 
 
 def holds(*targets: Target, **options: Any) -> Decorator:
-    """A property: the `assert` lines that end the function are true. It needs no reference.
+    """Declare a property: the `assert` lines that end the function are true.
 
     They are evaluated outside the student's process, on copies of the function's variables.
     `symptom` may also be a function of those variables that returns a mistake's id, or "".
@@ -62,22 +64,22 @@ def holds(*targets: Target, **options: Any) -> Decorator:
 
 
 def prints(*targets: Target, **options: Any) -> Decorator:
-    """The function prints as many lines as with the reference; if any, then up to three more."""
+    """Declare that the function prints as many lines as the reference; if any, up to three more."""
     return partial(Declaration, "prints", targets, **options)
 
 
 def quiz(target: str, examples: Sequence[Inputs]) -> Decorator:
-    """Each example is a question with an equal share, whose right answer is never shown."""
+    """Declare a quiz: each example is a question with an equal share. No answer is ever shown."""
     return partial(Declaration, "quiz", [target], examples=examples)
 
 
 def instance(cls: type, *args: Any, **kwargs: Any) -> Instance:
-    """An input that a check receives as `cls(*args, **kwargs)`, of the student's own class."""
+    """Return an input that a check receives as `cls(*args, **kwargs)`, of the student's class."""
     return Instance(cls.__name__, args, kwargs, {})
 
 
 def unpack(strategy: SearchStrategy[Inputs], *names: str) -> dict[str, Any]:
-    """For inputs that depend on each other: `@given(**unpack(runs, "net", "X"))`."""
+    """Split a strategy that gives a dict, as in `@given(**unpack(runs, "net", "X"))`."""
     from hypothesis.strategies import shared
 
     drawn_once = shared(strategy)

@@ -129,6 +129,8 @@ def what_happened(failure: Failure) -> list[Block]:
     actual, expected = failure.actual, failure.case.expected
     if actual.stopped:
         return [Block("text", actual.stopped)]
+    if actual.error and failure.check.secret:
+        return [Block("text", say("Your code raised an exception."))]
     if error := actual.error:
         what = f"{error.type_name}: {error.message}" if error.message else error.type_name
         return [Block("text", say("These lines raised {error}", error=what))]
@@ -176,6 +178,13 @@ def explain(finding: Finding) -> list[Block]:
         which = ", ".join(str(value) for inputs in wrong for value in inputs.values())
         again = say("Look again at: {questions}", questions=which)
         return [Block("text", say(failure.check.rule)), Block("text", again)]
+    if failure.check.secret:
+        secret = say(
+            "Rule: {rule}\nThis check's inputs and expected values are secret.",
+            rule=broken_rule(failure) or say(failure.check.rule),
+        )
+        ended = [] if failure.actual.returned else what_happened(failure)
+        return [Block("text", secret), *ended, *map(named, finding.mistakes)]
     if rule := broken_rule(failure):
         opening = say("Rule: {rule}\nTo see it fail, run:", rule=rule)
     else:

@@ -43,6 +43,8 @@ class Case:
     """The length of the inputs when written out. Feedback shows the smallest case that fails."""
     effort: int = 0
     """How many lines the reference runs on it, and how many array elements it handles."""
+    withheld: Inputs | None = None
+    """The inputs that only a secret check's assertions read. The student's process gets none."""
 
     @property
     def label(self) -> str:
@@ -73,6 +75,8 @@ class Check:
     public: int = 0
     live: bool = False
     """Whether the self-checks also search for new inputs, with Hypothesis."""
+    secret: bool = False
+    """Whether students are told only its rule: no input, no value, nothing that their code said."""
 
 
 @dataclass(eq=False)

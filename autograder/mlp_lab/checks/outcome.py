@@ -69,7 +69,7 @@ class Outcome:
 
 
 def printable(text: str, most: int = MOST_CHARACTERS) -> str:
-    """One bounded line, with nothing that a terminal would act on."""
+    """Return the text as one bounded line, with nothing that a terminal would act on."""
     text = text[:most]
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
@@ -78,8 +78,24 @@ def is_small(shape: tuple[int, ...]) -> bool:
     return math.prod(filter(None, shape)) <= MOST_ITEMS
 
 
+def is_pandas(value: Any) -> bool:
+    return type(value).__name__ in ("DataFrame", "Series", "Index") and hasattr(value, "to_numpy")
+
+
+def plain(value: Any) -> Any:
+    """Return a DataFrame as a dict of columns, a Series as an array, and text arrays as lists."""
+    if is_pandas(value):
+        if value.ndim == 2:
+            return {name: plain(column) for name, column in value.items()}
+        value = value.to_numpy()
+    if isinstance(value, np.ndarray) and value.dtype.kind in "OUT":
+        return value.tolist() if any(isinstance(item, str) for item in value.flat) else value
+    return value
+
+
 def flatten(value: Any, form: list[str], types: list[str], numbers: list, depth: int = 0) -> None:
-    letter = "-"
+    """Append a value to the three lists from which an `Outcome` is made."""
+    value, letter = plain(value), "-"
     if isinstance(value, np.ndarray | np.generic | float):
         array = np.asarray(value)
         if array.dtype == object and all(isinstance(x, float | int) for x in array.flat):
@@ -128,6 +144,7 @@ def numbers_in(inputs: Inputs) -> np.ndarray:
 
 
 def rebuilt(form: Iterator[tuple[str, str]], numbers: Iterator[float]) -> Any:
+    """Return the next value of those that `flatten` wrote."""
     line, letter = next(form)
     kind, _space, rest = line.partition(" ")
     if kind == "list":

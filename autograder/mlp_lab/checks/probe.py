@@ -1,5 +1,6 @@
 """Run a check's few lines against some code, and record what happens. No verdict is made here."""
 
+import copy
 import io
 import sys
 import traceback
@@ -56,7 +57,7 @@ TERMINAL = io.TextIOWrapper(TAP, "utf-8", errors="replace", write_through=True) 
 
 
 def find(namespace: dict[str, Any], name: str) -> Any:
-    """The definition of `function` or `Class.method`, or None."""
+    """Return the definition of `function` or `Class.method`, or None."""
     owner, _dot, member = name.rpartition(".")
     return getattr(namespace.get(owner), member, None) if owner else namespace.get(name)
 
@@ -67,7 +68,7 @@ def compiled(setup: str, result: str) -> CodeType:
 
 
 def fresh(value: Any, namespace: dict[str, Any]) -> Any:
-    """A copy of an input, with each `Instance` built from the class in `namespace`."""
+    """Return a copy of an input, with each `Instance` built from the class in `namespace`."""
     if isinstance(value, np.ndarray):
         return value.copy(order="K")
     if isinstance(value, list | tuple):
@@ -80,22 +81,23 @@ def fresh(value: Any, namespace: dict[str, Any]) -> Any:
         for name, attribute in value.attributes.items():
             setattr(built, name, fresh(attribute, namespace))
         return built
-    return value
+    return value if isinstance(value, int | float | str) else copy.deepcopy(value)
 
 
-def is_changed(original: Any, copy: Any) -> bool:
-    """Whether an array, or one in a list or dict, no longer holds what it did."""
+def is_changed(original: Any, after: Any) -> bool:
+    """True if an array, or one in a list or dict, no longer holds what it did."""
     if isinstance(original, np.ndarray):
-        same_shape = isinstance(copy, np.ndarray) and copy.shape == original.shape
-        return not (same_shape and copy.tobytes() == original.tobytes())
+        same_shape = isinstance(after, np.ndarray) and after.shape == original.shape
+        return not (same_shape and after.tobytes() == original.tobytes())
     if isinstance(original, list | tuple):
-        return any(map(is_changed, original, copy))
+        return any(map(is_changed, original, after))
     if isinstance(original, dict):
-        return any(is_changed(item, copy.get(key)) for key, item in original.items())
+        return any(is_changed(item, after.get(key)) for key, item in original.items())
     return False
 
 
 def describe(error: BaseException, is_own: Callable[[str], bool]) -> Error:
+    """Return an exception as data, with its last line in a file that `is_own` accepts."""
     frames = [(f.f_code, line) for f, line in traceback.walk_tb(error.__traceback__)]
     own = [(c.co_name, c.co_filename, line or 0) for c, line in frames if is_own(c.co_filename)]
     if REFUSED and isinstance(error, UnboundLocalError):  # its import failed inside a `try`
@@ -125,8 +127,8 @@ def call(namespace: dict[str, Any], code: CodeType, inputs: Inputs) -> Outcome:
     exec(code, scope)
     outcome = outcome_of(scope[RESULT])
     outcome.lines = sum(bool(line.strip()) for line in TAP.kept.splitlines())
-    for name, copy in copies.items():
-        if is_changed(inputs[name], copy):
+    for name, after in copies.items():
+        if is_changed(inputs[name], after):
             outcome.changed = name
     return outcome
 
@@ -138,7 +140,7 @@ def probe(
     is_own: Callable[[str], bool] = lambda file: False,
     prints_freely: Collection[str] = (),
 ) -> Outcome:
-    """`call`, with an exception as its outcome.
+    """Return the outcome of `call`, which may be an exception.
 
     Lines printed inside the functions named in `prints_freely` are not counted.
     """

@@ -88,7 +88,7 @@ class Program:
             kept = order.runnable(reading(statements), self.lab)
             located += [(module, statement) for statement in kept]
         statements = [statement for _module, statement in located]
-        graded = {name.partition(".")[0] for name in self.lab.graded_names}
+        graded = set(self.lab.checked_names)
         own = {*self.work.modules, *self.work.packages}
         found = Slice(statements, graded, lab_names(self.lab.solution), own)
         replaced = order.replaced(statements, self.lab)

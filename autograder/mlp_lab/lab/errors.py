@@ -1,4 +1,4 @@
-"""How a slip of a lab's author is reported."""
+"""Report the errors in a lab's files, or in a course's."""
 
 import difflib
 from collections.abc import Iterable
@@ -8,9 +8,9 @@ class LabError(Exception):
     """Each line of the message names a file and a cause."""
 
 
-def refuse(slips: Iterable[str]) -> None:
-    """Raise all of them at once, if there are any."""
-    if found := [*dict.fromkeys(slips)]:
+def refuse(errors: Iterable[str]) -> None:
+    """Raise one LabError that lists all the errors, if there are any."""
+    if found := [*dict.fromkeys(errors)]:
         raise LabError("\n".join(found))
 
 

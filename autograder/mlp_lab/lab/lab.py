@@ -4,10 +4,14 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from ..checks.model import Check, Mistake, Part, Question
 from .solution import skeleton
+
+MOST_DATA_MB, MOST_DATA_FILES = 20, 500
+"""Of the handout's data, for graded code to read."""
 
 
 @dataclass(eq=False)
@@ -23,6 +27,8 @@ class Lab:
     mistakes: dict[str, Mistake]
     fingerprint: str
     """It changes whenever a mark could."""
+    checked_names: list[str]
+    """The student's top-level names that the checks use: the graded ones, and some given ones."""
     # What a course may set.
     title: dict[str, str] | None = None
     """By language."""
@@ -78,6 +84,27 @@ class Lab:
         ]
         return [*dict.fromkeys([*(check.rule for check in self.checks), *words])]
 
+    @property
+    def data_paths(self) -> dict[str, Path]:
+        """The handout's files, but for code and prose, by their paths in it."""
+        return {
+            name.removeprefix("handout/"): path
+            for name, path in self.files.items()
+            if name.startswith("handout/") and path.suffix not in (".py", ".ipynb", ".md")
+        }
+
+    @cached_property
+    def data_files(self) -> dict[str, bytes]:
+        """The data that graded code can read: as many files as fit, from the smallest."""
+        sizes = {name: path.stat().st_size for name, path in self.data_paths.items()}
+        names = sorted(sizes, key=sizes.__getitem__)[:MOST_DATA_FILES]
+        totals, paths = accumulate(sizes[name] for name in names), self.data_paths
+        return {
+            n: paths[n].read_bytes()
+            for n, total in zip(names, totals)
+            if total <= MOST_DATA_MB * 10**6
+        }
+
     def skeleton(self, keep: Collection[str] = ()) -> str:
         return skeleton(self.solution, keep)
 
@@ -88,7 +115,8 @@ class Lab:
 
 
 def public_side(part: Part) -> Part:
-    checks = [replace(c, cases=c.cases[: c.public]) for c in part.checks if c.public]
+    """Return a part with only its public cases, and how the known mistakes fail those."""
+    checks = [replace(c, cases=c.cases[: c.public], secret=False) for c in part.checks if c.public]
     known = []
     for id, fingerprint in part.known:
         shown = {check.name: fingerprint.get(check.name, [])[: check.public] for check in checks}

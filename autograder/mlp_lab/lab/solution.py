@@ -6,6 +6,8 @@ import textwrap
 from collections.abc import Collection
 from functools import lru_cache
 
+from .errors import suggestion
+
 REGION = re.compile(r"# BEGIN SOLUTION.*?# END SOLUTION", re.DOTALL)
 ANSWER = re.compile(r'"[^"\n]*",  # SOLUTION')
 
@@ -16,7 +18,7 @@ BodyEdit = str | dict[str, str]
 
 @lru_cache(8)
 def definitions(source: str) -> dict[str, DefinitionNode]:
-    """Each function, method and assignment, as `name` or `Class.name`."""
+    """Return each function, method and assignment, as `name` or `Class.name`."""
     found: dict[str, DefinitionNode] = {}
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef):
@@ -32,19 +34,37 @@ def definitions(source: str) -> dict[str, DefinitionNode]:
     return found
 
 
+def top_level_names(source: str) -> set[str]:
+    """Return the names of the functions, classes and variables that a solution defines."""
+    classes = re.findall(r"(?m)^class (\w+)", source)
+    return {*classes, *(name for name in definitions(source) if "." not in name)}
+
+
+def full_name(source: str, name: str) -> str:
+    """Return the definition that `name` means. A method that is unique may go without its class."""
+    names = [*definitions(source)]
+    found = [name] if name in names else [each for each in names if each.endswith(f".{name}")]
+    if len(found) > 1:
+        raise LookupError(f"{name!r} could be {' or '.join(found)}: say which.")
+    if not found:
+        known = [*names, *(each.rpartition(".")[2] for each in names)]
+        raise LookupError(f"the reference defines no {name!r}.{suggestion(name, known)}")
+    return found[0]
+
+
 def text_of(source: str, name: str) -> str:
     node = definitions(source)[name]
     return "".join(source.splitlines(keepends=True)[node.lineno - 1 : node.end_lineno])
 
 
 def graded_names(source: str) -> list[str]:
-    """The definitions that have a marked answer."""
+    """Return the names of the definitions that have a marked answer."""
     texts = {name: text_of(source, name) for name in definitions(source)}
     return [n for n, text in texts.items() if "# BEGIN SOLUTION" in text or ANSWER.search(text)]
 
 
 def skeleton(source: str, keep: Collection[str] = ()) -> str:
-    """The solution with a stub for each graded definition, but for those in `keep`."""
+    """Return the solution with a stub for each graded definition, but for those in `keep`."""
     kept = [definitions(source)[name] for name in keep]
 
     def is_kept(marked: re.Match[str]) -> bool:
@@ -56,9 +76,9 @@ def skeleton(source: str, keep: Collection[str] = ()) -> str:
 
 
 def edited(source: str, edits: dict[str, BodyEdit]) -> str:
-    """The solution with some bodies changed. Definitions are named without their class."""
+    """Return the solution with the bodies of some definitions changed."""
     lines = source.splitlines(keepends=True)
-    nodes = {name.rpartition(".")[2]: node for name, node in definitions(source).items()}
+    nodes = {name: definitions(source)[full_name(source, name)] for name in edits}
     for name in sorted(edits, key=lambda name: -nodes[name].lineno):
         node, edit = nodes[name], edits[name]
         first: ast.stmt = node

@@ -13,7 +13,7 @@ from ..grading.scoring import run_tests
 from ..intake.files import Entry
 from ..lab import course as courses
 from ..lab.catalogue import activate
-from ..lab.loading import load
+from ..lab.loading import load_folder
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import Confinement, has_landlock
 from . import results
@@ -35,7 +35,8 @@ class Autograder:
         config = json.loads((source / "otter_config.json").read_bytes())
         self.settings, self.tests = config["plugins"][0][PLUGIN], source / "tests"
         support = source / "files" / SUPPORT_FOLDER
-        lab, course = load(support / "lab" / self.settings["lab"]), support / "course.toml"
+        lab = load_folder(support / "lab" / self.settings["lab"], is_built=True)
+        course = support / "course.toml"
         self.course = courses.read(course, lab) if course.exists() else courses.Course()
         self.lab = self.course.applied_to(lab)
 

@@ -51,7 +51,7 @@ class Loader:
         self.modules, self.aborted, self.loading = {}, {}, True
         others = [finder for finder in sys.meta_path if not isinstance(finder, Loader)]
         sys.meta_path[:] = [self, *others]
-        wanted = {name.partition(".")[0] for name in self.load.graded}
+        wanted = set(self.load.checked_names)
         spaces = [vars(self.module(name)) for name in self.load.entry_points]
         found = {name: space[name] for space in spaces for name in wanted & space.keys()}
         for space in spaces:  # files that only work together, with no import between them

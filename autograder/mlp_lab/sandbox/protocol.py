@@ -44,6 +44,9 @@ class Load:
     entry_points: list[str]
     units: set[str]
     graded: list[str]
+    checked_names: list[str]
+    data_files: dict[str, bytes]
+    """The handout's, by their paths in it."""
     given: dict[str, str]
     """The source of the given methods, for a class that has lost one."""
     stand_ins: StandIns

@@ -21,6 +21,7 @@ from .session import Session
 from .trials import Call, Run
 
 KNOWN_NAMES = {*dir(builtins), "generator", "AxisError", "Flood", "ForbiddenImport"}
+ACTED_ON = ("NotImplementedError", "MemoryError", "Flood")
 
 CheckCase = tuple[Check, Case]
 
@@ -64,6 +65,8 @@ def decoded(data: Any, item: CheckCase, trust_text: bool) -> Outcome:
     form, types, numbers, lines, changed, error = data
     if error:
         name, message, function, file = (printable(str(text)) for text in error[:4])
+        if item[0].secret:  # even its type and its line could spell out an input
+            return Outcome(error=Error(name if name in ACTED_ON else "Exception", "", function))
         subject = re.findall(r"'(\w+)'", message)[-1:] or [""]
         if not trust_text:
             name, message = name if name in KNOWN_NAMES else "Exception", ""
@@ -110,7 +113,8 @@ def results(
     except Stopped as stop:
         session.close()
         session.statuses.add(stop.status)
-        yield item, Outcome(stopped=stop.message)
+        is_told = stop.status == "timed_out" or not item[0].secret  # an exit code can spell too
+        yield item, Outcome(stopped=stop.message if is_told else say("Your code was stopped."))
 
 
 def run(session: Session, part: Part) -> Outcomes | None:
@@ -118,4 +122,6 @@ def run(session: Session, part: Part) -> Outcomes | None:
     outcomes: Outcomes = {}
     for (check, case), outcome in results(session, part):
         outcomes.setdefault(check, {})[case] = outcome
+    if part.checks and part.checks[-1].secret:  # or the next function could repeat the inputs
+        session.close()
     return outcomes or None

@@ -1,5 +1,6 @@
 """The one folder where a worker may write."""
 
+import shutil
 import stat
 import subprocess
 from contextlib import suppress
@@ -31,6 +32,9 @@ def is_overfull(scratch: Path, pid: int) -> bool:
 
 def empty(scratch: Path) -> None:
     """Delete what the folder holds, however deep it is and whatever its modes."""
+    with suppress(OSError, RecursionError):  # the handout's data, without starting a program
+        for path in [*scratch.iterdir()]:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
     if any(scratch.iterdir()):
         subprocess.run(["chmod", "-R", "u+rwx", scratch], check=False)
         subprocess.run(["find", scratch, "-mindepth", "1", "-delete"], check=True)

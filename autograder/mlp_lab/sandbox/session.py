@@ -1,9 +1,11 @@
 """Run one upload's parts in the sandbox, and start afresh whenever a process is lost."""
 
+import re
 import textwrap
 from functools import cache
 
 from ..checks.feedback import Block
+from ..checks.imports import allowed
 from ..checks.language import Message, say
 from ..checks.outcome import printable
 from ..intake.places import Unit
@@ -38,9 +40,12 @@ def import_rule(lab: Lab) -> Message:
 
 
 def libraries_of(program: Program, lab: Lab) -> list[str]:
-    """Return the allowed libraries that the upload imports. They are slow to import."""
+    """Return the allowed libraries that the upload or the lab imports. They are slow to import."""
     imported = {name for document in program.documents for name in document.imports}
-    return [name for name in ("scipy.special", *lab.imports) if name.partition(".")[0] in imported]
+    theirs = [name for name in ("scipy.special", *lab.imports) if name.split(".")[0] in imported]
+    code = "\n".join([lab.solution, *(check.setup for check in lab.checks)]) if lab.imports else ""
+    ours = re.findall(r"(?m)^ *(?:from|import) ([\w.]+)", code)
+    return [*dict.fromkeys([*theirs, *(name for name in ours if allowed(name, lab.imports))])]
 
 
 class Session:
@@ -105,6 +110,8 @@ class Session:
             entry_points=program.entry_points,
             units={unit.filename for unit in program.sources},
             graded=self.lab.graded_names,
+            checked_names=self.lab.checked_names,
+            data_files=self.lab.data_files,
             given=given_methods(self.lab),
             stand_ins=self.stand_ins,
             imports=tuple(self.lab.imports),

@@ -1,16 +1,18 @@
 """Put right prerequisites where the student defined the wrong ones."""
 
+import __future__
+
+import ast
 import copy
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, wraps
-from inspect import signature
+from inspect import getattr_static, signature
 from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from ..checks.probe import find
 from .protocol import StandIns
 
 
@@ -21,6 +23,7 @@ def arrays_in(value: Any) -> list[np.ndarray]:
 
 
 def corrected(value: Any, correct: Callable[[np.ndarray], np.ndarray]) -> Any:
+    """Return `value` with `correct` applied to each array in it."""
     if type(value) in (list, tuple):
         return type(value)(corrected(item, correct) for item in value)
     if isinstance(value, dict):
@@ -28,10 +31,11 @@ def corrected(value: Any, correct: Callable[[np.ndarray], np.ndarray]) -> Any:
     return correct(value) if isinstance(value, np.ndarray) else value
 
 
-def shadowed(right: Callable, wrong: Callable, given: set[str], mend: Callable | None) -> Callable:
-    """`right`, which also sets the attributes that `wrong` would, with their values put right.
+def keeping_attributes(right: Callable, wrong: Callable, given: set[str], mend: Any) -> Callable:
+    """Return `right`, made to set the attributes that `wrong` would too, with corrected values.
 
     The student's next function may read those attributes, and must not pay for them again.
+    Those in `given` are the reference's own, and stay as `right` leaves them.
     """
     stores = True
 
@@ -40,7 +44,7 @@ def shadowed(right: Callable, wrong: Callable, given: set[str], mend: Callable |
         nonlocal stores
         if not stores:
             return right(self, *args, **kwargs)
-        twin, theirs = copy.copy(self), []
+        twin, theirs = None, []
         with suppress(Exception, SystemExit):
             twin = copy.deepcopy(self)
             theirs = arrays_in(wrong(twin, *copy.deepcopy(args), **copy.deepcopy(kwargs)))
@@ -55,16 +59,17 @@ def shadowed(right: Callable, wrong: Callable, given: set[str], mend: Callable |
                 return mended
             return next((our for their, our in pairs if np.array_equal(stored, their)), stored)
 
-        added = {name: value for name, value in vars(twin).items() if name not in given}
-        vars(self).update(corrected(added, correct))
+        added = {k: v for k, v in getattr(twin, "__dict__", {}).items() if k not in given}
+        for name, value in added.items():
+            setattr(self, name, corrected(value, correct))
         stores = bool(added)
         return result
 
     return stand_in
 
 
-def tolerant(right: Callable, wrong: Any) -> Callable:
-    """`right`, but a call stays the student's if their extra parameters change its result."""
+def taking_extra_arguments(right: Callable, wrong: Any) -> Callable:
+    """Return `right`, but leave a call to `wrong` if its extra parameters change the result."""
     names = [*signature(right).parameters]
     if not isinstance(wrong, FunctionType) or [*signature(wrong).parameters] == names:
         return right
@@ -84,7 +89,7 @@ def tolerant(right: Callable, wrong: Any) -> Callable:
 
 
 def replace_aliases(space: dict[str, Any], wrong: Callable, right: Callable) -> None:
-    """Under its other names too, in the module and in its classes."""
+    """Replace `wrong` under its other names too, in the module and in its classes."""
     for name, value in [*space.items()]:
         if value is wrong:
             space[name] = right
@@ -97,36 +102,51 @@ def replace_aliases(space: dict[str, Any], wrong: Callable, right: Callable) -> 
 
 
 class Binder:
-    """Called after every statement, so that a table built at load captures the stand-in."""
+    """Places the stand-ins after every statement, so that a table built at load captures them."""
 
     def __init__(self, stand_ins: StandIns) -> None:
         self.stand_ins = stand_ins
-        self.right: dict[str, Any] = {"__name__": "stand_ins"}
-        exec(compile(stand_ins.source, "<stand-in>", "exec"), self.right)
-        self.placed: list[Callable] = []
+        self.right: dict[str, Any] = {"__name__": "stand_ins", "__file__": "stand_ins.py"}
+        for statement in ast.parse(stand_ins.source).body:
+            with suppress(Exception):  # such as an import for plots, or a call of a stub
+                module, flags = ast.Module([statement], []), __future__.annotations.compiler_flag
+                exec(compile(module, "<stand-in>", "exec", flags), self.right)
+        self.classes = {
+            name: value
+            for name, value in self.right.items()
+            if isinstance(value, type) and value.__module__ == "stand_ins"
+        }
+        self.placed: list[Any] = []
 
     def bind(self, space: dict[str, Any]) -> None:
+        # A stand-in must build the student's classes, which have their other methods.
+        self.right |= {n: space[n] for n in self.classes if isinstance(space.get(n), type)}
         for name in self.stand_ins.names:
             owner, _dot, member = name.rpartition(".")
             if not owner:
-                put = partial(space.__setitem__, member)
-            elif isinstance(space.get(owner), type):
-                put = partial(setattr, space[owner], member)
+                put, wrong = partial(space.__setitem__, member), space.get(member)
+            elif isinstance(cls := space.get(owner), type):
+                put, wrong = partial(setattr, cls, member), getattr_static(cls, member, None)
             else:
                 continue
-            wrong = find(space, name)
             if not any(wrong is placed for placed in self.placed):
-                self.placed.append(right := tolerant(self.stand_in(name, wrong), wrong))
+                self.placed.append(right := self.stand_in(name, wrong))
                 put(right)
                 if isinstance(wrong, FunctionType):
                     replace_aliases(space, wrong, right)
 
-    def stand_in(self, name: str, wrong: Any) -> Callable:
-        owner, right = name.rpartition(".")[0], find(self.right, name)
-        if not (owner and name in self.stand_ins.shadowed and callable(wrong)):
+    def stand_in(self, name: str, wrong: Any) -> Any:
+        """Return what takes the place of `wrong`, the student's definition of `name`."""
+        owner, _dot, member = name.rpartition(".")
+        right = vars(self.classes[owner])[member] if owner else self.right[member]
+        if not isinstance(right, FunctionType):  # a quiz, a property, a static method...
             return right
-        given = set(self.right[owner].__init__.__code__.co_names)
-        source, function = self.stand_ins.menders.get(name, ("", ""))
-        menders: dict[str, Any] = {}
-        exec(source, menders)
-        return shadowed(right, wrong, given, menders.get(function))
+        if right.__code__.co_freevars == ("__class__",) and right.__closure__:  # it calls super()
+            right.__closure__[0].cell_contents = self.right[owner]
+        if owner and name in self.stand_ins.shadowed and callable(wrong):
+            makers = [right, vars(self.classes[owner]).get("__init__", right)]
+            given = {attribute for each in makers for attribute in each.__code__.co_names}
+            source, function = self.stand_ins.menders.get(name, ("", ""))
+            exec(source, names := dict[str, Any]())
+            right = keeping_attributes(right, wrong, given, names.get(function))
+        return taking_extra_arguments(right, wrong)

@@ -39,7 +39,11 @@ def serve(channel: int, reference: str) -> None:
     # Even an unseeded default_rng() must give the same grade on every run.
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
     send([can_read(Path(np.__path__[0], "__init__.py")), can_read(reference)])
-    bench = Bench(pickle.load(requests), send)
+    load = pickle.load(requests)
+    for name, content in load.data_files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content)
+    bench = Bench(load, send)
     send(["loaded"])
     while True:
         for reply in pickle.load(requests).answer(bench):

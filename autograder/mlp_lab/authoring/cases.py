@@ -1,0 +1,97 @@
+"""Run checks on the lab's own solutions, in this process, and turn inputs into cases."""
+
+import re
+import signal
+import sys
+from types import CodeType, FrameType
+from typing import Any
+
+import numpy as np
+
+from ..checks.compare import Outcomes, false_assertion, how_wrong, names_sent
+from ..checks.model import Case, Check, Inputs, Part
+from ..checks.outcome import MOST_ITEMS, Outcome, outcome_of
+from ..checks.probe import compiled, probe, quietly
+from ..lab.errors import LabError
+from .drawing import written
+
+REFERENCE = "<reference>"
+SINGLE_PRECISION = 1e-5
+"""A closer tolerance would fail right code that computes in float64."""
+PATIENCE = 5
+"""Code that takes this many times its part's time limit is taken never to end."""
+
+
+def execute(code: str | CodeType) -> dict[str, Any]:
+    """Run a solution, and return what it defines."""
+    namespace: dict[str, Any] = {"__name__": __name__, "__file__": "solution.py"}
+    exec(compile(code, REFERENCE, "exec") if isinstance(code, str) else code, namespace)
+    return namespace
+
+
+def answer(namespace: dict[str, Any], check: Check, inputs: Inputs) -> Outcome:
+    return probe(namespace, compiled(check.setup, check.result), inputs)
+
+
+def outcomes_of(code: str | CodeType, part: Part) -> Outcomes:
+    """Run a solution on every case of a part. Raises KeyboardInterrupt if it does not end."""
+    signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE * part.seconds)
+    try:
+        with quietly():
+            names = execute(code)
+            return {c: {k: answer(names, c, k.inputs) for k in c.cases} for c in part.checks}
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+def case_of(check: Check, inputs: Inputs, reference: dict[str, Any], title: str) -> Case:
+    """Return a case with what the reference gives on it, or raise if it cannot be graded."""
+    # What only a secret check's asserts read, such as held-out labels, stays with the grader.
+    used = re.findall(r"\w+", f"{check.setup} {check.result}") if check.secret else inputs
+    case = Case({name: inputs[name] for name in inputs if name in used}, size=len(written(inputs)))
+    case.withheld = {name: inputs[name] for name in inputs if name not in used} or None
+
+    def count_line(frame: FrameType, event: str, argument: Any) -> Any:
+        case.effort += 1
+        if event == "call":  # what the reference does to a whole array, students may do in a loop
+            arguments = frame.f_locals.values()
+            case.effort += sum(v.size for v in arguments if isinstance(v, np.ndarray))
+        return count_line if frame.f_code.co_filename == REFERENCE else None
+
+    with quietly():
+        sys.settrace(count_line)
+        outcome = answer(reference, check, case.inputs)
+        sys.settrace(None)
+    if check.kind != "holds":
+        case.expected = outcome
+    if cause := why_unusable(check, case, outcome):
+        raise LabError(f"{title} {cause}. The input:\n{written(inputs)[:2000]}")
+    return case
+
+
+def why_unusable(check: Check, case: Case, outcome: Outcome) -> str:
+    """Return why a case cannot be graded, given the reference's outcome on it, or else ""."""
+    if error := outcome.error:
+        return f"raises {error.type_name} on the reference: {error.message}"
+    if outcome.changed:
+        return f"changes the array in its input {outcome.changed}, or the reference does"
+    if other := re.search(r"(?m)^other (.*)", outcome.form):
+        sent = zip(names_sent(check), outcome.value) if check.kind == "holds" else ()
+        odd = (name for name, value in sent if "other" in outcome_of(value).form)
+        return (
+            f"cannot compare `{next(odd, check.result)}`, which holds a value of type {other[1]}. "
+            "Use numbers, text, None, DataFrames, and lists, tuples, dicts and arrays of up to "
+            f"{MOST_ITEMS} items"
+        )
+    if check.kind == "agrees" and outcome.form == "none":
+        return "returns None on the reference, which tells nothing"
+    is_strict = check.kind == "agrees" and np.min(check.tolerance) < SINGLE_PRECISION
+    if is_strict and re.search("float(16|32)", written(case.inputs)):
+        return f"has inputs in single precision: use float64, or tolerance={SINGLE_PRECISION}"
+    if how_wrong(check, case, outcome):
+        return (
+            f"does not hold for the reference: `{false_assertion(check, case, outcome)}` is false, "
+            "or raises. An assert sees a tuple as a list, and a DataFrame as a dict of arrays"
+        )
+    return ""

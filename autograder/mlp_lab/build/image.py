@@ -15,7 +15,7 @@ from click import ClickException
 from ..lab.paths import PACKAGE, ROOT
 from .archive import files_under
 
-ISOLATION = ["--network=none", "--ipc=none", "--read-only", "--tmpfs=/tmp:mode=711"]
+ISOLATION = ["--network=none", "--read-only", "--tmpfs=/tmp:mode=711", "--tmpfs=/dev/shm:mode=700"]
 ISOLATION += ["--security-opt=no-new-privileges", "--security-opt=label=disable"]
 
 

@@ -55,11 +55,13 @@ def safe_path(name: str) -> str:
     return "/".join(p for p in name.replace("\\", "/").split("/") if p not in ("", ".", ".."))
 
 
-def members(file: IO[bytes], most_bytes: int) -> Iterator[Member]:
+def members(
+    file: IO[bytes], most_bytes: int, count: Callable[[int], Any] = int
+) -> Iterator[Member]:
     """Yield what the archive holds. Members can be opened in any order while `file` is open.
 
-    A compressed tar or file is expanded first, and raises `TooLarge` past `most_bytes`.
-    A zip is not: it is for the caller to look at each member's size.
+    A compressed tar or file is expanded first: `count` is told of those bytes, and past
+    `most_bytes` this raises `TooLarge`. For a zip, the caller must look at each member's size.
     """
     head = file.read(512)
     file.seek(0)
@@ -68,7 +70,8 @@ def members(file: IO[bytes], most_bytes: int) -> Iterator[Member]:
     elif head[:2] in DECOMPRESSORS:
         inner = tempfile.SpooledTemporaryFile(MEMORY_BYTES)  # noqa: SIM115 (its members keep it)
         with DECOMPRESSORS[head[:2]](file) as stream:
-            while inner.write(stream.read(2**20)):
+            while written := inner.write(stream.read(2**20)):
+                count(written)
                 if inner.tell() > most_bytes:
                     raise TooLarge("it expands too far")
         size = inner.tell()

@@ -8,14 +8,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..checks.language import say
+from ..checks.language import N_, say
 from ..checks.statements import is_stub
 from ..lab.lab import Lab
 from ..lab.loading import load
 from ..lab.paths import BUILT_IN
 from .documents import MOST_CODE_KB, Document, document_in
-from .files import Entry, Refused, UploadedFiles, read
-from .kinds import is_named_as_code
+from .files import NAMED_AS_CODE, Entry, Refused, UploadedFiles, read
 from .places import Unit
 
 MOST_PARSED_KB = 3000
@@ -27,12 +26,14 @@ SET_ASIDE = re.compile(
 
 @dataclass
 class Work:
+    """One attempt at the lab: a main file, and the files that go with it."""
+
     main: Document
     modules: dict[str, Document]
     """The upload's own modules that `main` may import, by the name that imports them."""
-    loose: list[str] = field(default_factory=list)
+    graded_modules: list[str] = field(default_factory=list)
     """Those among them that hold graded definitions, whether or not anything imports them."""
-    rivals: list[str] = field(default_factory=list)
+    other_attempts: list[str] = field(default_factory=list)
     ambiguous: bool = False
 
     @property
@@ -72,16 +73,18 @@ def listed(names: list[str]) -> str:
 
 
 def behaviour(node: ast.AST | None) -> str:
-    """A definition less its docstring and annotations, which differ between handouts."""
+    """Return a definition less its docstring and annotations, which differ between handouts."""
     if isinstance(node, ast.FunctionDef):
         return "".join(map(ast.dump, node.body[bool(ast.get_docstring(node)) :]))
     return ast.dump(node) if node else ""
 
 
 class Chooser:
+    """Finds the attempts in an upload. It parses only the files that could matter."""
+
     def __init__(self, upload: UploadedFiles, lab: Lab) -> None:
         self.upload, self.lab, self.names = upload, lab, short_names(lab)
-        self.opened: dict[Document, bool] = {}
+        self.sizes: dict[Document, int] = {}
         self.parsed = 0
         self.documents: list[Document] = []
         # The handout's plots and exercises come back with the work, and are no part of it.
@@ -93,11 +96,8 @@ class Chooser:
                 self.documents.append(document_in(name, content))
             except Refused as refusal:
                 upload.problems += refusal.reasons
-        for document in [*self.documents]:
-            if self.holds(document, r"%%(write)?file|magic\('writefile") and self.readable(
-                document
-            ):
-                self.documents += document.written_files()
+        for document in self.matching(r"%%(write)?file|magic\('writefile"):
+            self.documents += document.written_files()
 
     @cached_property
     def importable(self) -> dict[str, list[Document]]:
@@ -107,28 +107,27 @@ class Chooser:
                 found.setdefault(module_name(document), []).append(document)
         return found
 
-    def holds(self, document: Document, pattern: str) -> bool:
-        return any(re.search(pattern, text) for text in document.sources.values())
+    def matching(self, pattern: str) -> list[Document]:
+        """Return the documents that have this pattern in their code, and are within the limits."""
+        found = (d for d in self.documents if re.search(pattern, "\n".join(d.sources.values())))
+        return [*filter(self.fits, found)]
 
-    def readable(self, document: Document) -> bool:
-        if document not in self.opened:
-            self.opened[document] = document.size <= MOST_CODE_KB * 1000
-            if self.opened[document]:
-                self.parsed += document.size + 10_000
+    def fits(self, document: Document) -> bool:
+        """True if it is small enough to parse. Raise `Refused` if they all add up to too much."""
+        if document not in self.sizes:
+            self.sizes[document] = document.size
+            if document.size > (limit := MOST_CODE_KB) * 1000:
+                problem = N_("{file} holds more than {limit} kB of code.")
+                self.upload.report(document.name, problem, limit=limit)
             else:
-                file, limit = document.name, MOST_CODE_KB
-                self.upload.problems.append(
-                    say("{file} holds more than {limit} kB of code.", file=file, limit=limit)
-                )
-            if self.parsed > MOST_PARSED_KB * 1000:
-                limit = MOST_PARSED_KB
-                raise Refused(
-                    say("The upload holds more than {limit} kB of code for this lab.", limit=limit)
-                )
-        return self.opened[document]
+                self.parsed += document.size + 10_000  # many small files take time too
+        if self.parsed > (limit := MOST_PARSED_KB) * 1000:
+            problem = N_("The upload holds more than {limit} kB of code for this lab.")
+            raise Refused(say(problem, limit=limit))
+        return self.sizes[document] <= MOST_CODE_KB * 1000
 
     def with_modules(self, main: Document) -> Work:
-        """`main`, and what it imports from the upload, directly or not."""
+        """Return `main` with what it imports from the upload, directly or not."""
         work, waiting = Work(main, {}), [main]
 
         def nearness(other: Document) -> tuple[bool, bool, int, int]:
@@ -140,18 +139,18 @@ class Chooser:
             names = waiting.pop().imports & self.importable.keys() - work.modules.keys()
             for name in sorted(names - {"numpy", "scipy", *self.lab.imports}):
                 found = max(self.importable[name], key=nearness)
-                if found is main or not self.readable(found):
+                if found is main or not self.fits(found):
                     continue
                 graded = not self.names.isdisjoint(found.definitions)
                 if graded:
-                    work.loose.append(name)
+                    work.graded_modules.append(name)
                 if graded or name not in sys.stdlib_module_names:  # a stray random.py hides nothing
                     work.modules[name] = found
                     waiting.append(found)
         return work
 
     def likelihood(self, work: Work) -> tuple[int, bool, bool, bool, int]:
-        """The fullest wins; then one not called old, one named as asked, the least buried."""
+        """Return its rank: the fullest first, then not called old, named as asked, least buried."""
         path = work.main.path
         return (
             len(work.written(self.names)),
@@ -163,10 +162,11 @@ class Chooser:
         )
 
     def candidates(self) -> list[Work]:
-        """Each file that defines something of the lab's, or puts together files that do."""
+        """Return each file that defines something of the lab's, or puts together files that do."""
         names = "|".join(self.names)
-        mentions = rf"(?:def|as) +(?:{names})\b|(?:{names}) *=|setattr|%run|magic\('run"
-        likely = [d for d in self.documents if self.holds(d, mentions) and self.readable(d)]
+        likely = self.matching(
+            rf"(?:def|as) +(?:{names})\b|(?:{names}) *=|setattr|%run|magic\('run"
+        )
         works = [*map(self.with_modules, likely)]
         if not any(work.definitions(self.names) for work in works):
             for document in likely:  # they may be made by a function, or from a string
@@ -183,7 +183,7 @@ class Chooser:
         return works
 
     def is_prose(self, document: Document) -> bool:
-        is_code = document.is_notebook or is_named_as_code(document.name)
+        is_code = document.is_notebook or NAMED_AS_CODE.search(document.name)
         return not is_code and bool(document.broken)
 
     def choose(self) -> Work | None:
@@ -194,23 +194,23 @@ class Chooser:
         best = works[0]
         for other in works[1:]:
             if other.main not in best.modules.values():
-                self.weigh(best, other)
+                self.compare(best, other)
         return best
 
-    def weigh(self, best: Work, other: Work) -> None:
+    def compare(self, best: Work, other: Work) -> None:
         """Take `other` as the rest of the work, or as another attempt, or as nothing new."""
         mine, theirs = best.written(self.names), other.written(self.names)
         # What both import from a third file is neither's own.
         own = {name for name, node in theirs.items() if node is None or node is not mine.get(name)}
         if own and own.isdisjoint([*mine, *best.main.definitions]):
             best.modules = other.modules | {other.main.name: other.main} | best.modules
-            best.loose.append(other.main.name)
+            best.graded_modules.append(other.main.name)
         elif any(behaviour(node) != behaviour(mine.get(name)) for name, node in theirs.items()):
-            best.rivals.append(other.main.name)
+            best.other_attempts.append(other.main.name)
             best.ambiguous |= self.likelihood(other)[:3] == self.likelihood(best)[:3]
 
     def other_lab(self, work: Work) -> str | None:
-        """The lab of which `work` defines a greater share than of this one."""
+        """Return the lab of which `work` defines a greater share than of this one."""
 
         def share(lab: Lab) -> float:
             return len(work.definitions(short_names(lab))) / len(short_names(lab))

@@ -11,7 +11,8 @@ from typing import Any
 from ..checks.language import say
 from ..checks.statements import is_stub
 from ..lab.text import decoded
-from .files import Refused, inside
+from .archives import safe_path
+from .files import Refused
 from .magics import RUN
 from .places import Unit
 from .statements import ParsedUnit, Statement
@@ -25,7 +26,7 @@ IMPORTING_CALLS = (RUN, "import_module", "__import__")
 
 @dataclass(eq=False)
 class Document:
-    """It is parsed only if it turns out to matter."""
+    """A script or a notebook. It is parsed only if it turns out to matter."""
 
     name: str
     sources: dict[Unit, str]
@@ -50,7 +51,7 @@ class Document:
         errors_left = min(MOST_SYNTAX_ERRORS, MOST_PARSED_CHARACTERS // (3 * longest + 1))
         for name, text in self.sources.items():
             if name not in self.parsed:
-                self.parsed[name] = ParsedUnit(name, text, self.is_notebook, errors_left)
+                self.parsed[name] = ParsedUnit(name, text, errors_left)
             errors_left -= len(self.parsed[name].broken)
         return [self.parsed[name] for name in self.sources]
 
@@ -79,22 +80,20 @@ class Document:
     def imports(self) -> set[str]:
         """Every name, at any depth, that could bring in another file of the upload."""
         dotted: list[str] = []
-        for statement in self.statements:
-            for node in ast.walk(statement.node):
-                match node:
-                    case ast.Import(aliases) | ast.ImportFrom(names=aliases):
-                        dotted += [getattr(node, "module", None) or "", *(a.name for a in aliases)]
-                    case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [ast.Constant(text)]):
-                        if name in IMPORTING_CALLS:
-                            dotted.append(str(text))
+        for node in (node for each in self.statements for node in ast.walk(each.node)):
+            match node:
+                case ast.Import(aliases) | ast.ImportFrom(names=aliases):
+                    dotted += [getattr(node, "module", None) or "", *(a.name for a in aliases)]
+                case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [ast.Constant(text)]):
+                    dotted += [str(text)] if name in IMPORTING_CALLS else []
         return {*dotted, *(part for name in dotted for part in name.split("."))}
 
     def written_files(self) -> list["Document"]:
-        """The files that its cells write. In a notebook, their lines stay the cells'."""
+        """Return the files that its cells write. In a notebook, their lines stay the cells'."""
         files: dict[str, dict[Unit, str]] = {}
         for name, unit in zip(self.sources, self.units):
-            for file in unit.files:
-                path = f"{self.name}/{inside(file.name)}"
+            for file in unit.written:
+                path = f"{self.name}/{safe_path(file.name)}"
                 earlier = files.get(path, {}) if file.appends else {}
                 key = name if self.is_notebook else Unit(path)
                 files[path] = earlier | {key: earlier.get(key, "") + file.text}
@@ -130,7 +129,7 @@ def notebook_in(name: str, text: str) -> Document:
 
 
 def document_in(name: str, content: bytes) -> Document:
-    """Raises `Refused` for a notebook that cannot be read."""
+    """Return the script or notebook in a file, or raise `Refused` for a damaged notebook."""
     text = LINE_END.sub("\n", decoded(content))
     is_named_so = name.lower().endswith(".ipynb")
     if text.lstrip().startswith("{"):

@@ -1,33 +1,40 @@
-"""Read the files of an upload, within limits. Archives are read in memory, never unpacked."""
+"""Read the files of an upload, within limits. Their first bytes say what they are."""
 
 import io
-import lzma
-import os
-import stat
-import tarfile
-import zipfile
-import zlib
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
-from ..checks.language import Message, say
+from ..checks.language import N_, Message, say
 from ..checks.outcome import printable
-from .kinds import DECOMPRESSORS, FileKind, is_named_as_work, is_tar, kind_of
+from .archives import READ_ERRORS, Member, TooLarge, is_archive, members
 
 MOST_FILES = 20_000
 MOST_MB = 100
 MOST_FOLDER_DEPTH = 30
 MOST_ARCHIVE_DEPTH = 3
+MOST_OTHER_TEXT_MB = 1
+"""Longer text is data, unless it is named as code or starts as a notebook does."""
 
 CLUTTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".ipynb_checkpoints"}
 CLUTTER |= {"__pycache__", "site-packages", "node_modules", ".hypothesis", ".history"}
 CLUTTER |= {".pytest_cache", "selfcheck"}  # the second is the handout's
-BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others may exceed their stated size
-DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
-READ_ERRORS = (*DAMAGE, RuntimeError, EOFError, ValueError, OSError)
+NAMED_AS_CODE = re.compile(r"(?i)\.(pyw?|ipynb|txt)(\.[^./]*)?$")
+WORK_SUFFIXES = (".py", ".pyw", ".ipynb", ".zip", ".tar", ".tgz")
+DOCUMENT_SUFFIXES = (".doc", ".html", ".htm", ".pyc")
+OTHER_ARCHIVE = re.compile(rb"Rar!\x1a|7z\xbc\xaf|\x28\xb5\x2f\xfd")  # rar, 7z, zstd
+DOCUMENT = re.compile(rb"%PDF|\{\\rtf|\s*<(?i:!doctype html|html)")
+# Text has no null bytes, except in UTF-16 or 32.
+TEXT = re.compile(rb"[^\0]*\Z|\xff\xfe|\0*\xfe\xff|\0*([\t-~]\0{1,3}){3}")
+NOTEBOOK = re.compile(rb"[\s\0\xbb-\xff]*\{")
+
+LINK = N_("{file} is a link, and links are not followed.")
+NOT_TEXT = N_("{file} is damaged, or was saved as rich text or as a PDF.")
+TOO_LARGE = N_(
+    "{file} was not read: with it, the upload's text and archives take more than {limit} MB."
+)
 
 
 class Refused(Exception):
@@ -40,40 +47,16 @@ class Refused(Exception):
 
 @dataclass(frozen=True)
 class Entry:
-    """A file or folder on disk or, with `member`, a file in the zip at `path`."""
+    """A file or folder on disk, and the name that the student gave it."""
 
     name: str
     path: Path
-    member: str | None = None
-
-
-@lru_cache(1)
-def archive_at(path: Path, process: int) -> zipfile.ZipFile:
-    """Keyed by process, because forked workers must not share a file position."""
-    return zipfile.ZipFile(path)
 
 
 def is_clutter(name: str) -> bool:
+    """True for what a system or a tool leaves in a folder."""
     parts = PurePosixPath(name).parts
     return not parts or not CLUTTER.isdisjoint(parts) or parts[-1].startswith("._")
-
-
-def inside(name: str) -> str:
-    """A member's path, with no way up and out."""
-    return "/".join(p for p in name.replace("\\", "/").split("/") if p not in ("", ".", ".."))
-
-
-def name_in_zip(member: zipfile.ZipInfo) -> str:
-    """Many tools write UTF-8 without saying so."""
-    name = member.filename
-    if not member.flag_bits & 0x800:
-        meant = name.encode("cp437", "replace").decode("utf-8", "replace")
-        name = name if "\ufffd" in meant else meant
-    return inside(name)
-
-
-def is_link(member: zipfile.ZipInfo) -> bool:
-    return stat.S_ISLNK(member.external_attr >> 16)
 
 
 @dataclass
@@ -88,148 +71,99 @@ class UploadedFiles:
     count: int = 0
     size: int = 0
 
-    def add(self, entry: Entry) -> None:
-        name, path = printable(entry.name, 1000), entry.path
-        try:
-            if entry.member is not None:
-                archive = archive_at(path, os.getpid())
-                self.add_member(name, archive, archive.getinfo(entry.member), 0)
-            elif path.is_symlink():
-                self.add_link(name)
-            elif path.is_dir():
-                self.count_one(name)
-                for child in sorted(path.iterdir()):
-                    if not is_clutter(child.name):
-                        self.add(Entry(f"{name}/{child.name}".lstrip("/"), child))
-            elif path.is_file():
-                self.add_file(name, lambda: path.open("rb"), path.stat().st_size, 0)
-        except OSError as error:
-            file = name or printable(path.name)
-            self.problems.append(
-                say("{file} could not be opened ({cause}).", file=file, cause=error.strerror)
-            )
+    def report(self, name: str, problem: str, **values: Any) -> None:
+        self.problems.append(say(problem, file=name, **values))
 
-    def add_link(self, name: str) -> None:
-        if is_named_as_work(name):
-            self.problems.append(say("{file} is a link, and links are not followed.", file=name))
-        else:
-            self.others.append(name)
+    def add_size(self, size: int) -> None:
+        self.size += size
 
     def count_one(self, name: str) -> None:
         self.count += 1
         if self.count > MOST_FILES:
             raise Refused(say("The upload has more than {limit} files.", limit=MOST_FILES))
-        if name.count("/") > MOST_FOLDER_DEPTH:
-            limit = MOST_FOLDER_DEPTH
+        if name.count("/") > (limit := MOST_FOLDER_DEPTH):
             raise Refused(say("The upload has folders nested more than {limit} deep.", limit=limit))
 
-    def add_file(self, name: str, opener: Callable[[], IO[bytes]], size: int, depth: int) -> None:
-        self.count_one(name)
-        with opener() as file:
-            head = file.read(512)
-            kind = kind_of(name, head, size)
-            if kind not in (FileKind.TEXT, FileKind.ARCHIVE):
-                self.add_other(name, kind)
-            elif self.has_room(name, size):
-                content = head + file.read(size)
-                if kind is FileKind.ARCHIVE:
-                    self.add_archive(name, content, depth + 1)
-                else:
-                    self.code[name] = content
+    def add_path(self, name: str, path: Path) -> None:
+        name = printable(name, 1000)
+        try:
+            if path.is_symlink():
+                self.add_unread(name, LINK)
+            elif path.is_dir():
+                self.count_one(name)
+                for child in sorted(path.iterdir()):
+                    if not is_clutter(child.name):
+                        self.add_path(f"{name}/{child.name}".lstrip("/"), child)
+            elif path.is_file():
+                with path.open("rb") as file:
+                    self.add_file(name, file, path.stat().st_size, depth=0)
+        except OSError as error:
+            problem = N_("{file} could not be opened ({cause}).")
+            self.report(name or printable(path.name), problem, cause=error.strerror)
 
-    def add_other(self, name: str, kind: FileKind) -> None:
-        if kind is FileKind.CLOSED_ARCHIVE:
-            message = say("{file} is a kind of archive that is not read. Use zip.", file=name)
-            self.problems.append(message)
-        elif is_named_as_work(name):
-            message = say("{file} is damaged, or was saved as rich text or as a PDF.", file=name)
-            self.problems.append(message)
+    def add_file(self, name: str, file: IO[bytes], size: int, depth: int) -> None:
+        """Add a file that lies inside `depth` archives."""
+        self.count_one(name)
+        head = file.read(512)
+        is_data = size >= MOST_OTHER_TEXT_MB * 10**6 and not NAMED_AS_CODE.search(name)
+        is_text = TEXT.match(head) and (not is_data or NOTEBOOK.match(head))
+        if OTHER_ARCHIVE.match(head):
+            self.report(name, N_("{file} is a kind of archive that is not read. Use zip."))
+        elif DOCUMENT.match(head):
+            self.add_unread(name, NOT_TEXT, is_document=True)
+        elif not (is_text or is_archive(head)):
+            self.add_unread(name, NOT_TEXT, name.lower().endswith(DOCUMENT_SUFFIXES))
+        elif self.size + size > MOST_MB * 10**6:
+            self.report(name, TOO_LARGE, limit=MOST_MB)
+        else:
+            self.add_size(size)
+            if is_archive(head):
+                self.add_archive(name, head + file.read(size), depth + 1)
+            else:
+                self.code[name] = head + file.read(size)
+
+    def add_unread(self, name: str, problem: str, is_document: bool = False) -> None:
+        """Add a file that is not read. That is a `problem` only if it is named as work is."""
+        if name.lower().endswith(WORK_SUFFIXES):
+            self.report(name, problem)
         else:
             self.others.append(name)
-            if kind is FileKind.DOCUMENT:
-                self.documents.append(name)
-
-    def has_room(self, name: str, size: int) -> bool:
-        if self.size + size <= MOST_MB * 10**6:
-            self.size += size
-            return True
-        self.problems.append(
-            say(
-                "{file} was not read: with it, the upload's text and archives take more than "
-                "{limit} MB.",
-                file=name,
-                limit=MOST_MB,
-            )
-        )
-        return False
+            self.documents += [name] if is_document else []
 
     def add_archive(self, name: str, content: bytes, depth: int) -> None:
-        if depth > MOST_ARCHIVE_DEPTH:
-            limit = MOST_ARCHIVE_DEPTH
-            message = say("{file} is nested in more than {limit} archives.", file=name, limit=limit)
-            self.problems.append(message)
+        if depth > (limit := MOST_ARCHIVE_DEPTH):
+            self.report(name, N_("{file} is nested in more than {limit} archives."), limit=limit)
             return
-        try:
-            if is_tar(content):
-                self.add_tar(name, content, depth)
-            elif content[:2] in DECOMPRESSORS:
-                self.add_compressed(name, content, depth)
-            else:
-                self.add_zip(name, content, depth)
-        except READ_ERRORS:
-            self.problems.append(say("{file} is a damaged or incomplete archive.", file=name))
-
-    def add_compressed(self, name: str, content: bytes, depth: int) -> None:
-        with DECOMPRESSORS[content[:2]](io.BytesIO(content)) as file:
-            inner = file.read(MOST_MB * 10**6 - self.size + 1)
-        if not self.has_room(name, len(inner)):
-            self.size = MOST_MB * 10**6  # the time is spent all the same
-        elif is_tar(inner):
-            self.add_tar(name, inner, depth)
-        else:
-            self.add_file(name, partial(io.BytesIO, inner), len(inner), depth)
-
-    def add_tar(self, name: str, content: bytes, depth: int) -> None:
-        with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as archive:
-            for member in archive:
-                inner = f"{name}/{printable(inside(member.name), 1000)}"
-                if member.isfile() and not is_clutter(inner):
-                    opener = partial(archive.fileobject, archive, member)
-                    self.add_file(inner, opener, member.size, depth)
-
-    def add_zip(self, name: str, content: bytes, depth: int) -> None:
-        if content.count(b"PK\1\2") > 5 * MOST_FILES:  # before its index is parsed, clutter and all
+        if content.count(b"PK\1\2") > 5 * MOST_FILES:  # before a zip's long index is parsed
             raise Refused(say("The upload has more than {limit} files.", limit=MOST_FILES))
-        archive = zipfile.ZipFile(io.BytesIO(content))
-        if {"[Content_Types].xml", "mimetype"} & {*archive.namelist()}:  # a word processor's file
-            self.add_other(name, FileKind.DOCUMENT)
-            return
-        for member in archive.infolist():
-            inner = printable(name_in_zip(member), 1000)
-            if is_link(member):
-                self.add_link(f"{name}/{inner}")
-            elif not (member.is_dir() or is_clutter(inner)):
-                self.add_member(f"{name}/{inner}", archive, member, depth)
-
-    def add_member(
-        self, name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, depth: int
-    ) -> None:
         try:
-            # The other methods decompress without a bound, whatever size they declare.
-            if member.compress_type not in BOUNDED:
-                raise zipfile.BadZipFile
-            self.add_file(name, partial(archive.open, member), member.file_size, depth)
+            found = [*members(io.BytesIO(content), MOST_MB * 10**6 - self.size, self.add_size)]
+        except TooLarge:
+            self.report(name, TOO_LARGE, limit=MOST_MB)
         except READ_ERRORS:
-            self.problems.append(
-                say(
-                    "{file} cannot be unzipped: it is damaged, encrypted or not in a plain zip.",
-                    file=name,
-                )
+            self.report(name, N_("{file} is a damaged or incomplete archive."))
+        else:
+            if any(member.name in ("[Content_Types].xml", "mimetype") for member in found):
+                self.add_unread(name, NOT_TEXT, is_document=True)  # a word processor's file
+                return
+            for member in found:
+                self.add_member(f"{name}/{printable(member.name, 1000)}".rstrip("/"), member, depth)
+
+    def add_member(self, name: str, member: Member, depth: int) -> None:
+        try:
+            if member.is_link:
+                self.add_unread(name, LINK)
+            elif not (member.is_folder or is_clutter(name)):
+                self.add_file(name, member.open(), member.size, depth)
+        except READ_ERRORS:
+            problem = N_(
+                "{file} cannot be unzipped: it is damaged, encrypted or not in a plain zip."
             )
+            self.report(name, problem)
 
 
 def read(entries: Iterable[Entry]) -> UploadedFiles:
     upload = UploadedFiles()
     for entry in entries:
-        upload.add(entry)
+        upload.add_path(entry.name, entry.path)
     return upload

@@ -6,8 +6,9 @@ Only the magics that can leave a definition matter. The others, and shell comman
 import ast
 import re
 import textwrap
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from .places import Unit
 from .syntax import MOST_PARSED_CHARACTERS, Broken, Recovery, attempt
@@ -23,8 +24,7 @@ PYLAB = "import numpy, numpy as np"
 PYLAB_NAMES = "from numpy.fft import *; from numpy.random import *; from numpy.linalg import *"
 
 
-@dataclass(frozen=True)
-class Written:
+class WrittenFile(NamedTuple):
     """A file that a cell writes."""
 
     name: str
@@ -34,7 +34,7 @@ class Written:
 
 
 def uncommented(text: str) -> str:
-    """Colab's export comments out each magic, and the whole of a cell that starts with one."""
+    """Restore the magics, and the cells that start with one, that Colab's export comments out."""
 
     def cell(match: re.Match[str]) -> str:
         header, _newline, body = re.sub(r"(?m)^# ?", "", match[1]).partition("\n")
@@ -47,7 +47,7 @@ def uncommented(text: str) -> str:
 
 
 def as_python(text: str) -> str:
-    """The text as IPython would run it, on its own lines."""
+    """Return the text as IPython would run it, on its own lines."""
     if not 0 < len(HINT.findall(text)) * len(text) < MOST_PARSED_CHARACTERS:
         return textwrap.dedent(text)
     import difflib
@@ -72,7 +72,7 @@ def is_shell(node: ast.AST) -> bool:
 
 
 def arguments_of(line: str) -> list[str]:
-    """A magic's words, less its options."""
+    """Return a magic's words, less its options."""
     words = re.findall(r"\"[^\"]*\"|'[^']*'|\S+", line)
     return [word.strip("\"'").replace("\\", "/") for word in words if not word.startswith("-")]
 
@@ -83,32 +83,27 @@ class Parser(ast.NodeTransformer):
     def __init__(self, unit: Unit, text: str, most_errors: int) -> None:
         self.unit, self.lines, self.most_errors = unit, text.split("\n"), most_errors
         self.broken: list[Broken] = []
-        self.written: list[Written] = []
-        self.is_plain = COLAB_NOTICE not in text
-        """Whether the nodes are just what Python makes of the text."""
+        self.written: list[WrittenFile] = []
         self.nodes = self.parse(uncommented(text) if COLAB_NOTICE in text else text)
 
     def parse(self, text: str) -> list[ast.stmt]:
         text = text.replace("\0", " ")
         tree = attempt(text.split("\n"))
         if isinstance(tree, SyntaxError):
-            text, self.is_plain = as_python(text), False
+            text = as_python(text)
             recovery = Recovery(self.unit, text, self.most_errors - len(self.broken))
             tree = ast.Module(recovery.statements(), [])
             self.broken += recovery.broken
         if "get_ipython" in text or "exec(" in text:
-            self.is_plain = False
             self.visit(tree)
         return tree.body
 
     def inline(self, code: str, at: ast.stmt | ast.expr) -> list[ast.stmt]:
-        """The statements of `code`, all on the line of `at`."""
+        """Return the statements of `code`, all on the line of `at`."""
         known = len(self.broken)
         nodes = self.parse(code)
-        self.broken[known:] = [
-            Broken(self.unit, at.lineno, error.message, error.names)
-            for error in self.broken[known:]
-        ]
+        errors = self.broken[known:]
+        self.broken[known:] = [replace(each, line=at.lineno, dropped=range(0)) for each in errors]
         for node in nodes:
             for inner in ast.walk(node):
                 ast.copy_location(inner, at)
@@ -117,7 +112,7 @@ class Parser(ast.NodeTransformer):
     def cell_magic(self, name: str, line: str, body: str, at: ast.stmt) -> list[ast.stmt]:
         below = "\n" * at.lineno + body
         if name in ("writefile", "file") and (names := arguments_of(line)):
-            self.written.append(Written(names[0], below, "-a" in line))
+            self.written.append(WrittenFile(names[0], below, "-a" in line))
         if name not in ("time", "capture", "prun"):
             return []
         is_exported = "run_cell_magic" in "".join(self.lines[at.lineno - 1 : at.lineno])

@@ -1,4 +1,4 @@
-"""The order in which a document's statements run, and which of them may replace a definition."""
+"""Which of a document's statements run, in what order, and which replace a definition."""
 
 import ast
 import builtins
@@ -14,7 +14,7 @@ BUILTINS = {*dir(builtins)}
 
 
 def spliced(document: Document, work: Work, seen: set[str]) -> Iterator[Statement]:
-    """Its statements, with those of each file that it runs in their place. `seen` gains those."""
+    """Yield the statements, with those of a file in place of its `%run`. `seen` gains the file."""
     for statement in document.statements:
         match statement.node:
             case ast.Expr(ast.Call(ast.Name(call), [ast.Constant(str(name))])) if call == RUN:
@@ -25,60 +25,43 @@ def spliced(document: Document, work: Work, seen: set[str]) -> Iterator[Statemen
                 yield statement
 
 
-def imports(statements: list[Statement], module: str) -> bool:
-    nodes = [each.node for each in statements if isinstance(each.node, ast.Import | ast.ImportFrom)]
-    return any(module in (node.names[0].name, getattr(node, "module", "")) for node in nodes)
-
-
-def targets(statement: Statement, classes: set[str]) -> set[str]:
-    """What it defines or changes. Giving one of the lab's classes a method only adds to it."""
+def targets(statement: Statement, lab: Lab) -> set[str]:
+    """Return what it defines or changes. Giving one of the lab's classes a method only adds."""
     actions, changed = statement.actions, set(statement.actions.stores)
     if isinstance(statement.node, ast.Expr):  # a call that is made only for its effect
         changed.update(name for name, _function in actions.calls | actions.passes)
-    return {*statement.scope.binds, *statement.definitions, *changed - classes}
+    classes = {name.rpartition(".")[0] for name in lab.graded_names}
+    return {*statement.binds, *statement.definitions, *changed - classes}
 
 
-def classes_of(lab: Lab) -> set[str]:
-    return {name.rpartition(".")[0] for name in lab.graded_names}
+def runnable(statements: list[Statement], lab: Lab, as_main: bool) -> list[Statement]:
+    """Return the statements to run, for a script if `as_main` and otherwise for a module.
 
-
-def runnable(statements: list[Statement], lab: Lab) -> list[Statement]:
-    """A cell that could not run may add a definition, but never replaces one that did run."""
-    if all(statement.could_run for statement in statements):
-        return statements
-    graded, classes = short_names(lab), classes_of(lab)
+    Those in a broken cell, or under a module's main guard, may add a name but never replace one.
+    """
+    if as_main:
+        statements = [each for each in statements if each.as_main is not False]
+    else:
+        taken = {name for each in statements if not each.as_main for name in each.binds} | BUILTINS
+        statements = [
+            each
+            for each in statements
+            if not each.as_main or taken.isdisjoint(each.binds | each.actions.stores)
+        ]
     taken = {name for each in statements if each.could_run for name in each.written} | BUILTINS
+    missing = short_names(lab) - taken
     return [
         each
         for each in statements
-        if each.could_run
-        or taken.isdisjoint(targets(each, classes))
-        or (each.written & graded) - taken
-    ]
-
-
-def as_run(statements: list[Statement]) -> list[Statement]:
-    return [statement for statement in statements if statement.as_main is not False]
-
-
-def as_imported(statements: list[Statement]) -> list[Statement]:
-    """Even so, `if __name__ == "__main__":` may supply a name that is otherwise missing."""
-    outside = [statement for statement in statements if not statement.as_main]
-    taken = {name for statement in outside for name in statement.scope.binds} | BUILTINS
-    return [
-        each
-        for each in statements
-        if not each.as_main or taken.isdisjoint(each.scope.binds | each.actions.stores)
+        if each.could_run or taken.isdisjoint(targets(each, lab)) or each.written & missing
     ]
 
 
 def replaced(statements: list[Statement], lab: Lab) -> dict[int, int]:
-    """For each statement that defines a name again, the first that had written it. Python is -1."""
-    first = dict.fromkeys(BUILTINS, -1)
-    found, classes = {}, classes_of(lab)
+    """Map each statement that defines a name again to the first that wrote it. Python is -1."""
+    first, found = dict.fromkeys(BUILTINS, -1), {}
     for index, statement in enumerate(statements):
-        names = targets(statement, classes)
-        if earlier := [first[name] for name in names if name in first]:
+        if earlier := [first[name] for name in targets(statement, lab) if name in first]:
             found[index] = min(earlier)
         for name in statement.written:
             first.setdefault(name, index)

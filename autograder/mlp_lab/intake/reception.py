@@ -1,9 +1,9 @@
 """Take an upload in: find the work, and say what was graded and what was not."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ..checks.feedback import Block
-from ..checks.language import Message, say
+from ..checks.language import N_, Message, say
 from ..lab.lab import Lab
 from . import files, remarks
 from .choice import MOST_LISTED, Chooser, Work, listed, short_names
@@ -14,7 +14,7 @@ MOST_NOTES = 20
 
 
 def take_in(entries: Iterable[Entry], lab: Lab) -> Program:
-    """Raises `Refused` if there is nothing to run."""
+    """Return the upload's program, or raise `Refused` if there is nothing to run."""
     advice = say("Hand in your {module}.py or {module}.ipynb.", module=lab.module)
     try:
         return program_of(Chooser(files.read(entries), lab))
@@ -34,61 +34,51 @@ def program_of(chooser: Chooser) -> Program:
     sentences = [*which_files(work), *other_lab, *unread(upload)]
     program.notes = [Block("text", sentence) for sentence in sentences]
     program.notes += [block for each in program.problems[:MOST_NOTES] for block in each.blocks]
-    # Beside finished work, a report raises no doubt. Beside unfinished work, it may be the rest.
+    # Beside finished work, a report needs no look. Beside unfinished work, it may be the rest.
     is_unread = upload.problems or upload.documents and len(written) < len(chooser.names)
     given = {part.short_name for q in lab.questions if q.id in lab.given for part in q.parts}
-    doubts = {
+    statuses = {
         "ambiguous": work.ambiguous,
         "unreadable": is_unread,
         "wrong_lab": other_lab,
         "no_work": not (written.keys() - given or is_unread or other_lab),
     }
-    program.statuses = [status for status, holds in doubts.items() if holds]
+    program.statuses = [status for status, holds in statuses.items() if holds]
     return program
 
 
-def which_files(work: Work) -> list[Message]:
-    graded = say("Graded: {files}", files=listed([document.name for document in work.documents]))
+def which_files(work: Work) -> Iterator[Message]:
+    yield say("Graded: {files}", files=listed([document.name for document in work.documents]))
     if work.ambiguous:
-        doubt = say(
+        yield say(
             "The upload holds different attempts that are equally likely to be the one that you "
             "meant. Not graded: {files}. Hand in only one, or tell the course staff which it is.",
-            files=listed(work.rivals),
+            files=listed(work.other_attempts),
         )
-        return [graded, doubt]
-    if work.rivals:
-        return [graded, say("Other attempts, not graded: {files}", files=listed(work.rivals))]
-    return [graded]
+    elif work.other_attempts:
+        yield say("Other attempts, not graded: {files}", files=listed(work.other_attempts))
 
 
-def unread(upload: UploadedFiles) -> list[Message]:
-    sentences = upload.problems[:MOST_NOTES]
+def unread(upload: UploadedFiles) -> Iterator[Message]:
+    yield from upload.problems[:MOST_NOTES]
     if upload.documents:
-        names = listed(upload.documents)
-        sentences.append(say("Not read, being no script or notebook: {files}", files=names))
-    return sentences
+        yield say("Not read, being no script or notebook: {files}", files=listed(upload.documents))
 
 
 def wrong_lab(chooser: Chooser, work: Work) -> list[Message]:
-    if not (other := chooser.other_lab(work)):
-        return []
-    message = say(
-        "{file} seems to be for the lab {other}, but this is the lab {lab}.",
-        file=work.main.name,
-        other=other,
-        lab=chooser.lab.name,
-    )
-    return [message]
+    other, file = chooser.other_lab(work), work.main.name
+    text = N_("{file} seems to be for the lab {other}, but this is the lab {lab}.")
+    return [say(text, file=file, other=other, lab=chooser.lab.name)] if other else []
 
 
 def refusal(chooser: Chooser) -> Refused:
+    """Return why no work was found."""
     upload = chooser.upload
     if upload.problems:
         return Refused(*unread(upload))
     if not (names := [*upload.code, *upload.others]):
         return Refused(say("The upload is empty."), status="no_work")
-    scripts = [each for each in chooser.documents if chooser.holds(each, r"\bdef ")][:MOST_LISTED]
-    for document in filter(chooser.readable, scripts):
+    for document in chooser.matching(r"\bdef ")[:MOST_LISTED]:
         if reasons := wrong_lab(chooser, Work(document, {})):
             return Refused(*reasons, status="wrong_lab")
     nothing = say(

@@ -4,14 +4,16 @@ import ast
 import re
 from collections.abc import Iterator
 
+import numpy
+
 from ..checks.language import N_, Message, say
-from ..checks.statements import is_stub
 from .documents import Document
 from .places import Place
 from .statements import Statement
 
 
 def in_prose(name: str, documents: list[Document]) -> Iterator[Message]:
+    """Yield a remark for each notebook that has this definition in a cell that is not code."""
     answer = re.compile(rf"^[ \t]*(def +{name} *\(|{name} *= *\{{)", re.MULTILINE)
     for document in documents:
         cells = [above for above, text in document.prose if answer.search(text)]
@@ -26,25 +28,19 @@ def in_prose(name: str, documents: list[Document]) -> Iterator[Message]:
 
 
 def replacements(full_name: str, statements: list[Statement]) -> Iterator[Message]:
-    """The last statement that undoes a written definition, if one does."""
+    """Yield a remark on the last statement that undoes a written definition, if one does."""
     owner, _dot, name = full_name.rpartition(".")
-    work: Statement | None = None
-    undone: tuple[Statement, Statement] | None = None
+    work, undone = None, None
     for statement in statements:
-        node, binds = statement.node, statement.scope.binds
-        if (
-            isinstance(node, ast.ImportFrom)
-            and node.module == "numpy"
-            and "*" in statement.scope.reads
-        ):
-            binds = numpy_names()
-        is_subclass = isinstance(node, ast.ClassDef) and owner in statement.scope.reads
+        node, binds = statement.node, statement.binds
+        if "*" in statement.reads and getattr(node, "module", "") == "numpy":
+            binds = {*numpy.__all__}
+        is_subclass = owner in map(ast.unparse, getattr(node, "bases", ()))
         rebinds = (owner or name) in binds and not is_subclass
         deletes = isinstance(node, ast.Delete) and name in statement.actions.stores
         if work and (rebinds or deletes or name in statement.definitions):
             undone = work, statement
-        definition = statement.definitions.get(name)
-        if definition and not is_stub(definition):
+        if name in statement.definitions and name in statement.written:
             work = statement
     if undone is None:
         return
@@ -65,11 +61,5 @@ def replacements(full_name: str, statements: list[Statement]) -> Iterator[Messag
             "A later statement ({later}) gives the name `{target}` to something else, so your "
             "definition ({earlier}) is lost. Use another name there, or move it above."
         )
-    target = owner if owner in last.scope.binds else name
+    target = owner if owner in last.binds else name
     yield say(text, name=name, target=target, earlier=earlier, later=later)
-
-
-def numpy_names() -> set[str]:
-    import numpy
-
-    return set(numpy.__all__)

@@ -1,40 +1,34 @@
 """Sort a program's statements into those that graded code needs, demos, and the rest.
 
 Only demos are left out: statements that call the lab's code, or use what such a call gave, and
-that nothing graded depends on. The rest is run even where no dependence shows, so that one which
-this analysis cannot see, through an alias or a name built from text, still holds.
+that nothing graded depends on. The rest is run, in case of a dependence that does not show.
 """
 
 import ast
 import builtins
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterable
 
-from .footprints import ANYTHING, DEFINITIONS, Actions, actions_of, root
+from ..checks.statements import DEFINITIONS, IMPORTS, names_bound
+from .actions import ANYTHING, Actions, actions_of, root
 from .statements import Statement
 
 CHANGE_NO_ARGUMENT = {*dir(builtins), "display"} - {"setattr", "delattr", "exec"}
-IMPORTS = (ast.Import, ast.ImportFrom)
-LITERAL_PARTS = (
-    ast.Constant,
-    ast.Tuple,
-    ast.Load,
-    ast.UnaryOp,
-    ast.unaryop,
-    ast.BinOp,
-    ast.operator,
-)
+UNCHANGEABLE = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp)
+
+Graph = dict[str | int, set[str | int]]
+"""Its nodes are statements by their index, values by their name, and calls, written "f()"."""
 
 
-def is_literal(node: ast.AST | None) -> bool:
-    """Whether the value is one that nothing can change."""
-    return node is not None and all(isinstance(part, LITERAL_PARTS) for part in ast.walk(node))
-
-
-def is_fixed(node: ast.stmt) -> bool:
-    if isinstance(node, ast.Assign | ast.AnnAssign):
-        return is_literal(node.value)
-    return isinstance(node, ast.FunctionDef) and not node.decorator_list
+def reachable(graph: Graph, starts: Iterable[str]) -> set[str | int]:
+    found: set[str | int] = {*starts}
+    waiting = [*found]
+    while waiting:
+        new = graph.get(waiting.pop(), set()) - found
+        found |= new
+        waiting += new
+    return found
 
 
 def is_definition(node: ast.stmt) -> bool:
@@ -42,125 +36,82 @@ def is_definition(node: ast.stmt) -> bool:
     return is_lambda or isinstance(node, (*DEFINITIONS, *IMPORTS))
 
 
+def is_constant(node: ast.stmt) -> bool:
+    """True if the statement makes a value that no call can change."""
+    is_function = isinstance(node, ast.FunctionDef) and not node.decorator_list
+    return is_function or isinstance(getattr(node, "value", None), UNCHANGEABLE)
+
+
 class Slice:
     def __init__(
-        self, statements: list[Statement], graded: set[str], lab: set[str], own: set[str]
+        self, statements: list[Statement], graded: set[str], lab: set[str], modules: set[str]
     ) -> None:
-        """`lab` is every name that the reference defines, and `own` the upload's modules."""
-        self.statements, self.lab, self.own = statements, lab, set(own)
+        """`lab` is every name that the reference defines, and `modules` the upload's own."""
+        self.statements, self.lab = statements, lab
         self.libraries: set[str] = set()
-        self.fixed = {*dir(builtins)}
-        """Names that hold only functions, libraries or literals: using one does not change it."""
-        self.classify_names()
-        self.callers: dict[str, set[str]] = defaultdict(set)
-        self.changers: dict[str, set[str]] = defaultdict(set)
-        """By name, the student's helpers that call it, and those that change it."""
-        for statement in statements:
-            self.read_helpers(statement)
-        self.writes = [s.scope.binds | self.changed(s.actions) for s in statements]
-        self.needed = self.dependencies(graded)
+        self.modules: set[str] = set()
+        self.changeable = {ANYTHING}
+        """The names whose value a call may change: not functions, modules or constants."""
+        for each in statements:
+            if isinstance(each.node, IMPORTS):
+                is_own = modules.intersection(re.findall(r"\w+", ast.unparse(each.node)))
+                (self.modules if is_own else self.libraries).update(each.binds)
+            elif not is_constant(each.node):
+                self.changeable |= each.binds
+        self.writes = [each.binds | self.changed(each.actions) for each in statements]
+        self.callers: Graph = defaultdict(set)
+        self.needs: Graph = defaultdict(set)
+        for index, statement in enumerate(statements):
+            self.add_statement(index, statement)
+            self.add_helpers(statement)
+        self.needed = reachable(self.needs | self.callers, [ANYTHING, *graded])
         self.demos = self.find_demos()
 
-    def classify_names(self) -> None:
-        changeable: set[str] = set()
-        for statement in self.statements:
-            node, names = statement.node, statement.scope.binds
-            if isinstance(node, IMPORTS):
-                path = f"{getattr(node, 'module', '')}.{node.names[0].name}".split(".")
-                is_library = self.own.isdisjoint(path)
-                if is_library:
-                    self.libraries |= names
-                elif path[-1] in self.own:
-                    self.own |= names
-            elif is_fixed(node):
-                self.fixed |= names
-            else:
-                changeable |= names
-        self.fixed = (self.fixed | self.libraries | self.own) - changeable
+    def called(self, actions: Actions) -> set[str]:
+        return {f"{name}()" for owner, name in actions.calls if owner not in self.libraries}
 
-    def read_helpers(self, statement: Statement) -> None:
-        """What the lab's own functions change is left aside: the checks call those themselves."""
-        helpers = dict(statement.definitions)
+    def changed(self, actions: Actions) -> set[str]:
+        """Return the names whose value may change. What the lab's functions do is left aside."""
+        passes = {(value, name) for value, name in actions.passes if name not in CHANGE_NO_ARGUMENT}
+        used = {value for value, name in actions.calls | passes if name not in self.lab}
+        return actions.stores | used & self.changeable
+
+    def add_statement(self, index: int, statement: Statement) -> None:
+        # A decorator may register its function anywhere, and `import *` binds any name.
+        is_open = getattr(statement.node, "decorator_list", ()) or "*" in statement.reads
+        for name in self.writes[index] | ({ANYTHING} if is_open else set()):
+            self.needs[name].add(index)
+        for call in self.called(statement.actions):
+            self.callers[call].add(index)
+        counters = names_bound(statement.node.target) if isinstance(statement.node, ast.For) else ()
+        self.needs[index].update(statement.reads.difference(counters))
+        if statement.reads & self.modules:  # as in maths.EPS
+            for node in ast.walk(statement.node):
+                if isinstance(node, ast.Attribute) and root(node) in self.modules:
+                    self.needs[index].add(node.attr)
+
+    def add_helpers(self, statement: Statement) -> None:
+        """Record what calling each of the student's own functions or classes calls and changes."""
+        helpers = dict(statement.definitions) if is_definition(statement.node) else {}
         if isinstance(statement.node, ast.ClassDef):
             helpers[statement.node.name] = statement.node
         for name, node in helpers.items():
-            is_helper = isinstance(node, DEFINITIONS) or node is statement.node
-            if is_helper and is_definition(statement.node) and name not in self.lab:
+            if name not in self.lab:
                 actions = actions_of(ast.walk(node))
-                for called in self.called(actions):
-                    self.callers[called].add(name)
-                for changed in self.changed(actions) & {ANYTHING, *statement.scope.reads_later}:
-                    self.changers[changed].add(name)
-
-    def called(self, actions: Actions) -> set[str]:
-        return {name for owner, name in actions.calls if owner not in self.libraries}
-
-    def changed(self, actions: Actions) -> set[str]:
-        owners = {owner for owner, name in actions.calls if name not in self.lab}
-        passed = {
-            argument
-            for argument, name in actions.passes
-            if name not in self.lab and name not in CHANGE_NO_ARGUMENT
-        }
-        return actions.stores | (owners | passed) - self.fixed
-
-    def with_callers(self, names: Iterable[str], seen: set[str]) -> Iterator[str]:
-        """`names`, and the helpers that call them, directly or not. Each is added to `seen`."""
-        waiting = [*names]
-        while waiting:
-            if (name := waiting.pop()) not in seen:
-                seen.add(name)
-                waiting += self.callers.get(name, ())
-                yield name
-
-    def wanted_by(self, index: int) -> Iterator[tuple[str, int]]:
-        """The names that a statement depends on, each with the index up to which it does."""
-        statement, end = self.statements[index], len(self.statements)
-        scope = statement.scope
-        yield from ((name, end if self.own else index) for name in scope.reads)
-        yield from ((name, end) for name in scope.reads_later)
-        if not self.own.isdisjoint(scope.reads | scope.reads_later):  # as in maths.EPS
-            for node in ast.walk(statement.node):
-                if isinstance(node, ast.Attribute) and root(node) in self.own:
-                    yield node.attr, end
-
-    def dependencies(self, graded: set[str]) -> set[int]:
-        writers: dict[str, deque[int]] = defaultdict(deque)
-        callers: dict[str, list[int]] = defaultdict(list)
-        for index, statement in enumerate(self.statements):
-            # A decorator may register its function anywhere, and `import *` binds any name.
-            is_open = getattr(statement.node, "decorator_list", 0) or "*" in statement.scope.reads
-            for name in self.writes[index] | ({ANYTHING} if is_open else set()):
-                writers[name].append(index)
-            for name in self.called(statement.actions):
-                callers[name].append(index)
-        needed: set[int] = set()
-        helpers: set[str] = set()
-        wanted = [(name, len(self.statements)) for name in (ANYTHING, *graded)]
-        while wanted:
-            name, end = wanted.pop()
-            found = set()
-            while writers[name] and writers[name][0] < end:
-                found.add(writers[name].popleft())
-            for helper in self.with_callers(self.changers.pop(name, ()), helpers):
-                found.update(callers[helper])
-            for index in found - needed:
-                needed.add(index)
-                wanted += self.wanted_by(index)
-        return needed
+                for call in self.called(actions):
+                    self.callers[call].add(f"{name}()")
+                for changed in self.changed(actions) & {ANYTHING, *statement.reads}:
+                    self.needs[changed].add(f"{name}()")
 
     def find_demos(self) -> set[int]:
-        costly = {*self.with_callers(self.lab, set())}
+        calls_lab = reachable(self.callers, [f"{name}()" for name in self.lab])
         demos: set[int] = set()
         absent: set[str] = set()
         for index, statement in enumerate(self.statements):
-            scope = statement.scope
-            calls_lab = not costly.isdisjoint(self.called(statement.actions))
-            lacks_input = not absent.isdisjoint((scope.reads | scope.reads_later) - scope.binds)
-            is_kept = index in self.needed or is_definition(statement.node)
-            if (calls_lab or lacks_input) and not is_kept:
+            is_demo = index in calls_lab or absent & (statement.reads - statement.binds)
+            if is_demo and index not in self.needed and not is_definition(statement.node):
                 demos.add(index)
                 absent |= self.writes[index] - self.lab
             else:
-                absent -= scope.binds
+                absent -= statement.binds
         return demos

@@ -7,6 +7,8 @@ on what is valid (parso, for one, has no `match` statement).
 import ast
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from .places import Unit
@@ -25,6 +27,8 @@ LONG_STRING = re.compile(r"""#.*|(^[ \t]*)?("{3}|'{3})(?s:.*?)\2""", re.MULTILIN
 
 @dataclass(frozen=True)
 class Broken:
+    """A syntax error."""
+
     unit: Unit
     line: int
     message: str
@@ -34,14 +38,22 @@ class Broken:
     """The numbers of the lines that were left out for it."""
 
 
+@contextmanager
+def no_warnings() -> Iterator[None]:
+    """Keep the compiler's warnings about students' code off the terminal."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
+
+
+@no_warnings()
 def attempt(lines: list[str]) -> ast.Module | SyntaxError:
+    """Return the code's tree, or its first error."""
+    source = "\n".join(lines) + "\n"
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            source = "\n".join(lines) + "\n"
-            # Compiling finds what parsing does not, such as a stray `break`.
-            compile(source, "<upload>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-            return ast.parse(source)
+        # Compiling finds what parsing does not, such as a stray `break`.
+        compile(source, "<upload>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+        return ast.parse(source)
     except SyntaxError as error:
         return error
     except (RecursionError, MemoryError, ValueError) as error:
@@ -50,7 +62,7 @@ def attempt(lines: list[str]) -> ast.Module | SyntaxError:
 
 
 def requoted(lines: list[str], line: int) -> list[str]:
-    """f"{a["b"]}" is right from Python 3.12 on. Spell it so that the grader's Python agrees."""
+    """Return the lines with f"{a["b"]}", which needs Python 3.12, spelt for older ones."""
     if not (opening := re.search(r"\bf([\"'])", lines[line - 1])):
         return lines
     quote, other = opening[1], "'\"".replace(opening[1], "")
@@ -59,7 +71,7 @@ def requoted(lines: list[str], line: int) -> list[str]:
 
 
 def without_escapes(lines: list[str]) -> list[str]:
-    """A Windows path or some LaTeX in a docstring is no part of the code."""
+    """Return the lines with no backslash in a docstring, as of a Windows path or of LaTeX."""
 
     def plain(string: re.Match[str]) -> str:
         return string[0] if string[1] is None else string[0].replace("\\", "/")
@@ -68,7 +80,7 @@ def without_escapes(lines: list[str]) -> list[str]:
 
 
 def boundaries(lines: list[str]) -> dict[int, str]:
-    """Where a top-level statement or a method seems to start, with its indentation."""
+    """Return the index and indentation of each line that seems to start a statement or method."""
     found: dict[int, str] = {0: ""}
     in_class, indent, decorated = False, None, False
     for index, line in enumerate(lines):
@@ -108,6 +120,7 @@ class Recovery:
         return result.body
 
     def respell(self, error: SyntaxError, line: int) -> bool:
+        """True if the error went away once the same code was spelt another way."""
         is_escape = "unicode error" in error.msg
         lines = without_escapes(self.lines) if is_escape else requoted(self.lines, line)
         if lines == self.lines:
@@ -121,8 +134,8 @@ class Recovery:
         self.lines = lines
         return True
 
-    def last_sound(self, starts: dict[int, str], line: int) -> int:
-        """An error may be reported late, as when a docstring is left open: go back to its start."""
+    def last_valid_start(self, starts: dict[int, str], line: int) -> int:
+        """Return the last start before which all parses. An error may be reported well after it."""
         for start in reversed(starts):
             if 0 < start < line and self.attempts > -50:
                 self.attempts -= 2
@@ -131,8 +144,9 @@ class Recovery:
         return 0
 
     def drop(self, error: SyntaxError, line: int) -> None:
+        """Blank the statement or method that holds the error, and record it."""
         lines, starts = self.lines, boundaries(self.lines)
-        start = self.last_sound(starts, line)
+        start = self.last_valid_start(starts, line)
         self.attempts -= 1
         gives_up, is_class = self.attempts < 0, lines[start].startswith("class ")
         later = (index for index in starts if index > start and not (is_class and starts[index]))
@@ -161,7 +175,7 @@ def indent_of(line: str) -> int:
 
 
 def enclosing(lines: list[str], number: int, name: str = "") -> range:
-    """The indices of the definition that a line is in. It need not parse."""
+    """Return the indices of the definition that a line is in. It need not parse."""
     before = range(min(number, len(lines)) - 1, -1, -1)
     named = (k for k in before if re.match(rf"[ \t]*(def +)?{name or '$^'} *[(=:]", lines[k]))
     headers = (k for k in before if OPENING.match(lines[k]))

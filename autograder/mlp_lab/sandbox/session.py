@@ -86,11 +86,11 @@ class Session:
 
     def note_failure(self, step: int, line: int, error: str, message: str) -> None:
         reason = printable(f"{error}: {message}")
-        scope = self.program.steps[step].statement.scope
-        lacking = sorted(scope.reads & self.refused.keys()) if error == "NameError" else []
+        statement = self.program.steps[step].statement
+        lacking = sorted(statement.reads & self.refused.keys()) if error == "NameError" else []
         if error in IMPORT_ERRORS or lacking:
             reason = self.refused[lacking[0]] if lacking else reason
-            self.refused |= dict.fromkeys(scope.binds, reason)
+            self.refused |= dict.fromkeys(statement.binds, reason)
             ruled = say("{reason} ({rule})", reason=reason, rule=import_rule(self.lab))
             self.note(step, line, ruled, "forbidden-import")
         else:

@@ -1,0 +1,66 @@
+"""What a statement reads and changes, as far as can be seen without running it."""
+
+import ast
+import symtable
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from .syntax import no_warnings
+
+ANYTHING = "*"
+"""What is changed by a statement that reaches its target through no name."""
+
+
+@dataclass
+class Actions:
+    """What some code does with objects, by the name through which it reaches each."""
+
+    stores: set[str] = field(default_factory=set)
+    """As `a.b[c] = 1` does to `a`, and to `b` if `a` is a module."""
+    calls: set[tuple[str, str]] = field(default_factory=set)
+    """`a.b.f()` is ("a", "f"), and `f()` is ("", "f")."""
+    passes: set[tuple[str, str]] = field(default_factory=set)
+    """`f(a)` is ("a", "f")."""
+
+
+@no_warnings()
+def global_names(node: ast.stmt) -> set[str]:
+    """Return the global names that a statement or its functions use. `import *` uses "*"."""
+    if isinstance(node, ast.ImportFrom):
+        return {alias.name for alias in node.names}
+    try:
+        tables = [symtable.symtable(ast.unparse(node), "<upload>", "exec")]
+    except (SyntaxError, ValueError, RecursionError):  # it cannot be unparsed: count every name
+        return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    for table in tables:
+        tables += table.get_children()
+    return {name.get_name() for table in tables for name in table.get_symbols() if name.is_global()}
+
+
+def root(node: ast.AST) -> str:
+    """Return the `a` of `a.b[c].d()`."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        if getattr(node, "attr", "") == "__class__":
+            return ANYTHING
+        node = node.func if isinstance(node, ast.Call) else node.value
+    name = node.id if isinstance(node, ast.Name) else ""
+    return ANYTHING if name in ("globals", "locals", "vars", "type") else name
+
+
+def actions_of(nodes: Iterable[ast.AST]) -> Actions:
+    actions = Actions()
+    for node in nodes:
+        if isinstance(node, ast.Call):
+            is_method = isinstance(node.func, ast.Attribute)
+            name = getattr(node.func, "attr" if is_method else "id", "")
+            actions.calls.add((root(node.func) if is_method else "", name))
+            for argument in [*node.args, *(keyword.value for keyword in node.keywords)]:
+                if not isinstance(argument, ast.Call):
+                    actions.passes.add((root(argument), name))
+            if name == "exec":
+                actions.stores.add(ANYTHING)
+        elif isinstance(node, ast.Global):
+            actions.stores.update(node.names)
+        elif isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+            actions.stores.update([root(node), getattr(node, "attr", "")])
+    return actions

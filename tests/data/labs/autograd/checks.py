@@ -1,0 +1,29 @@
+from engine import Value
+
+from mlp_lab import agrees
+
+PAIRS = [{"a": a, "b": b} for a, b in [(0.3, -0.7), (1.1, 0.4), (-0.6, -0.2)]]
+
+
+def summary(value):
+    return value.data, sorted((parent.data, slope) for parent, slope in value.parents)
+
+
+@agrees(Value.__add__, Value.__mul__, examples=PAIRS, public=1)
+def value_and_slopes(function, a, b):
+    """The result has its value, and a slope for each parent."""
+    return summary(function(Value(a), Value(b)))
+
+
+@agrees(Value.tanh, examples=PAIRS, public=1)
+def tanh_and_slope(a):
+    """The result has its value, and its slope."""
+    return summary(Value(a).tanh())
+
+
+@agrees(Value.backward, examples=PAIRS, public=1)
+def gradients(a, b):
+    """Each input gets its derivative, over every path."""
+    x, y = Value(a), Value(b)
+    (x * y + x).tanh().backward()
+    return x.grad, y.grad

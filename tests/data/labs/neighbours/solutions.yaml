@@ -1,0 +1,25 @@
+right:
+  norm:
+    distances: return np.linalg.norm(X - x, axis=1)
+
+wrong:
+  squared:
+    name: The distances are squared.
+    hint: What is the distance from (0, 0) to (3, 4)?
+    distances:
+      - np.sqrt: ""
+  any-k:
+    name: Too few examples are accepted.
+    hint: Can six of five examples vote?
+    KNN.fit:
+      - len(X) < self.k: "False"
+  other-exception:
+    name: An unfitted model raises another exception.
+    hint: Which one does the docstring name?
+    predict:
+      - raise NotFitted: raise ValueError
+  farthest:
+    name: The farthest examples vote.
+    hint: Which end of a sorted list is the smallest?
+    KNN.predict:
+      - "[: self.k]": "[-self.k :]"

@@ -1,4 +1,4 @@
-"""A lab lives in any folder, and each slip of its author gets a message with the file and cause."""
+"""A lab lives in any folder, and each error in it gets a message with the file and the cause."""
 
 import re
 
@@ -80,7 +80,18 @@ def in_range(low, high, odd):
     assert "is_additive catches no known mistake" in report
 
 
-SLIPS = {
+def test_only_the_checks_that_an_edit_can_touch_are_drawn_again(tmp_path):
+    def drawn(folder):
+        return {c.name: str([case.inputs for case in c.cases]) for c in load(folder).checks}
+
+    before = drawn(new_lab(tmp_path / "same"))
+    after = drawn(new_lab(tmp_path / "check", ("checks.py", "public=3", "public=3, draws=5")))
+    assert [name for name in before if before[name] != after[name]] == ["subtracts_the_mean"]
+    after = drawn(new_lab(tmp_path / "strategy", ("properties.py", "count / 10", "count / 4")))
+    assert [name for name in before if before[name] == after[name]] == ["other_eps"]
+
+
+ERRORS = {
     "checks": (
         [
             ("checks.py", '    """Each column has its own mean subtracted from it."""\n', ""),
@@ -129,6 +140,37 @@ SLIPS = {
         ],
         ["say what subtracts_the_mean checks", "divides_by_the_spread is taken", "this file alone"],
     ),
+    "no part": (
+        [("questions.py", '[Part("standardise", 60)]', "[]")],
+        ["standardise needs a list of parts"],
+    ),
+    "yaml": (
+        [
+            ("solutions.yaml", "cost: central", "cots: central"),
+            ("solutions.yaml", "sample-deviation:", "one-mean:"),
+            ("solutions.yaml", "    centre: |", "    center: |"),
+        ],
+        ["line 17: 'one-mean' is given twice", "line 6: .*no 'center'. Did you mean 'centre'"],
+    ),
+    "value": (
+        [("checks.py", "return standardise(X, eps=eps)", "return {*standardise(X).flat}")],
+        [r"cannot compare `{\*standardise\(X\).flat}`, which holds a value of type set"],
+    ),
+    "secret": (
+        [("checks.py", "public=3", "public=3, secret=True")],
+        ["subtracts_the_mean is secret, so it can be neither public"],
+    ),
+    "endless": (
+        [
+            ("questions.py", "40)", "40, seconds=0.05)"),
+            ("solutions.yaml", '- "axis=0": ""', '- "while True: pass"'),
+        ],
+        ["line 16: one-mean never ends"],
+    ),
+    "not installed": (
+        [("questions.py", "QUESTIONS =", 'IMPORTS = ["nunpy"]\nQUESTIONS =')],
+        ["IMPORTS has nunpy, which is not installed"],
+    ),
     "option": (
         [("checks.py", "public=3", "pubic=3")],
         ["no option 'pubic'. Did you mean 'public'"],
@@ -144,9 +186,9 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("kind", SLIPS)
-def test_slips_are_all_listed_at_once(tmp_path, kind):
-    changes, messages = SLIPS[kind]
+@pytest.mark.parametrize("kind", ERRORS)
+def test_errors_are_all_listed_at_once(tmp_path, kind):
+    changes, messages = ERRORS[kind]
     with pytest.raises(LabError) as caught:
         load(new_lab(tmp_path / "lab", *changes))
     assert [message for message in messages if not re.search(message, str(caught.value))] == []

@@ -92,9 +92,24 @@ def complaint(lab: Lab, sample: Sample, result: Grade) -> str:
             f"after {own[0]}, and have it in its needs?{causes(result, others[:1])}"
         )
     if sample.mistake and sample.mistake not in result.diagnoses:
-        named = ", ".join(result.diagnoses) or "nothing: does another mistake fail in the same way?"
-        return f"is diagnosed as {named}{causes(result, lost)}"
+        return f"{why_unnamed(lab, sample, result)}{causes(result, lost)}"
     return ""
+
+
+def why_unnamed(lab: Lab, sample: Sample, result: Grade) -> str:
+    """Return why a known mistake is not given its own name."""
+    if result.diagnoses:
+        return f"is diagnosed as {', '.join(result.diagnoses)}."
+    failed = [name for mark in result.marks for part in mark.parts for name in part.failed]
+    if failed and set(failed) <= catches(lab).keys():
+        return (
+            "fails only properties, which name no mistake unless told to. If it makes an assert "
+            f'false, give {failed[0]} symptom="{sample.mistake}". If it raises, leave it out.'
+        )
+    return (
+        "is not recognised. Does another mistake fail every case in the same way, or does this "
+        "one always raise, or draw at random?"
+    )
 
 
 def catches(lab: Lab) -> dict[str, list[str]]:

@@ -92,11 +92,12 @@ def without_pandas(check: Check, cases: list[Inputs]) -> list[Inputs]:
 
     A pickled one could not be pasted, nor read by another release of pandas.
     """
-    lines, cases = [], [*map(dict, cases)]
+    lines = []
     for name in [name for name, value in cases[0].items() if is_pandas(value)]:
-        lines += pandas_lines(name, cases[0][name], name, f"{name}_index")
-        for inputs in cases:
-            inputs |= {name: plain(inputs[name]), f"{name}_index": inputs[name].index.tolist()}
+        if name in re.findall(r"\w+", f"{check.setup} {check.result}"):  # not only in the asserts
+            lines += pandas_lines(name, cases[0][name], name, f"{name}_index")
+            cases = [inputs | {f"{name}_index": inputs[name].index.tolist()} for inputs in cases]
+        cases = [inputs | {name: plain(inputs[name])} for inputs in cases]
     check.setup = "\n".join([*dict.fromkeys(lines), check.setup]).strip()
     return cases
 
@@ -112,7 +113,8 @@ def without_pytest(body: list[ast.stmt]) -> list[ast.stmt]:
                 name = f"raised_{len(asserts) + 1}" if asserts else "raised"
                 words, condition = ast.unparse(kind), ""
                 for pattern in (ast.unparse(each.value) for each in options if each.arg == "match"):
-                    search = f"__import__('re').search({pattern}, str(error))"
+                    lines += ast.parse("import re").body
+                    search = f"re.search({pattern}, str(error))"
                     words, condition = f"{words} about {pattern}", f" if {search} else {words!r}"
                 inside = textwrap.indent("\n".join(map(ast.unparse, line.body)), "    ")
                 texts = {"name": name, "body": inside, "words": words, "condition": condition}

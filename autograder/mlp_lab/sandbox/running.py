@@ -6,12 +6,13 @@ import marshal
 import pickle
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from ..checks.compare import Outcomes
+from ..checks.compare import Outcomes, how_wrong
 from ..checks.language import say
 from ..checks.model import Case, Check, Part
 from ..checks.outcome import Error, Outcome, printable
@@ -71,13 +72,15 @@ def decoded(data: Any, item: CheckCase, trust_text: bool) -> Outcome:
         if not trust_text:
             name, message = name if name in KNOWN_NAMES else "Exception", ""
         return Outcome(error=Error(name, message, function, file, int(error[4]), subject[0]))
-    expected, form = item[1].expected, str(form)
-    if not (trust_text or expected and form == expected.form):
-        form = censored(form, item)
     values = np.frombuffer(base64.b64decode(numbers), "<f8")
-    return Outcome(
-        form, str(types), values, int(lines), changed if changed in item[1].inputs else ""
-    )
+    changed = changed if changed in item[1].inputs else ""
+    outcome = Outcome(str(form), str(types), values, int(lines), changed)
+    if trust_text or (safe := censored(outcome.form, item)) == outcome.form:
+        return outcome
+    if not (how := how_wrong(*item, outcome)):  # only a failure is ever shown
+        return outcome
+    shown = replace(outcome, form=safe)
+    return shown if how_wrong(*item, shown) == how else Outcome(error=Error("Exception"))
 
 
 def outcome_from(data: Any, item: CheckCase, session: Session, worker: Worker) -> Outcome:

@@ -1,4 +1,4 @@
-from engine import Value
+from engine import Layer, Neuron, Value
 
 from mlp_lab import agrees
 
@@ -27,3 +27,15 @@ def gradients(a, b):
     x, y = Value(a), Value(b)
     (x * y + x).tanh().backward()
     return x.grad, y.grad
+
+
+@agrees(Neuron.forward, examples=PAIRS, public=1)
+def fires(a, b):
+    """A neuron squashes its weighted input."""
+    return Neuron(a).forward(Value(b)).data
+
+
+@agrees(Layer.forward, examples=PAIRS, public=1)
+def each_fires(a, b):
+    """Each neuron gets the input."""
+    return [out.data for out in Layer([a, b]).forward(Value(0.5))]

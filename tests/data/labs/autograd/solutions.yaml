@@ -9,3 +9,8 @@ wrong:
     hint: What does the chain rule do with two paths?
     Value.backward:
       - +=: =
+  unsquashed:
+    name: The neuron is linear.
+    hint: What range should its output have?
+    Neuron.forward:
+      - .tanh(): ""

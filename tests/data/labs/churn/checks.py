@@ -23,7 +23,10 @@ def by_plan(table):
     return means.index, means
 
 
-@holds(predict, examples=[{"X": TEST.drop(columns="left"), "y": TEST["left"]}], secret=True)
+HELD_OUT = [{"X": TEST.drop(columns="left"), "y": TEST["left"]}]
+
+
+@holds(predict, examples=HELD_OUT, secret=True, symptom="majority")
 def accurate(X, y):
     """At least 80% of the held-out customers are predicted rightly."""
     predicted = predict(X)

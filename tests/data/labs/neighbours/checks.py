@@ -27,7 +27,7 @@ def keeps_examples():
     return model.X, model.y
 
 
-@holds(KNN.fit, examples=[{"k": 6}, {"k": 9}], public=1)
+@holds(KNN.fit, examples=[{"k": 6}, {"k": 9}], public=1, symptom="any-k")
 def too_few(k):
     """With fewer than k examples, fit raises a ValueError that says "too few"."""
     with pytest.raises(ValueError, match="too few"):
@@ -51,7 +51,7 @@ def nearest(X, y, k):
     return predicted, accuracy(predicted, y[:3])
 
 
-@holds(KNN.predict)
+@holds(KNN.predict, symptom="never-raises")
 def not_fitted():
     """Before fit, predict raises NotFitted."""
     with pytest.raises(NotFitted):

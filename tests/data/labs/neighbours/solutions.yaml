@@ -13,11 +13,11 @@ wrong:
     hint: Can six of five examples vote?
     KNN.fit:
       - len(X) < self.k: "False"
-  other-exception:
-    name: An unfitted model raises another exception.
-    hint: Which one does the docstring name?
+  never-raises:
+    name: An unfitted model raises nothing.
+    hint: Which exception does the docstring name?
     predict:
-      - raise NotFitted: raise ValueError
+      - raise NotFitted: return []
   farthest:
     name: The farthest examples vote.
     hint: Which end of a sorted list is the smallest?

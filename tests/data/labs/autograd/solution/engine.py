@@ -34,3 +34,25 @@ class Value:
         for parent, slope in self.parents:
             parent.backward(upstream * slope)
         # END SOLUTION
+
+
+class Neuron:
+    def __init__(self, weight):
+        self.weight = Value(weight)
+
+    def forward(self, x):
+        """Return tanh(weight * x)."""
+        # BEGIN SOLUTION
+        return (self.weight * x).tanh()
+        # END SOLUTION
+
+
+class Layer:
+    def __init__(self, weights):
+        self.neurons = [Neuron(weight) for weight in weights]
+
+    def forward(self, x):
+        """Return the list of each neuron's output."""
+        # BEGIN SOLUTION
+        return [neuron.forward(x) for neuron in self.neurons]
+        # END SOLUTION

@@ -1,0 +1,119 @@
+"""Labs of other kinds than the built-in ones audit and grade rightly."""
+
+import os
+import shutil
+import zipfile
+from io import BytesIO
+
+import pytest
+from helpers import ROOT, lost, mlp_lab, words, write
+from mlp_lab.authoring.audit import audit
+from mlp_lab.authoring.new import write_lab
+from mlp_lab.build.handout import handout_zip
+from mlp_lab.lab.loading import KEY, load, load_folder
+from mlp_lab.lab.solution import edited
+from mlp_lab.sandbox.confine import Confinement
+
+
+def changed_copy(lab, folder, name, old, new):
+    write_lab(folder, lab.folder)
+    text = (folder / name).read_text()
+    assert old in text
+    return write(folder, {name: text.replace(old, new, 1)})
+
+
+@pytest.mark.parametrize("name", ["neighbours", "autograd", "churn", "released-2.0.0"])
+def test_the_audit_passes(own_lab, name):
+    passed, report = audit(own_lab(name), Confinement.LANDLOCK)
+    assert passed, report
+
+
+def test_a_released_lab_grades_from_a_folder_that_cannot_be_written(tmp_path, monkeypatch, grade):
+    folder = shutil.copytree(ROOT / "tests/data/labs/released-2.0.0", tmp_path / "lab")
+    before = (folder / KEY).read_bytes()
+    monkeypatch.setattr(os, "access", lambda *_: False)  # modes do not stop root
+    lab = load(folder)
+    monkeypatch.undo()
+    assert grade(lab.solution, lab).total == 100
+    assert (folder / KEY).read_bytes() == before
+
+
+def test_a_stand_in_builds_the_students_class(own_lab, grade):
+    lab = own_lab("autograd")
+    result = grade(edited(lab.solution, {"Value.tanh": {"t * t": "t"}}), lab, search=False)
+    assert (lost(result).keys(), result.diagnoses) == ({"tanh"}, ["tanh-slope"])
+
+
+def test_a_missing_prerequisite_is_found_with_no_known_mistake(own_lab, tmp_path):
+    folder = changed_copy(own_lab("autograd"), tmp_path, "questions.py", '["neuron"]', '["tanh"]')
+    (folder / "solutions.yaml").unlink()
+    passed, report = audit(load(folder), Confinement.LANDLOCK)
+    assert not passed
+    assert "Neuron.forward left unwritten also loses points in layer" in report
+
+
+@pytest.mark.parametrize(
+    ("raising", "told"),
+    [
+        ("pass", "actual:   None"),
+        ('raise ValueError("k")', "actual:   'ValueError'"),
+        ('raise TypeError("too few")', "raised TypeError"),
+    ],
+)
+def test_a_check_can_require_an_exception(own_lab, grade, raising, told):
+    lab = own_lab("neighbours")
+    edit = {'raise ValueError("too few examples")': raising}
+    result = grade(edited(lab.solution, {"KNN.fit": edit}), lab, search=False)
+    assert lost(result).keys() == {"pieces"}
+    assert told in words(result)
+    assert "pytest" not in words(result)
+
+
+def test_the_audit_warns_of_a_constant_that_passes_many_cases(own_lab, tmp_path):
+    change = ('"cat", "dog", "owl"', '"cat", "cat", "cat", "cat", "owl"')
+    folder = changed_copy(own_lab("neighbours"), tmp_path, "checks.py", *change)
+    assert "a constant KNN.vote would pass" in audit(load(folder), Confinement.LANDLOCK)[1]
+
+
+def test_the_handouts_data_can_be_read_and_no_other(own_lab, grade, pandas_sandbox):
+    lab = own_lab("churn")
+    assert grade(lab.solution, lab, pandas_sandbox).total == 100
+    for path in ("heldout/test.csv", lab.folder / "heldout/test.csv"):
+        source = edited(lab.solution, {"predict": f'return pd.read_csv("{path}")["left"]'})
+        assert lost(grade(source, lab, pandas_sandbox, search=False)).keys() == {"predict"}
+    (case,) = lab.parts[-1].checks[0].cases
+    assert "stayed" not in f"{case.inputs} {lab.parts[-1].checks[0].setup}"
+
+
+def test_the_handout_has_the_imports_and_nothing_held_out(own_lab):
+    lab = own_lab("churn")
+    with zipfile.ZipFile(BytesIO(handout_zip(lab, "en"))) as handout:
+        assert "pandas" in handout.read("requirements.txt").decode().split()
+        assert "data/train.csv" in handout.namelist()
+        everything = b"".join(map(handout.read, handout.namelist()))
+    bill = (lab.folder / "heldout/test.csv").read_text().split()[2].split(",")[2]
+    assert bill.encode() not in everything
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["heldout/test.csv", "handout/data/train.csv"])
+def test_an_edit_of_data_makes_the_key_again(own_lab, tmp_path, name):
+    folder = changed_copy(own_lab("churn"), tmp_path, name, "plus", "basic")
+    assert load(folder).fingerprint != own_lab("churn").fingerprint
+
+
+def test_a_file_added_to_a_folder_of_data_makes_the_key_again(tmp_path):
+    write_lab(tmp_path, None)
+    reading = "import pathlib\nFILES = [*(pathlib.Path(__file__).parent / 'sets').iterdir()]\n"
+    write(tmp_path, {"data_checks.py": reading, "sets/a.txt": "1"})
+    before = load(tmp_path).fingerprint
+    assert load_folder.__wrapped__(write(tmp_path, {"notes.txt": ""})).fingerprint == before
+    assert load_folder.__wrapped__(write(tmp_path, {"sets/b.txt": "2"})).fingerprint != before
+
+
+@pytest.mark.slow
+def test_a_forgotten_import_is_named(own_lab, tmp_path):
+    folder = changed_copy(own_lab("churn"), tmp_path, "questions.py", ', "sklearn"', "")
+    report = mlp_lab("audit", "--lab", folder, ok=False)
+    assert "sklearn" in report
+    assert "IMPORTS" in report

@@ -364,13 +364,29 @@ Replace this text with your answer.
 # modules. Any other import costs the functions that use it. Your plots and experiments
 # may import anything.
 #
-# Graded code runs in Python 3.10 or later, with 400 MB of memory, no network, no other
-# process and none of your data files. The seconds beside each function are its limit of
-# processor time for all its checks. A statement outside any function may take 5 s, if
-# graded code depends on it.
+# Graded code runs in Python 3.10 or later, with 400 MB of memory, no network and no
+# other process. It can read the handout's data files, if there are any, but none of
+# your own. The seconds beside each function are its limit of processor time for all its
+# checks. A statement outside any function may take 5 s, if graded code depends on it.
 #
 # Warnings cost nothing. Printing (up to 20 MB a call) costs nothing either, except
 # where a docstring says what to print.
+#
+# Each function is marked by its number of faults. A fault is one small edit that the
+# function needs in order to be right, even if it does not run or end without it, or is
+# wrong only on an edge case. With one fault, a function keeps 75% of its points; with
+# two, 60%; with three, or a known mistake in its central idea, 50%.
+#
+# If no few edits make it right, its mark is an estimate: 40% for a real attempt with
+# most of the work there, and 20% for a real start, or a wrong idea honestly carried
+# out. The feedback says when a mark is an estimate, and you may ask the staff to review
+# it.
+#
+# A stub, a constant, a table of the public cases, or code that shows nothing of the
+# idea earns nothing. Nor does an answer where the one edit would be the whole answer,
+# such as a quiz's letter or a few numbers that you had to find. Code that holds several
+# answers keeps at most 40%. Doing a thing imperfectly never earns less than leaving it
+# out.
 #
 # One mistake costs points once: where a prerequisite is wrong or missing, the grader
 # puts a right version in its place. Any other call runs your own code, so a mistake in

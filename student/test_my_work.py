@@ -2,16 +2,31 @@
 
 import sys
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
 import pytest
 from selfcheck.feedback import as_text
+from selfcheck.hints import hint_on
 from selfcheck.local import PLAIN_MARKS, handout
-from selfcheck.review import SelfCheck
-from selfcheck.session import interruptible
 
-SCRIPT = Path(__file__).with_name(f"{handout().module}.py")
+FOLDER = Path(__file__).parent
+SCRIPT = FOLDER / f"{handout().module}.py"
+MODULES: dict[str, ModuleType] = {}
+
+
+def put_modules_aside() -> None:
+    """Another handout in the same run of pytest has modules of the same names."""
+    names = {path.stem for path in FOLDER.iterdir()}
+    for name in [name for name in sys.modules if name.partition(".")[0] in names]:
+        if str(getattr(sys.modules[name], "__file__", "")).startswith(str(FOLDER)):
+            MODULES[name] = sys.modules.pop(name)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    metafunc.parametrize("question", [question.id for question in handout().questions])
+    put_modules_aside()
 
 
 def showable(text: str) -> str:
@@ -20,23 +35,30 @@ def showable(text: str) -> str:
 
 
 @pytest.fixture(scope="module")
-def self_check() -> SelfCheck:
-    module = sys.modules[SCRIPT.stem] = ModuleType(SCRIPT.stem)
+def script() -> Iterator[ModuleType]:
+    module = ModuleType(SCRIPT.stem)
     module.__file__ = str(SCRIPT)
+    sys.modules.update(MODULES | {SCRIPT.stem: module})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(FOLDER)
+        patch.syspath_prepend(FOLDER)
+        run(module)
+        yield module
+    put_modules_aside()
+
+
+def run(module: ModuleType) -> None:
     try:
         exec(compile(SCRIPT.read_bytes(), SCRIPT, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(SCRIPT)]
         lines = traceback.format_list(frames) + traceback.format_exception_only(error)
-        pytest.exit(showable("\n" + "".join(lines)), returncode=1)
-    return handout().self_check(vars(module))
+        pytest.exit(showable("\n" + "".join(lines) + hint_on(error)), returncode=1)
 
 
-@pytest.mark.parametrize("question", [question.id for question in handout().questions])
-def test(question: str, self_check: SelfCheck, capsys: pytest.CaptureFixture[str]) -> None:
+def test(question: str, script: ModuleType, capsys: pytest.CaptureFixture[str]) -> None:
     try:
-        with interruptible():
-            passed, blocks = self_check.report(question)
+        passed, blocks = handout().reports(vars(script), [question])[question]
     except KeyboardInterrupt as interrupt:
         pytest.exit(showable(str(interrupt)), returncode=2)
     if not passed:

@@ -83,8 +83,14 @@ def training(
     net: Any, losses: list, X: np.ndarray, y: np.ndarray, title: str, lecture: Any = None
 ) -> None:
     """The loss from epoch 0 on, and the boundary that it led to."""
-    left, right = panels(2, width=5, height=4.4)
+    finite = np.isfinite(losses)
+    left, *right = panels(2 if finite.all() else 1, width=5, height=4.4)
     left.plot(losses, color=COLOURS[0], label=_("your code"), zorder=3)
+    if not finite.all():
+        last = int(finite.argmin())
+        left.plot(losses[:last], "o", color=COLOURS[0], clip_on=False)
+        left.axvspan(last, len(losses), color=COLOURS[1], alpha=0.2, label=_("diverged"))
+        left.legend()
     if lecture is not None:
         epochs = range(1, len(lecture) + 1)
         left.plot(epochs, lecture, color="0.75", linewidth=5, label=_("the lecture"))
@@ -92,7 +98,8 @@ def training(
     left.set(xlabel=_("epoch"), ylabel=_("loss"), title=_("Training loss"))
     left.set_ylim(0, 1.1 * max(filter(np.isfinite, losses)))
     left.locator_params(axis="x", integer=True)
-    boundary(right, net.forward, X, y, title)
+    if right:  # a network whose numbers overflowed has no boundary
+        boundary(right[0], net.forward, X, y, title)
     show()
 
 

@@ -2,18 +2,19 @@
 
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 from plots.drawing import decimal
-from selfcheck.hints import hint_on
+from selfcheck.hints import COMMA, hint_on
 from selfcheck.language import _
 
 
 class Answer(NamedTuple):
     right: Any
     hint: str
-    slips: Sequence[tuple[Any, str]] = ()
+    mistakes: Sequence[tuple[Any, str]] = ()
     """Wrong values that have a known cause, each with a hint of its own."""
 
 
@@ -31,14 +32,27 @@ def equal(value: Any, right: Any) -> bool:
 
 
 def hint_for(value: Any, answer: Answer) -> str:
-    if isinstance(value, np.ndarray) and value.shape != np.shape(answer.right):
+    # A tuple that is the right answer is itself a shape, and has a hint of its own.
+    with suppress(ValueError):  # rows of unequal lengths have no shape
+        if np.shape(value) != np.shape(answer.right) and not isinstance(answer.right, tuple):
+            return shape_hint(value, answer.right)
+    return next((hint for known, hint in answer.mistakes if equal(value, known)), answer.hint)
+
+
+def shape_hint(value: Any, right: Any) -> str:
+    actual, expected = np.shape(value), np.shape(right)
+    if not actual:
+        return _("It is a single value, and should have shape {expected}.").format(
+            expected=expected
+        )
+    if not expected:
+        text = _("Its shape is {actual}, and it should be a single number.").format(actual=actual)
+    else:
         text = _("Its shape is {actual}, and should be {expected}.")
-        return text.format(actual=value.shape, expected=np.shape(answer.right))
-    is_listed = isinstance(value, list | tuple) and not isinstance(answer.right, tuple)
-    if is_listed and np.ndim(answer.right) < 2 and len(value) != np.size(answer.right):
-        text = _("Numbers expected: {expected}, given: {actual}. Python's decimal mark is a point.")
-        return text.format(expected=np.size(answer.right), actual=len(value))
-    return next((hint for slip, hint in answer.slips if equal(value, slip)), answer.hint)
+        text = text.format(actual=actual, expected=expected)
+    if not isinstance(value, np.ndarray) and len(actual) == 1 and np.size(value) > np.size(right):
+        text += " " + _(COMMA)
+    return text
 
 
 def check(given: dict[str, Any], answers: dict[str, Answer]) -> None:
@@ -58,7 +72,7 @@ def check(given: dict[str, Any], answers: dict[str, Answer]) -> None:
 
 
 def called(function: Callable, *arguments: Any) -> tuple[bool, Any]:
-    """Whether the student's function returned, and what. An error is printed with its line."""
+    """Return whether the student's function returned, and what. Print any error and its line."""
     try:
         return True, function(*arguments)
     except NotImplementedError:
@@ -83,8 +97,21 @@ def check_function(function: Callable, arguments: list, answers: dict[str, Answe
         print("✗", _("The function must return {names}.").format(names=", ".join(answers)))
 
 
+def check_divergence(losses: list[float], setting: str) -> bool:
+    """Return whether a run diverged, and say so. `setting` is the one to lower."""
+    if not np.isfinite(losses).all():
+        text = _("The run diverged: at epoch {epoch}, its numbers overflowed. Lower {setting}.")
+        print("✗", text.format(epoch=np.argmin(np.isfinite(losses)), setting=setting))
+    elif losses[-1] > 1.2 * losses[0]:  # a slow run may drift up a little, and has not diverged
+        text = _("The run diverged: the loss rose from {first} to {last}. Lower {setting}.")
+        print("✗", text.format(first=decimal(losses[0]), last=decimal(losses[-1]), setting=setting))
+    else:
+        return False
+    return True
+
+
 def check_target(target: float, on_validation: float, on_test: float) -> None:
-    """The test set stays unseen until the settings are chosen."""
+    """Print the validation accuracy, and the test accuracy only once the target is reached."""
     figures = {"target": decimal(target, 2), "accuracy": decimal(on_validation)}
     if on_validation < target:
         text = _("Validation accuracy: {accuracy}. The target is {target}: try other settings.")

@@ -12,7 +12,7 @@ from plots.drawing import accuracy
 from selfcheck.language import _
 
 from . import datasets
-from .answers import Answer, called, check, check_function, check_target
+from .answers import Answer, called, check, check_divergence, check_function, check_target
 from .gradient_checker import check_gradients
 
 __all__ = ["check_gradients"]
@@ -64,7 +64,7 @@ def check_by_hand(**given: Any) -> None:
 
 def deltas_before(rows: int | slice) -> Answer:
     right = DELTAS_BEFORE[rows]
-    slips = [
+    mistakes = [
         (GATHERED[rows], _("The sum is right. Now multiply it by tanh's derivative.")),
         (
             GATHERED[rows] / np.cosh(INPUTS[rows]) ** 2,
@@ -73,7 +73,7 @@ def deltas_before(rows: int | slice) -> Answer:
         (right / len(INPUTS), _("Each row belongs to one example: do not divide it by N.")),
     ]
     hint = _("Gather the deltas through the weights, then multiply by tanh's derivative.")
-    return Answer(right, hint, slips)
+    return Answer(right, hint, mistakes)
 
 
 def check_one_example(function: Callable) -> None:
@@ -104,8 +104,10 @@ def tune(net: Any, lr: float, batch_size: int | None) -> None:
     X_train, X_test, Y_train, Y_test = datasets.split(*datasets.moons(800, noise=0.15, seed=0))
     X_fit, X_valid, Y_fit, Y_valid = datasets.split(X_train, Y_train)
     losses = [net.loss(X_fit, Y_fit)]
-    losses += net.fit(X_fit, Y_fit, lr=lr, batch_size=batch_size, max_epochs=20, seed=0)
-    check_target(0.97, accuracy(net, X_valid, Y_valid), accuracy(net, X_test, Y_test))
+    with np.errstate(all="ignore"):
+        losses += net.fit(X_fit, Y_fit, lr=lr, batch_size=batch_size, max_epochs=20, seed=0)
+    if not check_divergence(losses, "lr"):
+        check_target(0.97, accuracy(net, X_valid, Y_valid), accuracy(net, X_test, Y_test))
     plots.training(net, losses, X_valid, Y_valid, _("Boundary, and the validation examples"))
 
 

@@ -4,7 +4,7 @@ import copy
 from typing import Any
 
 import numpy as np
-from plots.drawing import decimal
+from plots.drawing import decimal, local
 from selfcheck.language import _
 
 from .answers import called
@@ -15,7 +15,7 @@ EXAMPLES = 5
 
 
 def finite_differences(net: Any, array: np.ndarray, X: np.ndarray, Y: np.ndarray) -> np.ndarray:
-    """How the loss changes with each element of `array`, which is one of the network's own."""
+    """Return how the loss changes with each element of `array`, one of the network's own."""
     slopes = np.zeros(array.shape)
     for index in np.ndindex(array.shape):
         kept = array[index]
@@ -28,8 +28,20 @@ def finite_differences(net: Any, array: np.ndarray, X: np.ndarray, Y: np.ndarray
     return slopes
 
 
+def ratio_hint(ratio: float) -> str:
+    """Return what to say of a gradient that is a multiple of the right one."""
+    causes = {
+        EXAMPLES: _("N is {count}: the loss is a mean over the examples, not a sum."),
+        1 / EXAMPLES: _("N is {count}: do you divide by it twice?"),
+        -1: _("A delta is the output minus the target."),
+    }
+    cause = "".join(text for known, text in causes.items() if np.isclose(ratio, known, rtol=1e-3))
+    text = _("Every element is {ratio} times what it should be.")
+    return f"{text} {cause}".format(ratio=local(f"{ratio + 0:.3g}"), count=EXAMPLES).strip()
+
+
 def fault(yours: Any, numerical: np.ndarray) -> str:
-    """What is wrong with one array of the gradient, if anything."""
+    """Return what is wrong with one array of the gradient, if anything."""
     if np.shape(yours) != numerical.shape:
         text = _("Its shape is {actual}, and should be {expected}.")
         return text.format(actual=np.shape(yours), expected=numerical.shape)
@@ -38,8 +50,7 @@ def fault(yours: Any, numerical: np.ndarray) -> str:
     index = np.unravel_index(np.argmax(np.abs(yours - numerical)), numerical.shape)
     value, slope = np.asarray(yours)[index], numerical[index]
     if slope and np.allclose(yours, numerical * value / slope, atol=TOLERANCE):
-        text = _("Every element is {ratio} times what it should be (N is {count}).")
-        return text.format(ratio=decimal(value / slope, 2), count=EXAMPLES)
+        return ratio_hint(value / slope)
     text = _("At {index} you have {actual}, and finite differences give {expected}.")
     return text.format(
         index=[*map(int, index)], actual=decimal(value, 6), expected=decimal(slope, 6)

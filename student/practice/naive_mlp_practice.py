@@ -8,7 +8,7 @@ from plots.drawing import accuracy, decimal
 from selfcheck.language import _
 
 from . import datasets
-from .answers import Answer, check, check_target
+from .answers import Answer, check, check_divergence, check_target
 
 
 def check_shapes(**given: Any) -> None:
@@ -42,7 +42,7 @@ def check_epoch(**given: Any) -> None:
 
 
 def losses_over(epochs: int, net: Any, X: np.ndarray, y: np.ndarray) -> list[float]:
-    """The loss before training, and after each epoch."""
+    """Return the loss before training, and after each epoch."""
     losses = [net.loss(X, y)]
     for _epoch in range(epochs):
         net.train(X, y, epochs=1, verbose=False)
@@ -64,6 +64,8 @@ def experiment(net: Any, X: np.ndarray, y: np.ndarray, lecture: Any = None) -> N
 def tune(net: Any) -> None:
     X_train, X_test, y_train, y_test = datasets.split(*datasets.circles())
     X_fit, X_valid, y_fit, y_valid = datasets.split(X_train, y_train)
-    losses = losses_over(50, net, X_fit, y_fit)
-    check_target(0.95, accuracy(net, X_valid, y_valid), accuracy(net, X_test, y_test))
+    with np.errstate(all="ignore"):
+        losses = losses_over(50, net, X_fit, y_fit)
+    if not check_divergence(losses, "step"):
+        check_target(0.95, accuracy(net, X_valid, y_valid), accuracy(net, X_test, y_test))
     plots.training(net, losses, X_valid, y_valid, _("Boundary, and the validation examples"))

@@ -95,6 +95,34 @@ def test_the_rules_follow_the_limits(monkeypatch):
     assert "Losses are compared to 1e-6" in rules
 
 
+@pytest.mark.parametrize(
+    ("lang", "said"),
+    [
+        ("en", "keeps 75% of its points; with two, 62.5%;.*, 50%.*40% for.* 10% for.*estimate"),
+        (
+            "fr",
+            "75 % de ses points ; avec deux, 62,5 % ;.*, 50 %.*estimation : 40 % pour.* 10 % pour",
+        ),
+    ],
+)
+def test_the_rules_state_the_courses_partial_credit(lang, said):
+    files = texts_of(replace(load(STARTER), credit={"two_faults": 0.625, "start": 0.1}), lang)
+    for name in ("scaling.py", "scaling.ipynb", "GUIDE.md"):
+        assert re.search(said, " ".join(files[name].replace("\n#", "").split()))
+
+
+def test_pytest_runs_in_a_folder_that_holds_several_handouts(tmp_path):
+    for lab, lang in [("backprop", "en"), ("naive-mlp", "en"), ("naive-mlp", "fr")]:
+        folder, module = unpacked(tmp_path / f"{lab} {lang}", lab, lang), load(lab).module
+        (folder / "own.py").write_text(f"LANG = {lang!r}")
+        own = f"import own\nassert own.LANG == {lang!r}\n"
+        (folder / f"{module}.py").write_text(load(lab).solution + own)
+    printed = python(tmp_path, "-m", "pytest", "-k", "sigmoid or losses", PYTHONUTF8="1")
+    assert "3 passed" in printed
+    assert printed.count("the public checks pass") == 2
+    assert printed.count("les vérifications publiques") == 1
+
+
 def test_a_handout_follows_its_course(tmp_path):
     lab = load("backprop")
     questions = [

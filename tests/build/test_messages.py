@@ -66,6 +66,29 @@ def test_french_keeps_each_value_and_uses_the_courses_words(path):
         assert not re.search(r"\d\.\d", prose), french
 
 
+FRENCH_ERRORS = {
+    "an elision before a consonant": r"(?i)\b(qu|[cdjlmnst])'[bcdfgjklmnpqrstvwxz][a-zé]",
+    "a missing elision": r"(?i)\b(que|lorsque|puisque|de|le|la|ne|se|je) [aeiouéèê][a-zéèêû]+\b(?![_(])",
+    "a missing contraction": r"\b(de|à) (le|les) (?!\w+(er|ir|re)\b)",
+    "a doubled word": r"(?i)\b(?!vous|nous)([a-zé]{2,}) \1\b",
+    "a second word for notebook or gradebook": r"(?i)carnets?\b(?! de notes)|calepin|bloc-notes",
+    "a second word for handout or stub": r"(?i)énoncé de départ|squelette|\bstubs?\b",
+}
+
+
+@pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.parent.name)
+def test_french_elides_rightly_and_has_one_word_for_each_thing(path):
+    texts = [re.sub(r"`.*?`", "X", " ".join(t.split())) for t in catalogue.read(path).values()]
+    code_words = r"\b(eps|epochs|expit|import|overrides|and_gate|or_gate|id|out_of)\b"
+    found = [
+        (error, match.string[max(match.start() - 20, 0) : match.end() + 20])
+        for text in texts
+        for error, pattern in FRENCH_ERRORS.items()
+        if (match := re.search(pattern, re.sub(code_words, "X", text)))
+    ]
+    assert found == []
+
+
 @pytest.fixture
 def lab(tmp_path):
     (tmp_path / "fr.po").touch()

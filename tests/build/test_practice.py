@@ -81,7 +81,7 @@ def test_gradient_checker_accepts_the_reference(practice, capsys, output, loss):
 @pytest.mark.parametrize(
     ("spoil", "said"),
     [
-        (lambda dW, db: (dW, [db[0], 5 * db[1], db[2]]), "✗ db[1] — Every element is 5.00 times"),
+        (lambda dW, db: (dW, [db[0], 5 * db[1], db[2]]), "✗ db[1] — Every element is 5 times"),
         (lambda dW, db: ([dW[0] + 1, *dW[1:]], db), "✗ dW[0] — At ["),
         (lambda dW, db: ([*dW[:2], dW[2].T], db), "✗ dW[2] — Its shape is (2, 4)"),
         (lambda dW, db: None, "✗ gradients must return"),

@@ -16,9 +16,8 @@ found = {}
 for path in pathlib.Path("work").glob("*.py"):
     namespace = {"__file__": str(path)}
     exec(compile(path.read_bytes(), path, "exec"), namespace)
-    check = handout().self_check(namespace)
-    asked = [q for q in check.questions if path.stem.split(".")[0] in ("right", q.id)]
-    found[path.stem] = all(check.report(question.id)[0] for question in asked)
+    asked = [q.id for q in handout().questions if path.stem.split(".")[0] in ("right", q.id)]
+    found[path.stem] = all(passed for passed, _ in handout().reports(namespace, asked).values())
 print(json.dumps(found))
 """
 

@@ -13,7 +13,7 @@ from ..lab.paths import PACKAGE, STUDENT
 from .archive import zipped
 from .image import requirements_for
 from .messages import in_python
-from .notebook import guide, notebook
+from .notebook import guide, marker, notebook
 from .skeleton import script
 from .terms import readme
 from .translation import in_code
@@ -86,6 +86,7 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
         f"{lab.module}.ipynb": notebook(lab),
         f"{lab.module}.py": script(lab),
         "test_my_work.py": in_code(pytest_file, _),
+        marker(lab): "",
         "selfcheck/stored.json": storing.dumps(data),
     } | {f"tests/{question.id}.py": OTTER_TEST.format(id=question.id) for question in questions}
     return zipped(files | {name: text.encode() for name, text in texts.items()})

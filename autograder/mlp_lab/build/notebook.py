@@ -9,6 +9,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..authoring.markers import for_students
+from ..checks import language
 from ..checks.language import _, say
 from ..checks.model import Question
 from ..intake.answers import PARTNERS, prompts_of
@@ -24,7 +25,23 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 LOCKED = {"editable": False, "deletable": False}
 MARKDOWN = {"extension": ".md", "split_at_heading": True}
 GRADER = "from selfcheck.notebook import Notebook\n\ngrader = Notebook()"
+FIND_HANDOUT = """\
+import os
+from pathlib import Path
+
+# {comment}
+for _depth in range(4):
+    if _found := sorted(Path().glob("*/" * _depth + "{marker}")):
+        os.chdir(_found[0].parents[1])
+        break
+
+"""
 INSERT = re.compile(r"\s*INSERT +(answer +\S+|\S+)\s*")
+
+
+def marker(lab: Lab) -> str:
+    """Return the name of the empty file by which a notebook tells its handout from another."""
+    return f"selfcheck/{lab.module}-{language.active}"
 
 
 def written(lab: Lab, translate: Translate = _) -> list[Cell]:
@@ -61,7 +78,8 @@ class ForNotebook:
 
     def introduction(self) -> Iterator[Cell]:
         yield new_markdown_cell(shared_text(self.lab, "introduction.md"))
-        yield new_code_cell(GRADER)
+        comment = _("Move to the handout's folder, if the kernel started above it.")
+        yield new_code_cell(FIND_HANDOUT.format(comment=comment, marker=marker(self.lab)) + GRADER)
         imports = [p for p in self.left if isinstance(p.node, ast.Import | ast.ImportFrom)]
         yield from self.place(imports)
 

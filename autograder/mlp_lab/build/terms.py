@@ -11,6 +11,7 @@ from ..checks.language import _, say
 from ..checks.model import Check, Question
 from ..checks.probe import MOST_OUTPUT_MB
 from ..intake.answers import PARTNERS
+from ..lab.credit import shares
 from ..lab.lab import Lab
 from ..lab.text import decoded
 from ..sandbox.confine import MEMORY_MB
@@ -35,6 +36,7 @@ def filled(lab: Lab, text: str) -> str:
         "loading": language.number(STATEMENT_SECONDS),
         "output": str(MOST_OUTPUT_MB),
     }
+    values |= {level: language.number(100 * share) for level, share in shares(lab.credit).items()}
     for name, value in values.items():
         text = text.replace(f"{{{name}}}", value)
     return text

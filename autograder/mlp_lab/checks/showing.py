@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -66,6 +67,9 @@ def type_in_words(value: Any) -> Message | str:
     if isinstance(value, np.ndarray):
         return say("an array of shape {shape}", shape=str(value.shape))
     if isinstance(value, list | tuple):
+        with suppress(ValueError):  # rows of unequal lengths have no shape
+            if len(shape := np.shape(value)) > 1 and isinstance(value[0], list):
+                return say("nested lists of shape {shape}", shape=str(shape))
         return say(
             "a list or tuple of length {length}: {items}", length=len(value), items=show(value)
         )

@@ -1,44 +1,86 @@
-"""Explain the commonest exceptions, from the variables of the student's function."""
+"""Explain the commonest slips, from the student's lines and variables."""
 
+import ast
 import linecache
 import re
 import traceback
 from contextlib import suppress
+from itertools import pairwise
 from types import FrameType
 
 import numpy as np
 
-from ..checks.language import _
+from ..checks.language import N_, _
 from .sources import is_own
 
-MISMATCH = re.compile("matmul|not aligned|broadcast")
 # Names with their attributes and indices: looking at one of these calls no function.
 OPERAND = re.compile(r"(?<![\w.])[A-Za-z_]\w*(?:\.\w+|\[[^][()]*\])*")
+POWER = N_("Python writes a power as a**2, and an exponential as np.exp(z). Its ^ is no power.")
+COMMA = N_("Python's decimal mark is a point. A comma separates two values.")
 
 
 def hint_on(error: BaseException) -> str:
-    """Nothing, where there is no more to say than the exception does."""
+    """Return a hint on an exception, or "" if there is no more to say than it does."""
+    words = str(error)
+    if isinstance(error, TypeError) and re.search(r"for \^|bitwise_xor", words):
+        return _(POWER)
     frames = traceback.walk_tb(error.__traceback__)
     own = [(frame, line) for frame, line in frames if is_own(frame.f_code.co_filename)]
     if not own:
         return ""
-    frame, line = own[-1]
-    if isinstance(error, ValueError) and MISMATCH.search(str(error)):
-        return on_shapes(frame, line)
-    name = error.name if isinstance(error, NameError) else None
-    if name and "self" in frame.f_locals and hasattr(frame.f_locals["self"], name):
+    frame, number = own[-1]
+    line = linecache.getline(frame.f_code.co_filename, number)
+    if isinstance(error, ValueError) and re.search("matmul|not aligned|broadcast", words):
+        return hint_on_shapes(frame, line)
+    if isinstance(error, TypeError) and re.search(r"(?s)(tuple|sequence).*\b0,\d", words + line):
+        return _(COMMA)
+    # In a notebook a method is also a plain function, so that leaving out `self.` finds that one.
+    found = re.search(r"name '(\w+)' is not defined|^(\w+)\(\) missing", words)
+    name = found and (found[1] or found[2])
+    objects = [frame.f_locals.get("self") for frame, _line in own]
+    if name and f"self.{name}" not in line and any(hasattr(each, name) for each in objects):
         return _("Did you mean self.{name}?").format(name=name)
     return ""
 
 
-def on_shapes(frame: FrameType, line: int) -> str:
+def hint_on_shapes(frame: FrameType, line: str) -> str:
     shapes = {}
-    for operand in OPERAND.findall(linecache.getline(frame.f_code.co_filename, line)):
+    for operand in OPERAND.findall(line):
         with suppress(Exception):
             if isinstance(value := eval(operand, frame.f_globals, frame.f_locals), np.ndarray):
-                shapes[operand] = f"{operand}: {value.shape}"
+                shapes[operand] = value.shape
     hint = _(
-        "The shapes on that line do not fit. A @ B needs as many columns in A as rows in B, "
-        "and A.T swaps the two. A * B and A + B work element by element."
+        "The shapes on that line do not fit. A @ B needs as many columns in A as rows in B. "
+        "A * B and A + B work element by element."
     )
-    return "\n".join([hint, *shapes.values()])
+    if sum(len(shape) == 1 for shape in shapes.values()) > 1:
+        hint += " " + _(
+            "For vectors, u @ v is one number, np.outer(u, v) is the table of all their products, "
+            "and .T changes nothing."
+        )
+    elif any(len(shape) > 1 for shape in shapes.values()):
+        hint += " " + _("For a matrix, .T swaps rows and columns.")
+    return "\n".join([hint, *(f"{operand}: {shape}" for operand, shape in shapes.items())])
+
+
+def hint_on_notation(*definitions: ast.AST) -> str:
+    """Return a hint if the code holds `a^2` or `0,5`, which may well run without an error."""
+    for node in (node for definition in definitions for node in ast.walk(definition)):
+        match node:
+            case ast.BinOp(op=ast.BitXor(), right=ast.Constant(2)):
+                return _(POWER)
+            case ast.Return(ast.Tuple(items) as value) | ast.Assign(
+                [ast.Name()], ast.Tuple(items) as value
+            ) if items and value.col_offset == items[0].col_offset:  # it has no parentheses
+                close = [(a, b) for a, b in pairwise(items) if a.end_col_offset == b.col_offset - 1]
+                joined = " ".join(f"{ast.unparse(a)},{ast.unparse(b)}" for a, b in close)
+                if re.search(r"(?<![\w.])\d+,\d", joined):
+                    return _(COMMA)
+    return ""
+
+
+def hint_on_syntax(cell: str) -> str:
+    """Return a hint on a cell that has a syntax error, or ""."""
+    if re.search(r"\w[=\[]-?\d+,\d|\b0,0\d", cell):
+        return _(COMMA)
+    return _(POWER) if re.search(r"(?m)^[^#\n]*²", cell) else ""

@@ -3,10 +3,12 @@
 import codecs
 import importlib
 import inspect
+import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 from unittest.mock import patch
@@ -15,12 +17,13 @@ import hypothesis
 
 from ..checks import language, storing
 from ..checks.compare import how_wrong
-from ..checks.feedback import as_text
+from ..checks.feedback import Block, as_text
 from ..checks.model import Case, Check
 from ..checks.outcome import Outcome
 from .review import SelfCheck
-from .session import LocalChecks
-from .sources import HOME, Namespace
+from .runner import Runner
+from .sources import FOLDER, PACKAGE, Namespace
+from .stopping import interruptible
 
 SHARED = "_self_check"
 """Under this name, Otter's test of a question may be handed the report already made."""
@@ -45,13 +48,24 @@ def plain_marks(error: Any) -> tuple[str, int]:
 codecs.register_error(PLAIN_MARKS, plain_marks)
 
 
+@contextmanager
+def in_handout_folder() -> Iterator[None]:
+    """Work where Otter's tests and the lab's data files are, wherever the student has moved to."""
+    before = Path.cwd()
+    os.chdir(FOLDER)
+    try:
+        yield
+    finally:
+        os.chdir(before)
+
+
 class PropertyFailed(Exception):
     """Tells Hypothesis that a property does not hold."""
 
 
 class Handout:
     def __init__(self) -> None:
-        data = storing.loads((HOME / "stored.json").read_bytes())
+        data = storing.loads((PACKAGE / "stored.json").read_bytes())
         language.use(data["lang"], data["translations"])
         self.module, self.skeleton = data["module"], data["skeleton"]
         self.questions, self.mistakes = data["questions"], data["mistakes"]
@@ -75,7 +89,7 @@ class Handout:
                 sys.modules[self.module] = theirs
 
     def search(self, check: Check, run: Callable[[Check, Case], Outcome]) -> dict[Case, Outcome]:
-        """The smallest input that Hypothesis finds to break a property, if there is one."""
+        """Return the smallest input that Hypothesis finds to break a property, if there is one."""
         if not check.live:
             return {}
         test = getattr(self.properties, check.name).function
@@ -94,9 +108,13 @@ class Handout:
             test(**dict.fromkeys(inspect.signature(test).parameters))
         return found
 
-    def self_check(self, namespace: Namespace) -> SelfCheck:
-        session = LocalChecks(self, namespace)
-        return SelfCheck(self.questions, session.examine, session.explain, session.runs)
+    def reports(self, namespace: Namespace, ids: list[str]) -> dict[str, tuple[bool, list[Block]]]:
+        """Return, for each of these questions, whether it passes and what to tell the student."""
+        runner = Runner(self, namespace)
+        self_check = SelfCheck(self.questions, runner.examine, runner.explain, runner.runs)
+        graded = {part.name.partition(".")[0] for q in self.questions for part in q.parts}
+        with interruptible(), in_handout_folder(), runner.imports.in_force(graded):
+            return {id: self_check.report(id) for id in ids}
 
 
 @cache
@@ -105,7 +123,7 @@ def handout() -> Handout:
 
 
 def assert_passes(question: str, env: Namespace) -> None:
-    """The body of each of the handout's Otter tests."""
-    passed, blocks = env.get(SHARED) or handout().self_check(env).report(question)
+    """Raise the report on a question unless it passes. Each Otter test of a handout does this."""
+    passed, blocks = env.get(SHARED) or handout().reports(env, [question])[question]
     if not passed:
         raise AssertionError(as_text(blocks))

@@ -15,7 +15,7 @@ def title(question: Question, part: Part) -> str:
 
 
 def raised_by(failure: Failure, part: Part) -> bool:
-    """Whether the failure is an exception from inside `part`, or for the lack of it."""
+    """True if the failure is an exception from inside `part`, or for the lack of it."""
     error = failure.actual.error
     if error is None:
         return False
@@ -26,7 +26,7 @@ def raised_by(failure: Failure, part: Part) -> bool:
 
 @dataclass
 class SelfCheck:
-    """The public checks. With no stand-ins, they wait for a prerequisite that is in their way."""
+    """The public checks. Where a wrong prerequisite makes one fail, they say to fix that first."""
 
     questions: Sequence[Question]
     examine: Callable[[Part], Finding]
@@ -45,8 +45,8 @@ class SelfCheck:
                 self.findings[part] = self.examine(part)
         return [self.findings[part] for part in parts if self.findings[part].is_wrong]
 
-    def suspects(self, failure: Failure, prerequisites: list[Finding]) -> list[Finding]:
-        """The wrong prerequisites that had a hand in a failure."""
+    def possible_causes(self, failure: Failure, prerequisites: list[Finding]) -> list[Finding]:
+        """Return the wrong prerequisites that took part in a failure."""
         if proved := [each for each in prerequisites if raised_by(failure, each.part)]:
             return proved
         return [
@@ -56,19 +56,19 @@ class SelfCheck:
     def on_part(self, question: Question, finding: Finding) -> list[Block]:
         heading = Block("heading", say("✗ {name} needs work", name=title(question, finding.part)))
         prerequisites = [] if finding.is_absent else self.wrong(question.needs)
-        suspects = {failure: self.suspects(failure, prerequisites) for failure in finding.failures}
-        own = [failure for failure in finding.failures if not suspects[failure]]
-        if own or not suspects:
+        causes = {each: self.possible_causes(each, prerequisites) for each in finding.failures}
+        own = [failure for failure in finding.failures if not causes[failure]]
+        if own or not causes:
             return [heading, *self.explain(replace(finding, failures=own))]
         first = finding.failures[0]
-        for suspect in suspects[first]:
+        for cause in causes[first]:
             # One that is wrong only on odd inputs is seldom the cause, and hides nothing.
-            if raised_by(first, suspect.part) or any(f.check.core for f in suspect.failures):
-                return self.waiting(question, finding.part, suspect)
+            if raised_by(first, cause.part) or any(f.check.core for f in cause.failures):
+                return self.waiting(question, finding.part, cause)
         caution = say(
             "Your {prerequisites} is wrong on some inputs. If these lines reach one of those, "
             "then that is the cause, and {name} may be right.",
-            prerequisites=" / ".join(suspect.part.name for suspect in suspects[first]),
+            prerequisites=" / ".join(cause.part.name for cause in causes[first]),
             name=finding.part.name,
         )
         return [heading, Block("text", caution), *self.explain(finding)]
@@ -85,7 +85,7 @@ class SelfCheck:
         return [Block("heading", heading), Block("text", advice), *why]
 
     def report(self, id: str) -> tuple[bool, list[Block]]:
-        """Whether the question passes, and what to tell the student."""
+        """Return whether the question passes, and what to tell the student."""
         question = self.question(id)
         if wrong := self.wrong([id]):
             return False, [block for finding in wrong for block in self.on_part(question, finding)]

@@ -1,56 +1,89 @@
 """The student's code as it was run: a notebook's cells so far, a script, and their own modules."""
 
 import ast
+import linecache
 import os
+import symtable
 import sys
 import sysconfig
-import tokenize
-import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-HOME = Path(__file__).parent
+from ..checks.language import Message, say
+from ..checks.probe import quietly
+from ..checks.statements import IMPORTS, names_bound, run_at_once
+from ..checks.steps import one_import_each
+
+PACKAGE = Path(__file__).absolute().parent
+FOLDER = PACKAGE.parent
+"""The handout's."""
 Namespace = dict[str, Any]
 
 
 def is_own(file: str) -> bool:
-    elsewhere = ("<check>", "<frozen", f"{HOME}{os.sep}", sysconfig.get_path("stdlib"))
+    """True for a cell or a file of the student's, and not of Python, a library or the checks."""
+    elsewhere = ("<check>", "<frozen", f"{PACKAGE}{os.sep}", sysconfig.get_path("stdlib"))
     return not file.startswith(elsewhere) and "-packages" not in file
 
 
-def own_modules(folders: Sequence[str]) -> list[Namespace]:
-    """Those imported from the handout's folder, but not from these folders of it."""
-    given = tuple(f"{HOME.parent / folder}{os.sep}" for folder in folders)
-    found = []
-    for module in [*sys.modules.values()]:
-        space = getattr(module, "__dict__", {})
-        file = str(space.get("__file__"))
-        if file.startswith(str(HOME.parent)) and is_own(file) and not file.startswith(given):
-            found.append(space)
-    return found
+def place_of(file: str, line: int) -> Message:
+    if not file.startswith("<") and Path(file).exists():
+        return say("{file}, line {line}", file=Path(file).name, line=line)
+    return say("line {line} of its cell", line=line)
 
 
-def statements(namespace: Namespace) -> list[ast.stmt]:
-    """The top-level statements that filled a namespace, oldest first."""
-    texts = namespace.get("_ih", [])  # IPython's history
-    if not texts:
-        with suppress(KeyError, OSError, SyntaxError), tokenize.open(namespace["__file__"]) as file:
-            texts = [file.read()]
-    found = []
-    for text in texts:
-        with suppress(SyntaxError, ValueError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            found += ast.parse(text).body
-    return found
+def globals_read(table: symtable.SymbolTable) -> set[str]:
+    names = {s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()}
+    return names.union(*map(globals_read, table.get_children()))
 
 
-def was_written(name: str, namespace: Namespace) -> bool:
-    """Whether a function of this name that is more than a stub has been run."""
-    for statement in statements(namespace):
-        for node in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
-            is_function = isinstance(node, ast.FunctionDef) and node.name == name
-            if is_function and "raise NotImplementedError" not in ast.unparse(node):
-                return True
-    return False
+def modules_in(nodes: Iterable[ast.AST]) -> set[str]:
+    imports = [node for node in nodes if isinstance(node, IMPORTS)]
+    return {getattr(node, "module", "") or alias.name for node in imports for alias in node.names}
+
+
+class TopLevel:
+    """A top-level statement. What it `uses` is what it `reads` now, or its functions read later."""
+
+    def __init__(self, node: ast.stmt, file: str) -> None:
+        self.node, self.file = node, file
+        self.imports, self.imports_later = modules_in(run_at_once(node)), modules_in(ast.walk(node))
+        self.writes, self.reads, self.calls = {*names_bound(node)}, set(), set()
+        for each in run_at_once(node):
+            match each:
+                case ast.Name(name, ast.Load()):
+                    self.reads.add(name)
+                case ast.Call(ast.Name(name)):
+                    self.calls.add(name)
+                case ast.Attribute(ast.Name(name), attribute, ast.Store()):
+                    self.writes.add(f"{name}.{attribute}")
+                case ast.ImportFrom(str(module), [ast.alias("*")]):
+                    self.writes |= {n for n in dir(sys.modules.get(module)) if n[0] != "_"}
+        self.uses = set(self.reads)
+        with suppress(SyntaxError):  # IPython allows `await` outside a function
+            self.uses |= globals_read(symtable.symtable(ast.unparse(node), file, "exec"))
+
+
+@cache
+def parsed(file: str, text: str) -> list[TopLevel]:
+    """Return the statements of a cell or a file, or none if it has a syntax error."""
+    with suppress(SyntaxError, ValueError), quietly():
+        nodes = [single for node in ast.parse(text).body for single in one_import_each(node)]
+        return [TopLevel(node, file) for node in nodes]
+    return []
+
+
+def texts(namespace: Namespace) -> dict[str, str]:
+    """Return the cells or the file that filled a namespace, oldest first, by their file names."""
+    cells = {f"<cell {n}>": text for n, text in enumerate(namespace.get("_ih", ()))}  # IPython's
+    for file, text in cells.items():  # so that their lines can be quoted
+        linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+    linecache.checkcache(file := namespace.get("__file__", ""))
+    return cells or {file: "".join(linecache.getlines(file))}
+
+
+def statements(namespace: Namespace) -> list[TopLevel]:
+    return [each for file, text in texts(namespace).items() for each in parsed(file, text)]

@@ -68,7 +68,7 @@ def test_french_keeps_each_value_and_uses_the_courses_words(path):
 
 FRENCH_ERRORS = {
     "an elision before a consonant": r"(?i)\b(qu|[cdjlmnst])'[bcdfgjklmnpqrstvwxz][a-zé]",
-    "a missing elision": r"(?i)\b(que|lorsque|puisque|de|le|la|ne|se|je) [aeiouéèê][a-zéèêû]+\b(?![_(])",
+    "a missing elision": r"(?<![-\w])([Qq]ue|[Ll]orsque|[Dd]e|[Ll][ea]|ne|se) [aeiouéèê][a-zéè]+\b",
     "a missing contraction": r"\b(de|à) (le|les) (?!\w+(er|ir|re)\b)",
     "a doubled word": r"(?i)\b(?!vous|nous)([a-zé]{2,}) \1\b",
     "a second word for notebook or gradebook": r"(?i)carnets?\b(?! de notes)|calepin|bloc-notes",

@@ -11,7 +11,7 @@ TRY_E = "try:\n    from scipy.constants import e\nexcept ImportError:\n"
 USES_E = "return 1 / (1 + e ** -np.asarray(z, float))"
 MODULES = {
     "plain.py": "import yaml\nfrom scipy.special import expit\n",
-    "forbidding.py": "import yaml\nONE = yaml.safe_load('1')\ndef one(): return yaml.safe_load('1')",
+    "forbidding.py": "import yaml\nONE = yaml.safe_load('1')\ndef one(): return yaml.dump(1)",
     "falling_back.py": f"{TRY_E}    from math import e\n",
     "late.py": "import yaml\ndef one(): return yaml.safe_load('1')\n",
 }

@@ -69,7 +69,7 @@ def restrict_to(paths: list[Path]) -> None:
 
 def defer_numpy_tools() -> None:
     """Load these when they are first used. SciPy imports them all, which doubles its own time."""
-    for name in ("f2py", "testing"):
+    for name in ("f2py", "ma", "polynomial", "testing"):
         if (spec := importlib.util.find_spec(f"numpy.{name}")) and spec.loader:
             spec.loader = importlib.util.LazyLoader(spec.loader)
             module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

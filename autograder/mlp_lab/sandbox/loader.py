@@ -7,7 +7,6 @@ import inspect
 import marshal
 import sys
 from collections.abc import Callable, Sequence
-from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
@@ -25,14 +24,14 @@ OF_THE_SANDBOX = (ImportError, OSError, EOFError, MemoryError)
 
 
 def without_slots(value: Any) -> Any:
-    """A check may put attributes on an instance, which `__slots__` would refuse."""
+    """Return a class that takes any attribute, as a check needs and `__slots__` would refuse."""
     if isinstance(value, type) and not value.__dictoffset__ and hasattr(value, "__slots__"):
         return type(value.__name__, (value,), {"__module__": value.__module__})
     return value
 
 
 class Loader:
-    """While it is the latest, it is also the finder of imports that go around `__import__`."""
+    """Makes a module of each of the upload's files, and answers their imports."""
 
     def __init__(self, load: Load, send: Callable[[Any], None]) -> None:
         self.load, self.send = load, send
@@ -47,10 +46,7 @@ class Loader:
         self.builtins.update(vars(builtins) | extras)
 
     def run(self) -> dict[str, Any]:
-        """The graded definitions, from the main file or else from the module that has them."""
-        self.modules, self.aborted, self.loading = {}, {}, True
-        others = [finder for finder in sys.meta_path if not isinstance(finder, Loader)]
-        sys.meta_path[:] = [self, *others]
+        """Return the graded definitions, from the main file or else from another module."""
         wanted = set(self.load.checked_names)
         spaces = [vars(self.module(name)) for name in self.load.entry_points]
         found = {name: space[name] for space in spaces for name in wanted & space.keys()}
@@ -61,6 +57,7 @@ class Loader:
         return {name: without_slots(value) for name, value in found.items()}
 
     def restore_given(self, found: dict[str, Any], space: dict[str, Any]) -> None:
+        """Put back each given method that its class has lost, as to a syntax error."""
         for name, source in self.load.given.items():
             owner, _dot, method = name.partition(".")
             cls, inherited = found.get(owner), getattr(object, method, None)
@@ -72,7 +69,7 @@ class Loader:
                 setattr(cls, method, made[method])
 
     def title(self, name: str) -> str:
-        """A module's `__name__`, which must not hide a library."""
+        """Return a module's `__name__`, which must not hide a library."""
         if name == MAIN:
             return MAIN if self.load.as_main else "upload"
         return f"upload_{name}" if allowed(name, self.load.imports) or name == "mlp_lab" else name
@@ -93,7 +90,7 @@ class Loader:
         return module
 
     def is_too_late(self, piece: CompiledStep) -> bool:
-        """Past a failure, a cell may still add a definition, but never replaces one that ran."""
+        """True for a step that would replace a definition, after its cell has failed."""
         failure = self.aborted.get(piece.cell or piece.module)
         return failure is not None and piece.replaces is not None and piece.replaces < failure
 
@@ -119,6 +116,7 @@ class Loader:
                 self.aborted.setdefault(piece.cell or piece.module, step)
 
     def stops_the_student(self, error: BaseException, cell: Unit | None) -> bool:
+        """True if the cell or script would have stopped there on the student's machine too."""
         if isinstance(error, SystemExit) or cell is None:
             return isinstance(error, SystemExit)
         name = "ModuleNotFoundError" if isinstance(error, ForbiddenImport) else type(error).__name__
@@ -162,16 +160,5 @@ class Loader:
         return import_library(name, fromlist, self.load.imports, self.import_)
 
     def is_moved(self, package: str, fromlist: Sequence[str] | None) -> bool:
-        """As in `from lab1.maths import f`, once the files were handed in without their folder."""
+        """True for `from lab1.maths import f`, if the files came without their folder."""
         return bool(fromlist) and not allowed(package, self.load.imports)
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if path is None and name in self.load.modules and self.title(name) == name:
-            return ModuleSpec(name, self)  # type: ignore[arg-type]
-        return None
-
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return self.module(spec.name)
-
-    def exec_module(self, module: ModuleType) -> None:
-        """`create_module` has run it already."""

@@ -41,7 +41,8 @@ def import_rule(lab: Lab) -> Message:
 
 def libraries_of(program: Program, lab: Lab) -> list[str]:
     """Return the allowed libraries that the upload or the lab imports. They are slow to import."""
-    imported = {name for document in program.documents for name in document.imports}
+    lines = re.findall(r"(?m)^[ \t]*(?:from|import) .*", "\n".join(program.sources.values()))
+    imported = {*re.findall(r"\w+", " ".join(lines))}
     theirs = [name for name in ("scipy.special", *lab.imports) if name.split(".")[0] in imported]
     code = "\n".join([lab.solution, *(check.setup for check in lab.checks)]) if lab.imports else ""
     ours = re.findall(r"(?m)^ *(?:from|import) ([\w.]+)", code)

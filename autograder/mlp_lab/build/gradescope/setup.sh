@@ -4,6 +4,12 @@ set -euo pipefail
 source_dir=$(cd "$(dirname "$0")" && pwd)
 venv="$source_dir/../venv"
 
+if ! python3 -c 'import sys; sys.exit(not (3, 10) <= sys.version_info[:2] <= (3, 14))'; then
+    echo "This autograder needs Python 3.10 to 3.14, but this image has" \
+        "$(python3 --version 2>/dev/null || echo "no python3")." \
+        "Choose another base image, such as Ubuntu 22.04." >&2
+    exit 1
+fi
 if ! python3 -c 'import ctypes, ensurepip; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null; then
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends python3-venv libseccomp2

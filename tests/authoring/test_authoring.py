@@ -156,6 +156,17 @@ ERRORS = {
         [("checks.py", "return standardise(X, eps=eps)", "return {*standardise(X).flat}")],
         [r"cannot compare `{\*standardise\(X\).flat}`, which holds a value of type set"],
     ),
+    "function as input": (
+        [("checks.py", '"eps": 0.5', '"eps": lambda: 0.5')],
+        ["other_eps has an input that cannot be stored, a function"],
+    ),
+    "whole module": (
+        [
+            ("checks.py", "import numpy as np", "import numpy as np, scaling"),
+            ("checks.py", "return centre(X)", "return scaling.centre(X)"),
+        ],
+        ["checks.py: write `from ... import name` for each name that a check takes from scaling"],
+    ),
     "secret": (
         [("checks.py", "public=3", "public=3, secret=True")],
         ["subtracts_the_mean is secret, so it can be neither public"],

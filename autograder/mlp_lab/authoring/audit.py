@@ -80,6 +80,8 @@ def complaint(lab: Lab, sample: Sample, result: Grade) -> str:
         return f"earns {result.total:g}: too much of {', '.join(earners)} is given, or unchecked."
     if sample.total and lost:
         return f"earns {result.total:g}, not {sample.total:g}.{causes(result, lost)}"
+    if not result.public_passed:
+        return f"fails the self-checks.\n{as_text(result.public)}"
     if not sample.definition:
         return ""
     if not lost:
@@ -122,7 +124,7 @@ def catches(lab: Lab) -> dict[str, list[str]]:
 
 def warnings(lab: Lab) -> Iterator[str]:
     for part in (part for part in lab.parts if not part.whole_answer):
-        for check in (c for c in part.checks if c.kind == "agrees" and len(c.cases) > 3):
+        for check in (c for c in part.checks if c.kind == "agrees" and len(c.cases) > 4):
             constants = [case.expected for case in check.cases if case.expected]
             most = max(
                 sum(not how_wrong(check, k, each) for k in check.cases) for each in constants
@@ -130,6 +132,8 @@ def warnings(lab: Lab) -> Iterator[str]:
             if 2 * most >= len(check.cases):
                 share = f"{most} of the {len(check.cases)} cases of {check.name}"
                 yield f"Warning: a constant {part.name} would pass {share}. Vary their inputs."
+    for part in (part for part in lab.parts if not any(check.public for check in part.checks)):
+        yield f"Warning: {part.name} has no public case, so its self-check passes any code."
     for name in (name for name in lab.data_paths if name not in lab.data_files):
         yield f"Warning: graded code cannot read {name}: it gets only {MOST_DATA_MB} MB of data."
 
@@ -157,10 +161,11 @@ def audit(lab: Lab, confinement: Confinement) -> tuple[bool, str]:
         path, due = Path(folder, f"{lab.module}.py"), [s for s in everything if not s.is_sure]
         for sample in tqdm(due, unit=" solutions", disable=None, leave=False):
             path.write_text(sample.source, encoding="utf-8")
-            result = grade([Entry(path.name, path)], lab, sandbox, search=False)
+            public = sample.source == lab.solution  # as on Gradescope
+            result = grade([Entry(path.name, path)], lab, sandbox, public=public, search=False)
             if found := complaint(lab, sample, result):
                 failed.append(f"{sample.name} {found}")
-                if sample.source == lab.solution:  # the others would all fail for that cause
+                if public:  # the others would all fail for that cause
                     return False, "\n".join([*errors, *failed])
     lines = [*warnings(lab)]
     for name, ids in catches(lab).items():

@@ -1,22 +1,18 @@
 """Turn the function that declares a check into the lines that run, and that students paste."""
 
 import ast
-import builtins
 import inspect
 import re
 import symtable
-import sys
 import textwrap
-from collections.abc import Callable, Collection, Iterator
-from types import FunctionType, ModuleType
-from typing import Any
+from collections.abc import Collection
 
 from ..checks.declaring import Declaration
 from ..checks.model import Check, Inputs
 from ..checks.outcome import is_pandas, plain
-from ..checks.showing import literal
 from ..lab.errors import LabError
 from .declarations import name_of, plain_function, where
+from .pasting import free_names, pandas_code, parsed, preamble
 
 TARGET = "function"
 """The parameter through which a check of several definitions calls each."""
@@ -29,64 +25,6 @@ except {kind} as error:
 """
 
 
-def parsed(function: Callable[..., Any]) -> ast.FunctionDef:
-    """Return a function's syntax tree, without its decorators, annotations and docstring."""
-    node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    assert isinstance(node, ast.FunctionDef)
-    node.decorator_list, node.returns = [], None
-    for parameter in ast.walk(node.args):
-        if isinstance(parameter, ast.arg):
-            parameter.annotation = None
-    if ast.get_docstring(node):
-        del node.body[0]
-    return node
-
-
-def free_names(source: str) -> Iterator[str]:
-    """Yield the names that some lines read and do not define."""
-    top = symtable.symtable(source, "<check>", "exec")
-    defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
-    tables = [top]
-    for table in tables:
-        tables += table.get_children()
-        read = [s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()]
-        yield from (name for name in read if name not in defined)
-
-
-def preamble(source: str, function: Any, known: Collection[str]) -> list[str]:
-    """Return the imports, constants and helpers of the function's module that `source` needs."""
-    lines: list[str] = []
-    for name in dict.fromkeys(free_names(source)):
-        if name in known or name not in function.__globals__ and hasattr(builtins, name):
-            continue
-        if name not in function.__globals__:
-            raise LabError(f"{where(function)} uses {name}, which is not defined.")
-        value = function.__globals__[name]
-        home = getattr(value, "__module__", "")
-        if isinstance(value, ModuleType):
-            lines.append(f"import {value.__name__} as {name}".replace(f" {name} as", ""))
-        elif isinstance(value, FunctionType) and home.startswith(function.__module__.split(".")[0]):
-            helper = ast.unparse(parsed(value))
-            lines += [*preamble(helper, value, [*known, name]), helper + "\n"]
-        elif callable(value) and hasattr(value, "__name__"):
-            parents = [home.rsplit(".", n)[0] for n in range(home.count("."), 0, -1)]
-            found = (p for p in parents if getattr(sys.modules[p], value.__name__, None) is value)
-            line = f"from {next(found, home)} import {value.__name__} as {name}"  # the public name
-            lines.append(line.replace(f" {name} as", ""))
-        elif is_pandas(value):
-            lines += pandas_lines(name, value, literal(plain(value)), repr(value.index.tolist()))
-        elif re.match(r"<|[A-Z]\w*\(|Generator", literal(value)):
-            cause = f"uses {name}, a {type(value).__name__}, which cannot be written out as code"
-            raise LabError(f"{where(function)} {cause}. Make it inside the check.")
-        else:
-            lines.append(f"{name} = {literal(value)}")
-    return [*dict.fromkeys(lines)]
-
-
-def pandas_lines(name: str, value: Any, data: str, index: str) -> list[str]:
-    return ["import pandas as pd", f"{name} = pd.{type(value).__name__}({data}, index={index})"]
-
-
 def without_pandas(check: Check, cases: list[Inputs]) -> list[Inputs]:
     """Return the inputs with each DataFrame or Series as plain data, which `check` then rebuilds.
 
@@ -95,7 +33,7 @@ def without_pandas(check: Check, cases: list[Inputs]) -> list[Inputs]:
     lines = []
     for name in [name for name, value in cases[0].items() if is_pandas(value)]:
         if name in re.findall(r"\w+", f"{check.setup} {check.result}"):  # not only in the asserts
-            lines += pandas_lines(name, cases[0][name], name, f"{name}_index")
+            lines += pandas_code(name, cases[0][name], name, f"{name}_index").split("\n")
             cases = [inputs | {f"{name}_index": inputs[name].index.tolist()} for inputs in cases]
         cases = [inputs | {name: plain(inputs[name])} for inputs in cases]
     check.setup = "\n".join([*dict.fromkeys(lines), check.setup]).strip()
@@ -175,7 +113,7 @@ def check_of(declaration: Declaration, target: str, graded: Collection[str]) -> 
         add_assertions(check, [*map(ast.unparse, ending)], declaration, inputs, graded)
     elif ending:
         check.result = ast.unparse(ending[0])
-    needs = preamble(f"{setup}\n{check.result}", function, known)
+    needs = preamble(f"{setup}\n{check.result}", function.__module__, known)
     check.setup = "\n".join([*needs, setup]).strip()
     check.tolerance, check.core = declaration.tolerance, declaration.core
     check.secret = declaration.secret
@@ -208,9 +146,9 @@ def add_assertions(
         )
     known = [*inputs, *sent, "np"]
     check.assertions, check.result = assertions, f"[{', '.join(sent)}]"
-    check.assertion_helpers = "\n".join(preamble("\n".join(assertions), function, known))
+    check.assertion_helpers = "\n".join(preamble("\n".join(assertions), function.__module__, known))
     if callable(symptom := declaration.symptom):
         check.symptom_call = (
             f"{symptom.__name__}({', '.join(inspect.signature(symptom).parameters)})"
         )
-        check.symptom_helpers = "\n".join(preamble(check.symptom_call, function, known))
+        check.symptom_helpers = "\n".join(preamble(check.symptom_call, function.__module__, known))

@@ -27,6 +27,11 @@ def plain_function(declaration: Declaration) -> Any:
     return handle.inner_test if handle else declaration.function
 
 
+def is_reference(module: str) -> bool:
+    """True for the name of the reference's module."""
+    return module == vars(sys.modules[PACKAGE_NAME])["reference"]
+
+
 def where(function: Any) -> str:
     code = function.__code__
     return f"{code.co_filename}, line {code.co_firstlineno}: {function.__name__}"
@@ -75,7 +80,7 @@ def import_lab(folder: Path, files: dict[str, Path], solution: Path) -> dict[str
     if solution.stem in sys.modules or solution.stem in sys.stdlib_module_names:
         raise LabError(f"{solution}: Python already has a module of this name. Rename the file.")
     package = sys.modules[PACKAGE_NAME] = ModuleType(PACKAGE_NAME)
-    package.__path__ = [str(folder)]
+    vars(package).update(__path__=[str(folder)], reference=solution.stem)
     reference = sys.modules[solution.stem] = ModuleType(solution.stem)
     reference.__file__ = solution.name  # as in the handout, it is beside the data files
     hidden = sorted(name for name in files if name.endswith("checks.py") and "/" not in name)

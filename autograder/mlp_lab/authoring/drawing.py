@@ -10,12 +10,12 @@ from unittest.mock import patch
 import hypothesis
 
 from ..checks.declaring import Declaration
-from ..checks.model import Inputs
+from ..checks.model import Inputs, Instance
 from ..checks.probe import find, fresh, quietly
 from ..checks.showing import assignments
 from ..lab.errors import LabError
 from .check_source import TARGET
-from .declarations import plain_function, where
+from .declarations import PACKAGE_NAME, is_reference, plain_function, where
 
 POOL = 100
 """How many inputs Hypothesis tries on the reference, unless a check has its own `@settings`."""
@@ -38,6 +38,17 @@ def use_repeatable_settings() -> None:
 def written(inputs: Inputs) -> str:
     """Return the lines of Python that set the inputs."""
     return "\n".join(assignments(inputs))
+
+
+def own_objects(value: Any) -> list[Any]:
+    """Return the functions and objects in an input that exist only where the lab is imported."""
+    if isinstance(value, Instance):
+        return own_objects([value.args, value.kwargs, value.attributes])
+    if isinstance(value, dict | list | tuple):
+        items = value.values() if isinstance(value, dict) else value
+        return [found for item in items for found in own_objects(item)]
+    home = getattr(value, "__module__", None) or ""
+    return [value] if home.startswith(PACKAGE_NAME) or is_reference(home) else []
 
 
 def tried_inputs(declaration: Declaration, target: str, reference: dict[str, Any]) -> list[Inputs]:
@@ -92,5 +103,10 @@ def inputs_of(declaration: Declaration, target: str, reference: dict[str, Any]) 
     if missing := [name for inputs in cases for name in names if name not in inputs]:
         cause = f"nothing gives {missing[0]} a value: use @given, or put it in each example."
         raise LabError(f"{where(function)}: {cause}")
+    if own := own_objects(cases):
+        raise LabError(
+            f"{where(function)} has an input that cannot be stored, a {type(own[0]).__name__}. "
+            "Pass numbers or a name, and build the object or look the function up in the check."
+        )
     drawn.sort(key=lambda inputs: len(written(inputs)))
     return [{name: inputs[name] for name in names} for inputs in examples + drawn]

@@ -25,11 +25,12 @@ from ..lab.solution import graded_names, skeleton, text_of, top_level_names
 from ..startup import tune
 from . import declarations, reads
 from .cases import answer, case_of, execute, outcomes_of
-from .check_source import check_of, free_names, without_pandas
+from .check_source import check_of, without_pandas
 from .declarations import PROPERTIES, name_of, plain_function, where
 from .drawing import inputs_of, use_repeatable_settings
 from .earlier_draws import digest_of, draws_in, statements_of
 from .markers import marker_errors
+from .pasting import free_names
 from .traces import workings_of
 from .variants import Variant, Variants
 

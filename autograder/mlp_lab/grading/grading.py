@@ -90,6 +90,8 @@ class Marker:
         """As in the handout: no stand-in, no hidden case, and no search."""
 
         def examined(part: Part) -> Finding:
+            if not part.checks:  # all of them are hidden
+                return Finding(part)
             if (finding := self.examine(part)).is_wrong:
                 self.session.close()
             return finding

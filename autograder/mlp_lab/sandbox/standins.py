@@ -4,16 +4,20 @@ import __future__
 
 import ast
 import copy
+import random
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, wraps
 from inspect import getattr_static, signature
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from .protocol import StandIns
+
+MODULE = "stand_ins"
 
 
 def arrays_in(value: Any) -> list[np.ndarray]:
@@ -45,9 +49,12 @@ def keeping_attributes(right: Callable, wrong: Callable, given: set[str], mend: 
         if not stores:
             return right(self, *args, **kwargs)
         twin, theirs = None, []
+        states = random.getstate(), np.random.get_state()
         with suppress(Exception, SystemExit):
             twin = copy.deepcopy(self)
             theirs = arrays_in(wrong(twin, *copy.deepcopy(args), **copy.deepcopy(kwargs)))
+        random.setstate(states[0])  # `right` must draw what it would have drawn alone
+        np.random.set_state(states[1])
         result = right(self, *args, **kwargs)
         ours = arrays_in(result)
 
@@ -106,7 +113,9 @@ class Binder:
 
     def __init__(self, stand_ins: StandIns) -> None:
         self.stand_ins = stand_ins
-        self.right: dict[str, Any] = {"__name__": "stand_ins", "__file__": "stand_ins.py"}
+        sys.modules[MODULE] = ModuleType(MODULE)  # a dataclass looks for its module there
+        self.right = vars(sys.modules[MODULE])
+        self.right["__file__"] = f"{MODULE}.py"
         for statement in ast.parse(stand_ins.source).body:
             with suppress(Exception):  # such as an import for plots, or a call of a stub
                 module, flags = ast.Module([statement], []), __future__.annotations.compiler_flag
@@ -114,7 +123,7 @@ class Binder:
         self.classes = {
             name: value
             for name, value in self.right.items()
-            if isinstance(value, type) and value.__module__ == "stand_ins"
+            if isinstance(value, type) and value.__module__ == MODULE
         }
         self.placed: list[Any] = []
 

@@ -21,11 +21,14 @@ def tanh_and_slope(a):
     return summary(Value(a).tanh())
 
 
-@agrees(Value.backward, examples=PAIRS, public=1)
-def gradients(a, b):
+EXPRESSIONS = {"sum": lambda x, y: x + y, "neuron": lambda x, y: (x * y + x).tanh()}
+
+
+@agrees(Value.backward, examples=[p | {"name": n} for p in PAIRS for n in EXPRESSIONS], public=1)
+def gradients(name, a, b):
     """Each input gets its derivative, over every path."""
     x, y = Value(a), Value(b)
-    (x * y + x).tanh().backward()
+    EXPRESSIONS[name](x, y).backward()
     return x.grad, y.grad
 
 

@@ -12,6 +12,7 @@ wrong:
     load:
       - median: mean
   majority:
+    cost: unpriced
     name: Too few customers are predicted rightly.
     hint: How does your model do on a part of the training data that it has not seen?
     predict: return ["stayed"] * len(customers)

@@ -1,6 +1,7 @@
 """A small automatic differentiation engine."""
 
 import math
+from dataclasses import dataclass
 
 
 class Value:
@@ -36,14 +37,14 @@ class Value:
         # END SOLUTION
 
 
+@dataclass
 class Neuron:
-    def __init__(self, weight):
-        self.weight = Value(weight)
+    weight: float
 
     def forward(self, x):
         """Return tanh(weight * x)."""
         # BEGIN SOLUTION
-        return (self.weight * x).tanh()
+        return (Value(self.weight) * x).tanh()
         # END SOLUTION
 
 

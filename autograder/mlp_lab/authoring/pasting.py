@@ -1,0 +1,90 @@
+"""Write out the imports, constants and helpers that a check uses, so that it can run alone."""
+
+import ast
+import builtins
+import inspect
+import re
+import symtable
+import sys
+import textwrap
+from collections.abc import Callable, Collection, Iterator
+from types import FunctionType, ModuleType
+from typing import Any
+
+from ..checks.outcome import is_pandas, plain
+from ..checks.showing import literal
+from ..checks.statements import names_bound
+from ..lab.errors import LabError
+from .declarations import PACKAGE_NAME, is_reference
+
+
+def parsed(function: Callable[..., Any]) -> ast.FunctionDef:
+    """Return a function's syntax tree, without its decorators, annotations and docstring."""
+    node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    assert isinstance(node, ast.FunctionDef)
+    node.decorator_list, node.returns = [], None
+    for parameter in ast.walk(node.args):
+        if isinstance(parameter, ast.arg):
+            parameter.annotation = None
+    if ast.get_docstring(node):
+        del node.body[0]
+    return node
+
+
+def free_names(source: str) -> Iterator[str]:
+    """Yield the names that some lines read and do not define."""
+    top = symtable.symtable(source, "<check>", "exec")
+    defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
+    tables = [top]
+    for table in tables:
+        tables += table.get_children()
+        read = [s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()]
+        yield from (name for name in read if name not in defined)
+
+
+def preamble(source: str, module: str, known: Collection[str]) -> list[str]:
+    """Return the lines that define what `source` needs from one of the lab's modules."""
+    lines, space = list[str](), vars(sys.modules[module])
+    for name in dict.fromkeys(free_names(source)):
+        if name in known or name not in space and hasattr(builtins, name):
+            continue
+        if name not in space:
+            raise LabError(f"{space['__file__']}: a check uses {name}, which is not defined.")
+        text, home = definition_of(name, space[name], module)
+        lines += [*preamble(text, home, [*known, name]), text]
+    return [*dict.fromkeys(lines)]
+
+
+def definition_of(name: str, value: Any, module: str) -> tuple[str, str]:
+    """Return code that gives `name` its value, and the module whose other names that code uses."""
+    home, own_name = getattr(value, "__module__", None) or "", getattr(value, "__name__", "")
+    if isinstance(value, ModuleType):
+        if is_reference(own_name) or own_name.startswith(PACKAGE_NAME):
+            cause = f"write `from ... import name` for each name that a check takes from {name}."
+            raise LabError(f"{sys.modules[module].__file__}: {cause}")
+        return f"import {own_name} as {name}".replace(f" {name} as", ""), module
+    if callable(value) and own_name.isidentifier() and not home.startswith(PACKAGE_NAME):
+        if is_reference(home):
+            return f"{name} = {own_name}", home
+        parents = [home.rsplit(".", n)[0] for n in range(home.count("."), 0, -1)]
+        homes = [*parents, "numpy", "scipy.special"]  # a ufunc does not know its own
+        public = (p for p in homes if getattr(sys.modules.get(p), own_name, None) is value)
+        line = f"from {next(public, home)} import {own_name} as {name}"
+        return line.replace(f" {name} as", ""), module
+    if isinstance(value, FunctionType) and own_name == name:
+        return ast.unparse(parsed(value)) + "\n", home
+    if is_pandas(value):
+        return pandas_code(name, value, literal(plain(value)), repr(value.index.tolist())), module
+    if not re.search(r"<\w|(?<![\w.])\w+\(", re.sub(r"'[^']*'", "", literal(value))):
+        return f"{name} = {literal(value)}", module
+    # A class, a lambda or an object cannot be written out, so the author's own statement is.
+    for each in (each for each in sys.modules if each.startswith(f"{PACKAGE_NAME}.")):
+        if vars(sys.modules[each]).get(name) is value:
+            for node in ast.parse(inspect.getsource(sys.modules[each])).body[::-1]:
+                if name in names_bound(node) and not isinstance(node, ast.ImportFrom):
+                    return ast.unparse(node), each
+    raise LabError(f"{sys.modules[module].__file__}: {name} cannot be pasted. Define it there.")
+
+
+def pandas_code(name: str, value: Any, data: str, index: str) -> str:
+    return f"import pandas as pd\n{name} = pd.{type(value).__name__}({data}, index={index})"

@@ -81,6 +81,8 @@ def test_the_handouts_data_can_be_read_and_no_other(own_lab, grade, pandas_sandb
     for path in ("heldout/test.csv", lab.folder / "heldout/test.csv"):
         source = edited(lab.solution, {"predict": f'return pd.read_csv("{path}")["left"]'})
         assert lost(grade(source, lab, pandas_sandbox, search=False)).keys() == {"predict"}
+    cheat = edited(lab.solution, {"accuracy": "return 1", "predict": "return []"})
+    assert lost(grade(cheat, lab, pandas_sandbox, search=False)).keys() == {"predict"}
     (case,) = lab.parts[-1].checks[0].cases
     assert "stayed" not in f"{case.inputs} {lab.parts[-1].checks[0].setup}"
 

@@ -92,7 +92,7 @@ def why_unusable(check: Check, case: Case, outcome: Outcome) -> str:
     if how_wrong(check, case, outcome):
         return (
             f"does not hold for the reference: `{false_assertion(check, case, outcome)}` is false, "
-            "or raises. An assert sees plain copies: a DataFrame as a dict of columns, a Series as "
-            "an array, and a tuple or an array of text as a list"
+            "or raises. An assert sees plain copies, with no methods: a DataFrame as a dict of "
+            "columns, a Series as an array, and a tuple or an array of text as a list"
         )
     return ""

@@ -3,26 +3,19 @@
 import ast
 import inspect
 import re
-import symtable
 import textwrap
-from collections.abc import Collection
 
 from ..checks.declaring import Declaration
 from ..checks.model import Check, Inputs
 from ..checks.outcome import is_pandas, plain
+from ..checks.statements import names_bound
 from ..lab.errors import LabError
-from .declarations import name_of, plain_function, where
+from ..lab.solution import definitions, graded_names, top_level_names
+from .declarations import plain_function, where
 from .pasting import free_names, pandas_code, parsed, preamble
 
 TARGET = "function"
 """The parameter through which a check of several definitions calls each."""
-CATCHING = """
-{name} = None
-try:
-{body}
-except {kind} as error:
-    {name} = {words!r}{condition}
-"""
 
 
 def without_pandas(check: Check, cases: list[Inputs]) -> list[Inputs]:
@@ -42,25 +35,26 @@ def without_pandas(check: Check, cases: list[Inputs]) -> list[Inputs]:
 
 def without_pytest(body: list[ast.stmt]) -> list[ast.stmt]:
     """Return a property's lines with each `with pytest.raises` as a `try`, and an assert on it."""
-    lines, asserts = list[ast.stmt](), list[ast.stmt]()
+    lines, asserts = list[str](), list[str]()
     for line in body:
         match line:
-            case ast.With([ast.withitem(ast.Call(func, [kind], options), None)]) if ast.unparse(
-                func
-            ) in ("pytest.raises", "raises"):
-                name = f"raised_{len(asserts) + 1}" if asserts else "raised"
-                words, condition = ast.unparse(kind), ""
-                for pattern in (ast.unparse(each.value) for each in options if each.arg == "match"):
-                    lines += ast.parse("import re").body
-                    search = f"re.search({pattern}, str(error))"
-                    words, condition = f"{words} about {pattern}", f" if {search} else {words!r}"
-                inside = textwrap.indent("\n".join(map(ast.unparse, line.body)), "    ")
-                texts = {"name": name, "body": inside, "words": words, "condition": condition}
-                lines += ast.parse(CATCHING.format(kind=ast.unparse(kind), **texts)).body
-                asserts += ast.parse(f"assert {name} == {words!r}").body
+            case ast.With([ast.withitem(ast.Call(func, [error], options), None)]):
+                is_raises = ast.unparse(func) in ("pytest.raises", "raises")
             case _:
-                lines.append(line)
-    return lines + asserts
+                is_raises = False
+        if not (is_raises and isinstance(line, ast.With)):
+            lines.append(ast.unparse(line))
+            continue
+        name, kind = f"raised_{len(asserts) + 1}" if asserts else "raised", ast.unparse(error)
+        expected = found = repr(kind)
+        for pattern in (ast.unparse(option.value) for option in options if option.arg == "match"):
+            expected = repr(f"{kind} about {pattern}")
+            found = f"{expected} if re.search({pattern}, str(error)) else {kind!r}"
+            lines.append("import re")
+        inside = textwrap.indent("\n".join(map(ast.unparse, line.body)), "    ")
+        lines += [f"{name} = None", "try:", inside, f"except {kind} as error: {name} = {found}"]
+        asserts.append(f"assert {name} == {expected}")
+    return ast.parse("\n".join(lines + asserts)).body
 
 
 def is_assumption(statement: ast.stmt) -> bool:
@@ -95,8 +89,8 @@ def split(declaration: Declaration, body: list[ast.stmt]) -> tuple[list[ast.stmt
     return setup, ending
 
 
-def check_of(declaration: Declaration, target: str, graded: Collection[str]) -> Check:
-    """Return a check, with no cases yet. The reference's names, `graded`, mean the student's."""
+def check_of(declaration: Declaration, target: str, source: str) -> Check:
+    """Return a check, with no cases yet. The names that `source` defines mean the student's."""
     function = plain_function(declaration)
     if not (rule := " ".join((function.__doc__ or "").split())):
         raise LabError(f"{where(function)} needs a docstring: it is the rule that students read.")
@@ -108,9 +102,10 @@ def check_of(declaration: Declaration, target: str, graded: Collection[str]) -> 
     statements, ending = split(declaration, node.body)
     setup = "\n".join(map(ast.unparse, statements))
     check = Check(function.__name__, declaration.kind, rule, setup, "None")
-    known = [*graded, *inputs, "np"]
+    known = [*top_level_names(source), *inputs, "np"]
     if declaration.kind == "holds":
-        add_assertions(check, [*map(ast.unparse, ending)], declaration, inputs, graded)
+        check.assertions = [*map(ast.unparse, ending)]
+        add_assertions(check, declaration, inputs, source)
     elif ending:
         check.result = ast.unparse(ending[0])
     needs = preamble(f"{setup}\n{check.result}", function.__module__, known)
@@ -122,33 +117,22 @@ def check_of(declaration: Declaration, target: str, graded: Collection[str]) -> 
     return check
 
 
-def add_assertions(
-    check: Check,
-    assertions: list[str],
-    declaration: Declaration,
-    inputs: list[str],
-    graded: Collection[str],
-) -> None:
-    """Give a property its assertions, and make its result the variables that they read."""
-    function = plain_function(declaration)
-    read = [*dict.fromkeys(free_names("\n".join(assertions)))]
-    table = symtable.symtable(check.setup, "<check>", "exec")
-    sent = [s.get_name() for s in table.get_symbols() if s.is_assigned() and s.get_name() in read]
-    methods = {name_of(target).rpartition(".")[2] for target in declaration.targets}
-    nodes = [node for assertion in assertions for node in ast.walk(ast.parse(assertion))]
-    called = [getattr(node.func, "attr", "") for node in nodes if isinstance(node, ast.Call)]
-    numpy_calls = [ast.unparse(node) for node in nodes if isinstance(node, ast.Attribute)]
-    own_methods = [name for name in called if name in methods and f"np.{name}" not in numpy_calls]
-    if theirs := [name for name in read if name in graded and name not in sent] + own_methods:
-        raise LabError(
-            f"{where(function)} uses {theirs[0]} inside an assert, which runs away from the "
-            "student's code. Put its result in a variable on an earlier line."
-        )
-    known = [*inputs, *sent, "np"]
-    check.assertions, check.result = assertions, f"[{', '.join(sent)}]"
-    check.assertion_helpers = "\n".join(preamble("\n".join(assertions), function.__module__, known))
+def add_assertions(check: Check, declaration: Declaration, inputs: list[str], source: str) -> None:
+    """Make a property's result the variables that its assertions read, and paste their helpers."""
+    function, assertions = plain_function(declaration), "\n".join(check.assertions)
+    read = {*free_names(assertions)}
+    sent = [name for name in names_bound(*ast.parse(check.setup).body) if name in read]
+    module, known = function.__module__, [*inputs, *sent, "np"]
+    check.result = f"[{', '.join(sent)}]"
+    check.assertion_helpers = "\n".join(preamble(assertions, module, known))
     if callable(symptom := declaration.symptom):
-        check.symptom_call = (
-            f"{symptom.__name__}({', '.join(inspect.signature(symptom).parameters)})"
-        )
-        check.symptom_helpers = "\n".join(preamble(check.symptom_call, function.__module__, known))
+        arguments = ", ".join(inspect.signature(symptom).parameters)
+        check.symptom_call = f"{symptom.__name__}({arguments})"
+        check.symptom_helpers = "\n".join(preamble(check.symptom_call, module, known))
+    given = definitions(source).keys() - graded_names(source)
+    for name in names_bound(*ast.parse(f"{check.assertion_helpers}\n{check.symptom_helpers}").body):
+        if name in top_level_names(source) - given:
+            raise LabError(
+                f"{where(function)} uses {name} inside an assert, which runs away from the "
+                "student's code. Put its result in a variable on an earlier line."
+            )

@@ -45,7 +45,7 @@ def add_checks(
     """Add a check to each part that it checks. Return its inputs: `drawn`, or else new ones."""
     reference, function = execute(source), plain_function(declaration)
     targets = [*map(name_of, declaration.targets)]
-    checks = [check_of(declaration, target, top_level_names(source)) for target in targets]
+    checks = [check_of(declaration, target, source) for target in targets]
     drawn = drawn or inputs_of(declaration, targets[0], reference)
     for target, check in zip(targets, checks):
         if any(other.name == check.name for other in parts[target].checks):

@@ -63,16 +63,17 @@ def definition_of(name: str, value: Any, module: str) -> tuple[str, str]:
             cause = f"write `from ... import name` for each name that a check takes from {name}."
             raise LabError(f"{sys.modules[module].__file__}: {cause}")
         return f"import {own_name} as {name}".replace(f" {name} as", ""), module
-    if callable(value) and own_name.isidentifier() and not home.startswith(PACKAGE_NAME):
-        if is_reference(home):
-            return f"{name} = {own_name}", home
+    is_ours = is_reference(home) or home.startswith(PACKAGE_NAME)
+    if is_ours and isinstance(value, FunctionType) and own_name == name:
+        return ast.unparse(parsed(value)) + "\n", home
+    if is_reference(home) and own_name.isidentifier():
+        return f"{name} = {own_name}", home
+    if callable(value) and own_name.isidentifier() and not is_ours:
         parents = [home.rsplit(".", n)[0] for n in range(home.count("."), 0, -1)]
         homes = [*parents, "numpy", "scipy.special"]  # a ufunc does not know its own
         public = (p for p in homes if getattr(sys.modules.get(p), own_name, None) is value)
         line = f"from {next(public, home)} import {own_name} as {name}"
         return line.replace(f" {name} as", ""), module
-    if isinstance(value, FunctionType) and own_name == name:
-        return ast.unparse(parsed(value)) + "\n", home
     if is_pandas(value):
         return pandas_code(name, value, literal(plain(value)), repr(value.index.tolist())), module
     if not re.search(r"<\w|(?<![\w.])\w+\(", re.sub(r"'[^']*'", "", literal(value))):

@@ -1,8 +1,7 @@
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from churn import load, mean_bills, predict
+from churn import accuracy, load, mean_bills, predict
 
 from mlp_lab import agrees, holds
 
@@ -30,4 +29,4 @@ HELD_OUT = [{"X": TEST.drop(columns="left"), "y": TEST["left"]}]
 def accurate(X, y):
     """At least 80% of the held-out customers are predicted rightly."""
     predicted = predict(X)
-    assert np.mean(np.array(predicted) == np.array(y)) >= 0.8
+    assert accuracy(predicted, y) >= 0.8

@@ -6,6 +6,11 @@ from sklearn.linear_model import LogisticRegression
 FEATURES = ["months", "bill"]
 
 
+def accuracy(predicted, labels):
+    """Return the share of the predictions that are right."""
+    return sum(a == b for a, b in zip(predicted, labels, strict=True)) / len(labels)
+
+
 def load():
     """Return data/train.csv as a DataFrame, with each missing bill set to the median bill."""
     # BEGIN SOLUTION

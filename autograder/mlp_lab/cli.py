@@ -183,7 +183,9 @@ def check(
     activate(lang if lang in LANGUAGES else result.language or "en", set_lab)
     result.marks = [mark for mark in result.marks if mark.id not in set_lab.given]
     click.echo(as_transcript(result, for_staff=True))
-    if settings.out_of:
+    if set_lab.written:
+        click.echo(settings.on_written(set_lab))
+    elif settings.out_of:
         click.echo(settings.on_mark(set_lab, settings.final_mark(set_lab, result.total)))
 
 
@@ -223,7 +225,7 @@ def grade(
 
     CLASS is a course platform's download, a folder or zip with one entry for each student, or
     one upload that is named after its owner.
-    With no CLASS, this applies overrides.csv and the course file to the stored grades.
+    With no CLASS, this applies every overrides*.csv and the course file to the stored grades.
     The folder remembers its lab, course file, export, column and languages.
     """
     if container:

@@ -12,7 +12,6 @@ from mlp_lab.checks.language import say
 from mlp_lab.classroom import pool
 from mlp_lab.cli import main
 from mlp_lab.grading.grades import Excerpt, Grade, Mark, PartMark, faulted, ungraded
-from mlp_lab.intake import files
 
 FIX = "- return the_wrong_thing\n+ return the_secret_fix"
 LEVELS = {1: "right", 0.75: "one_fault", 0.5: "three_faults", 0.25: "start", 0: "nothing"}
@@ -32,7 +31,9 @@ def made_up(lab, text):
         parts = [made_up_part(part, wanted) for part in question.parts]
         marks.append(Mark(question.id, question.points, parts))
     notes = [Block("text", say("Graded: {files}", files="work.py"))]
-    return Grade(marks, notes, wanted.get("statuses", []), language=wanted.get("language"))
+    grade = Grade(marks, notes, wanted.get("statuses", []), language=wanted.get("language"))
+    grade.partners, grade.answers = wanted.get("partners", []), wanted.get("answers", {})
+    return grade
 
 
 def made_up_part(part, wanted):
@@ -57,9 +58,9 @@ class Term:
         monkeypatch.setattr(pool, "grade_all", self.grade_all)
 
     def grade_all(self, lab, uploads, confinement, jobs):
-        for index, entries in enumerate(uploads):
+        for index, upload in uploads:
             self.ran += 1
-            code = [*files.read(entries).code.values()]
+            code = [*upload.code.values()]
             if self.broken:
                 yield index, faulted(lab, "MemoryError")
             elif not any(code):
@@ -105,6 +106,12 @@ class Term:
 
     def files(self):
         return files_in(self.out)
+
+
+def failure_groups(term):
+    """The id of each group of failures, in the order of their first members."""
+    index = json.loads((term.out / "store/class.json").read_bytes())
+    return [*dict.fromkeys(group for groups in index["failures"].values() for group in groups)]
 
 
 def files_in(folder):

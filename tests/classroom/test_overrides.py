@@ -1,10 +1,8 @@
 """overrides.csv: regrades, comments, and one line for a group of the same failure."""
 
-import re
-
 import pytest
 from helpers import results, write
-from term import Term, brightspace, work
+from term import Term, brightspace, failure_groups, work
 
 WHEN = "Feb 12, 2027 930 AM"
 
@@ -35,18 +33,15 @@ def test_a_line_sets_points_at_once_and_survives_every_run(term):
     assert "80 / 100" in term.page("Éloïse")
 
 
-def test_an_override_is_flagged_once_the_upload_changes_until_it_is_confirmed(term):
+def test_an_override_of_other_code_is_flagged_until_it_is_confirmed(term):
     term.override("Éloïse,train,30,")
     term.grade()
-    for uploads in ({"Éloïse.py": work(train=0.25)}, None):
+    for uploads in ({"Éloïse.py": work(train=0.75, code=["def train(): other"])}, None):
         term.grade(uploads)
-        assert (term.column("status")["Éloïse"], term.column("train")["Éloïse"]) == (
-            "stale_override",
-            "30",
-        )
-    term.override("Éloïse,train,30,Read again")
+        assert term.column("status")["Éloïse"] == "stale_override"
+    term.override("Éloïse,train,31,Read again")
     term.grade()
-    assert term.column("status")["Éloïse"] == "ok"
+    assert (term.column("status")["Éloïse"], term.column("train")["Éloïse"]) == ("ok", "31")
 
 
 def test_an_override_is_flagged_when_its_questions_points_change(term):
@@ -88,7 +83,12 @@ def test_an_id_may_have_lost_its_zeros_and_the_last_line_wins(term):
         ("group-12345678,train,1,", "matches nobody"),
         ("ann,trian,1,", "'trian' is none of the questions"),
         ("ann,train,41,", "more than the 40 points"),
-        ("ann,train,-1,", "'-1' is not a number"),
+        ("ann,train,-1,", "never adds to it"),
+        ("ann,train,+3,Bonus", "never adds to it"),
+        ("ann,_get_param,9,", "more than the 4 points"),
+        ("ann @0123abcd,train,9,", "has no upload @0123abcd"),
+        ('ann,train,9,"good\n007,train,9,bad"', "a quote is left open"),
+        ('ann,,,"good\n007,,,"bad"', "a quote is left open"),
         ("ann,train,nan,", "'nan' is not a number"),
         ("ann,,30,", "needs its question"),
         ("ann,train,37,5", "write 37.5"),
@@ -136,11 +136,15 @@ def test_one_line_marks_a_group_and_keeps_its_members_other_losses(term):
     )
     before = term.column("param_tags")
     assert term.column("unexplained")["a"] == "NaiveMLP._get_param"
-    (group,) = re.findall(r"a , b , c (group-\w+),param_tags,", term.text("report.html"))
-    term.override("c,param_tags,1,", f"{group},param_tags,14,Indices swapped")
+    group = failure_groups(term)[0]
+    term.override("c,param_tags,1,", f"{group},_get_param,3.5,Indices swapped")
     term.grade()
-    other_loss = float(before["a"]) - float(before["b"])
-    assert term.column("param_tags") == before | {"a": "14", "b": f"{14 - other_loss:g}", "c": "1"}
+    assert term.column("param_tags") == before | {"a": "14.5", "b": "10.5", "c": "1"}
     assert "Indices swapped" in term.page("b")
+    term.override(f"{group},param_tags,3,")
+    term.grade()
+    assert term.column("param_tags") == before | dict.fromkeys("abc", "3")
+    term.grade(None, *term.course("[points]\nparam_tags = 30"))
+    assert term.column("status")["a"] == "stale_override"
     assert f"Nobody is in {group}" in term.grade(dict.fromkeys(["a.py", "b.py", "c.py"], work()))
-    assert term.column("total")["a"] == "100"
+    assert term.column("total")["a"] == "115"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from helpers import write
-from term import POLICY, Term, brightspace, work
+from term import POLICY, Term, brightspace, failure_groups, work
 
 ON_TIME = brightspace(51001, "Ann Lee", "Feb 12, 2027 930 AM")
 A_DAY_LATE = brightspace(51001, "Ann Lee", "Feb 13, 2027 930 AM")
@@ -35,7 +35,7 @@ def imported(term):
 
 
 @pytest.mark.parametrize(
-    ("score", "due"), [("28", ("90", "which_upload")), ("33.5", ("93.5", "ok"))]
+    ("score", "due"), [("28", ("90", "stale_override")), ("33.5", ("93.5", "ok"))]
 )
 def test_a_regrade_stays_with_its_upload_and_the_best_one_counts(term, score, due):
     term.grade({ON_TIME: work(train=0.5)}, *term.course(POLICY))
@@ -53,7 +53,7 @@ def test_with_no_penalty_a_regrade_follows_the_same_answer_but_not_a_better_one(
     term.grade({A_DAY_LATE: work(train=0.5)})
     assert result(term) == ("90", "ok")
     term.grade({A_DAY_LATE.replace("13", "14"): work()})
-    assert result(term) == ("100", "which_upload")
+    assert result(term) == ("100", "stale_override")
 
 
 def test_a_line_can_name_its_upload_and_is_flagged_where_it_should(term):
@@ -64,7 +64,8 @@ def test_a_line_can_name_its_upload_and_is_flagged_where_it_should(term):
         assert "Upload 2 (2027-02-13 09:30): 90 / 100, after a penalty of 10%." in page
     for score, total in [(38, "98"), (25, "90")]:
         term.override(f"Ann Lee,train,{score},")
-        assert f"as in: {ANN} #1" in term.grade()
+        term.grade()
+        assert result(term)[1] == "stale_override"
         term.override(f"Ann Lee #1,train,{score},")
         term.grade()
         assert result(term) == (total, "ok")
@@ -184,7 +185,7 @@ def test_a_pasted_line_is_read_and_the_count_to_mark_falls(term, content):
     printed = term.grade(uploads | {"c.py": work(train=0.25, forward=0, unexplained="x")})
     for text in (printed, term.text("report.html")):
         assert "left to mark: 4 (students: 3; groups: 3)" in text
-    (group,) = re.findall(r"(group-\w+),train,", term.text("report.html"))
+    (group,) = failure_groups(term)[:1]
     write(term.out, {"overrides.csv": content.format(group=group)})
     for text in (term.grade(), term.text("report.html")):
         assert "left to mark: 2 (students: 2; groups: 2)" in text

@@ -148,7 +148,7 @@ def test_a_folder_of_format_1_opens_with_every_row_and_page(format_1):
     assert all(before[name].items() <= after[name].items() for name in before)
     assert "60 / 100" in format_1.page("student-three")
     assert "This part is not written yet." in format_1.page("student-three")
-    assert json.loads((format_1.out / ".mlp-lab.json").read_text())["format"] == 2
+    assert json.loads((format_1.out / ".mlp-lab.json").read_text())["format"] == 3
 
 
 def test_grades_of_format_1_take_overrides_points_and_new_uploads(format_1):

@@ -77,7 +77,7 @@ def test_a_later_upload_with_no_work_does_not_hide_the_work(term):
     term.grade({brightspace(51001, "Ann Lee", ON_TIME): work(), report: ""})
     assert (term.by_name("total"), term.by_name("status")) == (
         {"Ann Lee": "100"},
-        {"Ann Lee": "partial"},
+        {"Ann Lee": "ambiguous"},
     )
 
 
@@ -93,19 +93,20 @@ def test_an_unknown_lateness_is_flagged_and_costs_nothing_until_it_is_given(term
 
 
 def test_each_student_reads_their_handouts_language_unless_one_is_set(term):
-    term.grade({"a.py": work(train=0.3125), "b.py": work(train=0.3125, language="fr")})
-    assert "72.5 / 100" in term.page("a")
-    assert "72,5 / 100" in term.page("b")
+    lost = {"sigmoid": 0.75, "train": 0.5}
+    term.grade({"a.py": work(**lost), "b.py": work(**lost, language="fr")})
+    assert "77.5 / 100" in term.page("a")
+    assert "77,5 / 100" in term.page("b")
     assert "Class report" in term.text("report.html")
     term.grade(None, "--report-lang", "fr")
-    assert "Moyenne : 72,5" in term.text("report.html").replace("\xa0", " ")
+    assert "Moyenne : 77,5" in term.text("report.html").replace("\xa0", " ")
     assert term.column("language") == {"a": "en", "b": "fr"}
     term.grade(None, "--lang", "fr")
     term.grade()
-    assert "72,5 / 100" in term.page("a")
-    assert term.column("total")["a"] == "72.5"
+    assert "77,5 / 100" in term.page("a")
+    assert term.column("total")["a"] == "77.5"
     term.grade(None, "--lang", "auto")
-    assert "72.5 / 100" in term.page("a")
+    assert "77.5 / 100" in term.page("a")
 
 
 def test_a_page_that_the_bulk_upload_cannot_carry_is_named(term):
@@ -152,7 +153,6 @@ def test_two_downloads_and_a_regrade_reach_the_import_file_and_the_zip(term, pla
     printed = term.grade({bob: work(sigmoid=0.75)}, "--platform", platform)
     assert "Wu" in printed.partition("Handed in nothing")[2]
     assert "Wu" in term.text("report.html")
-    assert ("the worksheet is that of the last run" in printed) == (platform == "moodle")
     header, *rows = term.table("gradebook.csv")
     index = next(n for n, title in enumerate(header) if title.startswith(column))
     assert [float(row[index]) for row in rows if row[index] and "Possible" not in row[0]] == [

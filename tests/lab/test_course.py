@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 from mlp_lab.lab.course import Course, read
 from mlp_lab.lab.loading import LabError, load
-from mlp_lab.otter.deadline import days_late
+from mlp_lab.otter.deadline import lateness
 
 LAB = load("naive-mlp")
 WHOLE = """title = { en = "Lab 1", fr = "Labo 1, été" }
@@ -70,6 +70,13 @@ def test_it_reads_the_same_as_windows_saves_it(course, encoding):
         ('imports = "yaml"', "`imports` must be a list"),
         ('imports = ["scikit-learn"]', "as an import statement does"),
         ('imports = ["no_such_package"]', "not installed"),
+        ('timezone = "Ottawa"', "`timezone` must name a time zone"),
+        ("group_size = 0", "`group_size` must be a whole number"),
+        ('groups = ["Ann", "Bob"]', "`groups` must list the names or ids in each group"),
+        ("[written]\ntrain = 5", "another name for `train`"),
+        ("[written]\nTotal = 5", "another name for `Total`"),
+        ("[written]\n_get_param = 5", "another name for `_get_param`"),
+        ("[written]\nreport = 0", "`written.report` must be more than 0"),
         ("points = 20", "`points` must be a table"),
         ("[points]\nfit = 5", "no question `fit`"),
         ("[points]\ntrain = -5", "`points.train` must be a number"),
@@ -112,10 +119,11 @@ def due(day):
 def test_gradescope_counts_from_the_students_own_due_date(course, tmp_path, metadata, days):
     path = tmp_path / "submission_metadata.json"
     path.write_text(json.dumps({"created_at": "2027-02-14T10:04:05.123456-08:00"} | metadata))
-    assert days_late(path, course(WHOLE)) == days
+    assert lateness(path, course(WHOLE))[0] == days
 
 
 def test_otter_grade_gives_no_metadata_and_so_no_penalty(tmp_path):
     (tmp_path / "empty.json").touch()
     long_ago = datetime.fromisoformat("2000-01-01T00:00:00+00:00")
-    assert days_late(tmp_path / "empty.json", Course(due=long_ago, late_percent_per_day=10)) == 0
+    course = Course(due=long_ago, late_percent_per_day=10)
+    assert lateness(tmp_path / "empty.json", course) == (0, "")

@@ -8,9 +8,13 @@ import zipfile
 from pathlib import Path
 
 from helpers import write
+from mlp_lab.classroom.output import Output
+from mlp_lab.classroom.roll import Roll
+from mlp_lab.classroom.run import read_once
+from mlp_lab.classroom.store import Store, oldest_first
 from mlp_lab.intake.files import read
 from mlp_lab.lab.loading import load
-from mlp_lab.platforms.roster import read_class
+from mlp_lab.platforms.reading import Download, read_class
 
 LAB = load("naive-mlp")
 
@@ -45,14 +49,14 @@ def tarred(files):
     return file.getvalue()
 
 
-def opened(tmp_path, files, platform=None, known=(), name="download"):
+def opened(tmp_path, files, platform=None, earlier=None, name="download"):
     """`files` is a dict of them, or the bytes of an archive."""
     folder = Path(tempfile.mkdtemp(dir=tmp_path))
     if isinstance(files, dict):
         write(folder / name, files)
     else:
         (folder / name).write_bytes(files)
-    return read_class(folder / name, LAB, folder, platform, known)
+    return read_class(folder / name, LAB, folder, platform, earlier)
 
 
 def authors(upload):
@@ -60,9 +64,23 @@ def authors(upload):
     return " ".join(sorted(set(re.findall(r"# by (\w+)", code))))
 
 
-def rows(download):
-    """For each row: who wrote its last upload, then its doubts."""
+def rows_after(tmp_path, *downloads, platform=None, names=None):
+    """For each row, once these are given in turn: who wrote its last upload, then its flags."""
+    store, sections, written_by = Store(Output(tmp_path)), set(), {}
+    for files, name in zip(downloads, names or ["download"] * len(downloads)):
+        earlier = Download(store.index.students, sections, [])
+        download = opened(tmp_path, files, platform, earlier, name)
+        sections, store.run = download.sections, store.run + 1
+        for student in download.students:
+            for upload in student.uploads:
+                read_once(upload)
+                written_by[upload.digest] = authors(upload)
+            store.add(student)
+    students = [seat.student for seat in Roll(store.index.students, None, LAB, []).seats]
     return {
-        student.submission: " ".join([authors(student.uploads[-1]), *student.doubts]).strip()
-        for student in download.students
+        each.submission: " ".join(
+            [written_by[oldest_first(each.uploads)[-1].digest], *each.flags]
+        ).strip()
+        for each in students
+        if each.uploads
     }

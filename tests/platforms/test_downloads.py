@@ -1,12 +1,9 @@
 """Each platform's download: its students, their uploads, and their rows in later runs."""
 
-import json
-
 import pytest
 from click import ClickException
 from mlp_lab.platforms.dates import moment
-from mlp_lab.platforms.student import Student
-from sample_downloads import authors, helper, opened, rows, tarred, work, zipped
+from sample_downloads import authors, helper, opened, rows_after, tarred, work, zipped
 
 UUID = "3f2b8c1e-1111-4222-8333-444455556666"
 METADATA = """\
@@ -82,9 +79,9 @@ DOWNLOADS = {
         },
         {
             "Student One_51001-62001": "one",
-            "Student Two_51002-62001": "two namesake",
-            "Student Two_51003-62001": "other namesake",
-            "Student Four_51004-62001": "four undated",
+            "Student Two_51002-62001": "two",
+            "Student Two_51003-62001": "other",
+            "Student Four_51004-62001": "four ambiguous",
             "Team A_51005-62001": "team",
         },
     ),
@@ -132,23 +129,59 @@ def students_of(tmp_path, platform):
 def test_a_download_gives_its_rows(platform, wrap, tmp_path):
     files, expected = DOWNLOADS[platform]
     download = opened(tmp_path, wrap(files))
-    assert rows(download) == expected
+    assert rows_after(tmp_path, wrap(files)) == expected
     assert {student.platform for student in download.students} - {""} == {platform}
     assert not download.notices
 
 
 @pytest.mark.parametrize("platform", ["Canvas", "Brightspace", "Moodle", "Blackboard"])
 def test_one_late_entry_gets_its_row(platform, tmp_path):
-    known = [*students_of(tmp_path, platform).values()]
-    for name, content in DOWNLOADS[platform][0].items():
-        if name != "index.html":
-            (late,) = opened(tmp_path, {name: content}, known=known).students
-            assert late.submission in DOWNLOADS[platform][1]
+    files, expected = DOWNLOADS[platform]
+    for name in files.keys() - {"index.html"}:
+        if not name.endswith((".txt", ".html", "maths-2.py")):  # these are not the whole upload
+            assert rows_after(tmp_path, files, {name: files[name]}) == expected
 
 
 def test_sections_may_come_from_different_platforms(tmp_path):
-    download = opened(tmp_path, {f"{n}.zip": zipped(DOWNLOADS[n][0]) for n in DOWNLOADS})
-    assert rows(download) == {k: v for _, each in DOWNLOADS.values() for k, v in each.items()}
+    found = rows_after(tmp_path, {f"{n}.zip": zipped(DOWNLOADS[n][0]) for n in DOWNLOADS})
+    assert found == {k: v for _, each in DOWNLOADS.values() for k, v in each.items()}
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "x_broy_attempt_2027-02-11-10-00-00_a.py",
+        "Ann Lee_71001_assignsubmission_file_a.py",
+        "41001_9001_a.py",
+        "x_41001_9999_a.py",
+        "1-2 - Ann Lee - Feb 1, 2027 930 AM - a.py",
+    ],
+)
+@pytest.mark.parametrize(
+    ("start", "row"),
+    [
+        ("roybob_LATE_412_9002_", "roybob_412"),
+        ("Bob Roy_71002_assignsubmission_file_", "Bob Roy_71002"),
+        ("51-62 - Bob Roy - Feb 14, 2027 930 AM - ", "Bob Roy_51-62"),
+        ("Lab 1_bob_roy_attempt_2027-02-14-10-00-00_", "bob_roy"),
+    ],
+)
+def test_what_a_student_calls_their_file_never_says_whose_it_is(start, row, own, tmp_path):
+    assert rows_after(tmp_path, {start + own: work("bob")}) == {row: "bob"}
+
+
+def test_a_canvas_name_keeps_its_combining_marks(tmp_path):
+    files = {f"{name}_4100{n}_900{n}_a.py": work("x") for n, name in enumerate(["शर्माराम", "ọ̀ṣun"])}
+    students = opened(tmp_path, files).students
+    assert [each.platform for each in students if each.feedback] == ["Canvas"] * 2
+
+
+def test_a_title_and_a_username_on_blackboard_may_hold_underscores(tmp_path):
+    def entry(who):
+        return {f"Lab_1_{who}_attempt_2027-02-10-10-00-00_a.py": work(who)}
+
+    found = rows_after(tmp_path, entry("ann_lee") | entry("bob_lee"), entry("ann_roy"))
+    assert found == {who: who for who in ("ann_lee", "bob_lee", "ann_roy")}
 
 
 def test_every_upload_is_kept_with_its_time(tmp_path):
@@ -173,14 +206,21 @@ def test_canvas_marks_late_work_and_gives_files_their_names_back(tmp_path):
 
 def test_two_canvas_downloads_may_share_a_folder(tmp_path):
     files = {"ann_41001_9001_a.py": work("draft"), "ann_41001_9005_a.py": work("ann")}
-    download = opened(tmp_path, files | {"bob_41002_9002_a.py": work("bob")})
-    assert rows(download) == {"ann_41001": "ann", "bob_41002": "bob"}
+    assert rows_after(tmp_path, files | {"bob_41002_9002_a.py": work("bob")}) == {
+        "ann_41001": "ann",
+        "bob_41002": "bob",
+    }
 
 
 def test_a_canvas_group_graded_one_by_one_has_a_row_for_each_member(tmp_path):
     files = {f"{who}_9001_naive_mlp.py": work("pair") for who in ("ann_41001", "bob_41002")}
-    download = opened(tmp_path, files | {"cyd_41003_9003_naive_mlp.py": work("cyd")})
-    assert rows(download) == {"ann_41001": "pair", "bob_41002": "pair", "cyd_41003": "cyd"}
+    files |= {"cyd_41003_9003_naive_mlp.py": work("cyd")}
+    download = opened(tmp_path, files)
+    assert rows_after(tmp_path, files) == {
+        "ann_41001": "pair",
+        "bob_41002": "pair",
+        "cyd_41003": "cyd",
+    }
     assert [student.group for student in download.students] == ["9001", "9001", ""]
 
 
@@ -195,18 +235,17 @@ def test_a_canvas_group_graded_one_by_one_has_a_row_for_each_member(tmp_path):
     ],
 )
 def test_a_group_that_resubmits_under_another_name_is_one_group(first, second, tmp_path):
-    together = opened(tmp_path, {first: work("draft"), second: work("final")})
-    assert [*rows(together).values()] == ["final"]
-    known = opened(tmp_path, {first: work("draft")}).students
-    later = opened(tmp_path, {second: work("final")}, known=known)
-    assert rows(later) == {known[0].submission: "final"}
+    draft, final = {first: work("draft")}, {second: work("final")}
+    for downloads in ([draft | final], [draft, final], [final, draft]):
+        assert [*rows_after(tmp_path, *downloads).values()] == ["final"]
 
 
 @pytest.mark.parametrize("name", ["Student One.py", "one_student_lab1.py", "41001.py"])
 def test_work_sent_by_email_joins_its_owners_row(name, tmp_path):
-    known = [*students_of(tmp_path, "Canvas").values()]
-    (late,) = opened(tmp_path, {name: work("one")}, known=known).students
-    assert (late.submission, late.identity["ID"]) == ("onestudent_41001", "41001")
+    files, expected = DOWNLOADS["Canvas"]
+    emailed = {name: work("emailed")}
+    assert rows_after(tmp_path, files, emailed) == expected | {"onestudent_41001": "emailed"}
+    assert rows_after(tmp_path, emailed, files) == expected
 
 
 def test_a_moodle_groups_number_is_not_given_as_a_participants(tmp_path):
@@ -223,9 +262,9 @@ def test_the_platform_can_be_named(tmp_path):
     files = {f"kim_4100_900{n}_{name}.py": work("kim") for n, name in enumerate(["xor", "circles"])}
     unsure = opened(tmp_path, files)
     assert len(unsure.students) == 2 and "--platform canvas" in str(unsure.notices[0])
-    assert rows(opened(tmp_path, files, "canvas")) == {"kim_4100": "kim"}
-    plain = opened(tmp_path, {"annlee_41001_9001_a.py": work("ann")}, "none")
-    assert rows(plain) == {"annlee_41001_9001_a": "ann"}
+    assert rows_after(tmp_path, files, platform="canvas") == {"kim_4100": "kim"}
+    plain = rows_after(tmp_path, {"annlee_41001_9001_a.py": work("ann")}, platform="none")
+    assert plain == {"annlee_41001_9001_a": "ann"}
     with pytest.raises(ClickException, match="Nothing in .* moodle"):
         opened(tmp_path, files, "moodle")
 
@@ -234,14 +273,6 @@ def test_the_platform_can_be_named(tmp_path):
 def test_damaged_metadata_is_refused(text, tmp_path):
     with pytest.raises(ClickException, match="submission_metadata.yml is damaged"):
         opened(tmp_path, {"submission_metadata.yml": text, "submission_1/a.py": work("ann")})
-
-
-def test_a_student_survives_storage(tmp_path):
-    for student in students_of(tmp_path, "Brightspace").values():
-        stored = Student.from_data(json.loads(json.dumps(student.to_data())))
-        for upload in student.uploads:
-            upload.entries = []
-        assert stored == student
 
 
 @pytest.mark.parametrize(

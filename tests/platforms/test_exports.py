@@ -5,9 +5,10 @@ import io
 
 import pytest
 from click import ClickException
+from mlp_lab.classroom.lateness import record_times
+from mlp_lab.classroom.roll import Roll
 from mlp_lab.platforms.exports import read_export
-from mlp_lab.platforms.matching import join
-from sample_downloads import opened, work
+from sample_downloads import LAB, opened, work
 from sample_exports import BRIGHTSPACE, CANVAS, ENTRIES, MOODLE, MOODLE_FR
 
 EXPORTS = [("Canvas", CANVAS), ("Moodle", MOODLE), ("Moodle", MOODLE_FR)]
@@ -30,20 +31,40 @@ def joined(tmp_path):
         content = export.encode() if isinstance(export, str) else export
         (tmp_path / "export.csv").write_bytes(content)
         students = opened(tmp_path, dict.fromkeys(entries, work("x"))).students
-        return join(students, read_export(tmp_path / "export.csv", column))
+        roll = Roll(students, read_export(tmp_path / "export.csv", column), LAB, [])
+        record_times(roll)
+        return roll
 
     return joined
 
 
+def students(roster):
+    return [seat.student for seat in roster.seats if seat.sources]
+
+
+def filled(roster, mark_of):
+    marks = {
+        each.person: mark_of(seat.student.submission)
+        for seat in roster.seats
+        for each in [seat, *seat.members]
+        if seat.sources and each.person and mark_of(seat.student.submission) is not None
+    }
+    return cells(roster.export.filled(marks, 100).decode())
+
+
 def imported(roster, one=87.5, others=100):
     """The rows to import, if whoever is called One earned `one` out of 100."""
-    names = [student.submission for student in roster.students]
-    marks = {name: one if "one" in name.lower() else others for name in names}
-    return cells(roster.filled(marks, 100).decode())
+    return filled(roster, lambda name: one if "one" in name.lower() else others)
+
+
+def missing(roster):
+    seats = [seat for seat in roster.seats if not any(each.sources for each in seat.group)]
+    people = [seat.person for seat in seats if seat.person not in roster.uncertain]
+    return [person for person in people if "Test" not in person.name]
 
 
 def doubts(roster):
-    return {each.submission: [*each.doubts] for each in roster.students if each.doubts}
+    return {each.submission: [*each.flags] for each in students(roster) if each.flags}
 
 
 def test_canvas_gets_only_this_column_and_only_those_with_a_mark(joined):
@@ -68,16 +89,16 @@ def test_moodle_gets_its_worksheet_back_and_gives_the_times(export, mark, joined
     roster, expected = joined(ENTRIES["Moodle"], export), cells(export)
     expected[1][4], expected[2][4] = mark, "20"
     assert imported(roster) == expected
-    assert [(str(each.uploads[0].time), each.uploads[0].late) for each in roster.students] == [
+    assert {(str(s.student.uploads[0].time), s.person.late) for s in roster.seats[:2]} == {
         ("2026-01-15 21:30:00", False),
         ("2026-01-16 02:00:00", True),
-    ]
+    }
 
 
 @pytest.mark.parametrize(("platform", "export"), EXPORTS)
 def test_the_absent_are_listed_and_a_fault_changes_no_grade(platform, export, joined):
     roster = joined(ENTRIES[platform], export)
-    assert [sorted(each.name.replace(",", "").split()) for each in roster.missing] == [
+    assert [sorted(each.name.replace(",", "").split()) for each in missing(roster)] == [
         ["Absent", "Ann"]
     ]
     header, one, *others = imported(roster, one=0, others=None)
@@ -104,7 +125,7 @@ def test_an_export_saved_by_a_spreadsheet_reads_the_same(platform, export, resav
 def test_moved_columns_and_an_added_total_change_nothing(joined):
     moved = saved([row[::-1] for row in cells(CANVAS)])
     assert imported(joined(ENTRIES["Canvas"], moved)) == imported(joined(ENTRIES["Canvas"], CANVAS))
-    assert len(joined(ENTRIES["Brightspace"], BRIGHTSPACE + "Total,,,,,15,9,\n").missing) == 1
+    assert len(missing(joined(ENTRIES["Brightspace"], BRIGHTSPACE + "Total,,,,,15,9,\n"))) == 1
 
 
 def test_french_numbers_and_titles(joined):
@@ -142,6 +163,9 @@ def test_columns_of_one_name_are_told_apart_by_their_ids(joined):
         (b"PK\x03\x04", "Save the sheet as CSV"),
         ("First name,Last name,Email address,Lab 1 (Real)\n", "grading worksheet"),
         (MOODLE.replace("Maximum Grade", "Scale"), "graded in points"),
+        (CANVAS.replace("12.00", "complete"), "graded in points"),
+        (CANVAS.replace("20.00", "0.00"), "graded in points"),
+        (BRIGHTSPACE.replace("Points Grade", "Weighted Grade"), "no column of points"),
         (CANVAS.partition("\n")[0], "lists no student"),
         (CANVAS.replace("3.00", "3,50"), "row 5: there are more cells than titles"),
         (CANVAS + '"One, Student",41001,0300001,sone001,A00,,,\n', "row 8: .* listed twice"),
@@ -155,14 +179,20 @@ def test_a_file_that_cannot_be_filled_is_refused(export, cause, joined):
 def test_namesakes_get_no_mark_unless_an_id_tells_them_apart(joined):
     twins = "#0300008,#sone008,One,Student,,,,#\n#0300009,#edeux009,Deux,Étudiante,,,,#\n"
     roster = joined(ENTRIES["Brightspace"], BRIGHTSPACE + twins)
-    assert doubts(roster) == {"Student One_51001-62001": ["namesake"]}
+    assert doubts(roster) == {"Student One_51001-62001": ["unplaced"]}
     assert imported(roster)[1:] == [["#0300002", "#edeux002", "20", "#"]]
-    assert [each.login for each in roster.missing] == ["aabs003", "edeux009"]
+    assert [each.login for each in missing(roster)] == ["aabs003", "edeux009"]
 
 
-def test_two_rows_that_match_one_person_give_them_no_mark(joined):
+def test_two_entries_that_name_one_person_are_one_row(joined):
     roster = joined(["Student One.py", "0300001.py"], CANVAS)
-    assert doubts(roster) == {"Student One": ["namesake"], "0300001": ["namesake"]}
+    assert [len(each.uploads) for each in students(roster)] == [2]
+
+
+def test_two_students_of_a_platform_who_match_one_person_give_them_no_mark(joined):
+    entry = ENTRIES["Brightspace"][0]
+    roster = joined([entry, entry.replace("51001", "51009")], BRIGHTSPACE)
+    assert [*doubts(roster).values()] == [["unplaced"]] * 2
     assert imported(roster)[1:] == []
 
 
@@ -180,7 +210,7 @@ def test_two_rows_that_match_one_person_give_them_no_mark(joined):
 def test_a_plain_name_is_found_by_name_or_id(name, joined):
     roster = joined([f"{name}.py", "Marie Ann Absent.py", "Deux.py"], CANVAS)
     assert [row[1] for row in imported(roster)[1:]] == ["41001"]
-    assert doubts(roster) == {"Marie Ann Absent": ["not_in_export"], "Deux": ["not_in_export"]}
+    assert doubts(roster) == {"Marie Ann Absent": ["unplaced"], "Deux": ["unplaced"]}
 
 
 @pytest.mark.parametrize("download", ENTRIES)
@@ -209,10 +239,9 @@ Participant 15,Dee Fox,No submission,Team C,,100,-
 def test_a_moodle_groups_mark_goes_to_its_members(names, joined):
     entries = [f"{name}_assignsubmission_file/naive_mlp.py" for name in names]
     roster = joined(entries, GROUPS)
-    marks = {each.submission: 50 if "Team" in each.submission else 90 for each in roster.students}
-    rows = cells(roster.filled(marks, 100).decode())
+    rows = filled(roster, lambda name: 50 if "Team" in name else 90)
     assert [row[4] for row in rows[1:]] == ["90", "50", "50", ""]
-    assert [each.name for each in roster.missing] == ["Dee Fox"]
+    assert [each.name for each in missing(roster)] == ["Dee Fox"]
 
 
 def test_a_name_that_moodle_cleaned_is_still_found(joined):
@@ -224,14 +253,14 @@ def test_a_name_that_moodle_cleaned_is_still_found(joined):
 
 def test_a_sections_name_in_an_export_is_not_a_group(joined):
     export = saved([[*row[:5], "B01", *row[5:]] for row in cells(BRIGHTSPACE)])
-    assert doubts(joined(["B01.py"], export)) == {"B01": ["not_in_export"]}
+    assert doubts(joined(["B01.py"], export)) == {"B01": ["unplaced"]}
 
 
 def test_a_group_that_the_worksheet_lacks_is_not_taken_for_a_participant(joined):
     roster = joined(["Deep Thinkers_12_assignsubmission_file/naive_mlp.py"], GROUPS)
-    assert doubts(roster) == {"Deep Thinkers_12": ["not_in_export"]}
+    assert doubts(roster) == {"Deep Thinkers_12": ["unplaced"]}
     assert imported(roster) == cells(GROUPS)
-    assert "Identifier" not in roster.students[0].identity
+    assert "Identifier" not in students(roster)[0].identity
 
 
 def test_a_brightspace_group_is_found_in_the_export_or_flagged(joined):
@@ -256,7 +285,6 @@ def test_a_canvas_group_listed_once_is_flagged(joined):
 
 def test_an_excused_or_locked_grade_is_left_alone(joined):
     roster = joined(ENTRIES["Canvas"], CANVAS.replace("3.00", "EX"))
-    assert doubts(roster) == {"deuxétudiante_41002": ["locked"]}
     assert [row[1] for row in imported(roster)[1:]] == ["41001"]
     export = MOODLE.replace("Yes", "No")
     assert imported(joined(ENTRIES["Moodle"], export)) == cells(export)
@@ -265,8 +293,8 @@ def test_an_excused_or_locked_grade_is_left_alone(joined):
 def test_moodles_drafts_and_extensions(joined):
     status = "Draft (not submitted) - Extension granted until: Monday, 19 January 2026, 11:59 PM"
     roster = joined(ENTRIES["Moodle"], MOODLE.replace('grading",', f'x - {status}",'))
-    assert doubts(roster) == {"Student One_71001": ["draft"]}
-    assert [str(each.extension) for each in roster.students] == ["2026-01-19 23:59:00", "None"]
+    one = roster.export.people[0]
+    assert (one.draft, str(one.extension)) == (True, "2026-01-19 23:59:00")
 
 
 def test_a_name_cannot_become_a_formula(joined):

@@ -119,7 +119,7 @@ CLASSES = {
 @pytest.mark.parametrize("name", CLASSES)
 def test_an_awkward_class_gets_its_rows(name, tmp_path):
     totals, files = CLASSES[name]
-    assert [each.doubts for each in opened(tmp_path, files).students] == [{}] * len(totals)
+    assert [each.flags for each in opened(tmp_path, files).students] == [{}] * len(totals)
 
 
 @pytest.mark.slow

@@ -27,7 +27,7 @@ def generated(lab: Lab, course: Course, settings: dict[str, object]) -> dict[str
     config = {
         "show_hidden": True,
         "force_public_test_summary": False,
-        "points_possible": course.out_of,
+        "points_possible": course.out_of and course.final_mark(lab, lab.points),
         "plugins": [{PLUGIN: settings}],
     }
     with tempfile.TemporaryDirectory() as name:

@@ -1,167 +1,99 @@
-"""What each of a student's uploads is worth, after overrides and lateness, and which one counts."""
+"""What one upload is worth: the points of Otter's cases, then the lines of overrides."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
-
-from click import ClickException
 
 from ..grading.grades import FAULT, Mark
 from ..grading.scoring import run_tests
-from ..lab.course import Course
 from ..lab.lab import Lab
 from ..platforms.student import Upload
-from .overrides import LATE, REMOVE, Override
-from .store import StoredGrade, digest
+from .lateness import Lateness
+from .overrides import LATE, Override
+from .store import StoredGrade
+
+FOR_A_FAILURE, FOR_THE_UPLOAD, FOR_ONE_MEMBER = range(3)
+"""Whom a line is for. A line for fewer people wins."""
 
 
 @dataclass(eq=False)
 class Attempt:
+    lab: Lab
     number: int
     upload: Upload
-    digest: str
     stored: StoredGrade
-    days_late: int | None
-    """None if that is unknown."""
-    marks: list[Mark] = field(default_factory=list)
-    """Those of the grade that fit the lab as it now is."""
+    lateness: Lateness
     scores: dict[str, float] = field(default_factory=dict)
-    """By question. One that the grader could not mark is absent: that is no zero."""
+    """By question. One that has no mark is absent: that is no zero."""
+    in_force: dict[str, list[Override]] = field(default_factory=dict)
+    """By question or function: the lines that set it, which all agree."""
+    disputes: dict[str, list[Override]] = field(default_factory=dict)
+    """By question or function: the lines that disagree."""
     groups: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """The question and function of each unexplained failure, by its group's id."""
-    regraded: list[str] = field(default_factory=list)
-
-    @property
-    def key(self) -> str:
-        return digest(self.upload.id, self.digest)
-
-    def answer(self, question: str) -> list[tuple[str, list[list[str]]]]:
-        """The code of each of the question's functions, and what the grader made of it."""
-        parts = [p for mark in self.marks if mark.id == question for p in mark.parts]
-        return [(part.level, [excerpt.lines for excerpt in part.code]) for part in parts]
-
-
-@dataclass
-class Choice:
-    """Applies one student's overrides to their uploads, and then picks the one that counts."""
-
-    lab: Lab
-    course: Course
-    attempts: list[Attempt]
-    """Oldest first."""
-    written_for: dict[Override, Attempt] = field(default_factory=dict)
-    is_stale: bool = False
-    """Whether a line's upload has been replaced, or its question's points have changed."""
 
     def __post_init__(self) -> None:
-        self.points = {q.id: q.points for q in self.lab.counted_questions}
-        self.before: dict[Override, float] = {}
-        """The score that each line replaced."""
-
-    def score(self, attempt: Attempt, overrides: dict[str, list[Override]]) -> None:
-        """The grader's points, but for the functions that a group's line marks."""
-        grade = attempt.stored.grade
-        names = {q.id: {part.name for part in q.parts} for q in self.lab.counted_questions}
-        marks = [m for m in grade.marks if names.get(m.id) == {part.name for part in m.parts}]
-        run_tests(self.lab, replace(grade, marks=marks))
-        for mark in marks if FAULT not in grade.statuses else ():
-            lost = {part.name: part.points - part.score for part in mark.parts}
-            attempt.marks.append(mark)
-            for part in (part for part in mark.parts if part.is_unexplained):
-                group = "group-" + digest(part.name, part.signature or attempt.digest)[:8]
-                attempt.groups[group] = mark.id, part.name
-                for line in overrides.get(group, ()):
-                    if line.question != mark.id:
-                        raise ClickException(f"{line.where}: the question of {group} is {mark.id}.")
-                    if line.score is not None:  # what its other functions lost is still lost
-                        lost[part.name] = max(0, self.points[mark.id] - line.score)
-                        attempt.regraded.append(mark.id)
-            attempt.scores[mark.id] = max(0, self.points[mark.id] - sum(lost.values()))
-
-    def mark(self, attempt: Attempt, instead: dict[str, float] | None = None) -> float | None:
-        scores = attempt.scores | (instead or {})
-        if len(scores) < len(self.points):
-            return None
-        return self.course.final_mark(self.lab, sum(scores.values()), attempt.days_late or 0)
-
-    def worth(self, attempt: Attempt) -> float:
-        mark = self.mark(attempt)
-        return float("inf") if mark is None else mark  # it might be the best, so no other can stand
+        grade, questions = self.stored.grade, self.lab.counted_questions
+        names = {question.id: {part.name for part in question.parts} for question in questions}
+        # A stored grade may be of functions that the lab no longer has.
+        fitting = [m for m in grade.marks if names.get(m.id) == {part.name for part in m.parts}]
+        self.grade = replace(grade, marks=[] if FAULT in grade.statuses else fitting)
+        run_tests(self.lab, self.grade)
+        self.earned = {part.name: part.score for mark in self.grade.marks for part in mark.parts}
+        self.has_work = not grade.statuses or FAULT in grade.statuses or any(self.earned.values())
 
     @property
-    def counted(self) -> Attempt:
-        """With a late policy, the one worth most. Otherwise, the latest that holds any work."""
-        if self.course.late_percent_per_day:
-            return max(reversed(self.attempts), key=self.worth)
-        with_work = [a for a in self.attempts if self.worth(a) or not a.stored.grade.statuses]
-        return (with_work or self.attempts)[-1]
+    def tag(self) -> str:
+        return self.upload.key[:8]
 
-    def tie(self, lines: list[Override], ties: dict[str, list[str]], shown: str) -> None:
-        """A line stays with the upload that it was first seen with, which `ties` remembers.
+    def earned_in(self, question: str) -> float:
+        """Return the question's points before any override."""
+        marks = [mark for mark in self.grade.marks if mark.id == question]
+        return sum(self.earned[part.name] for mark in marks for part in mark.parts)
 
-        A new one was written with the last run's pages in view, and those showed `shown`."""
-        by_key = {attempt.key: attempt for attempt in self.attempts}
-        # A later line wins over an earlier one, which is then no cause for a flag.
-        last = {(line.question, line.upload, line.score is None): line for line in lines}.values()
+    def answer(self, line: Override) -> object:
+        """Return what the line marks in this upload. The same answer gets the same points."""
+        if line.question in self.lab.written:
+            return self.grade.answers.get(line.question)
+        parts = [p for mark in self.grade.marks if mark.id == line.question for p in mark.parts]
+        parts = [part for part in parts if line.function in ("", part.name)]
+        return [(part.is_right, [excerpt.lines for excerpt in part.code]) for part in parts]
+
+    def apply(self, lines: dict[Override, int]) -> None:
+        """Set the scores from the lines that cover this upload, each with whom it is for."""
+        by_target = defaultdict(list)
         for line in lines:
-            points = f"{self.points.get(line.question, 0):g}"
-            if line.key not in ties:
-                ties[line.key] = [self.meant_by(line, shown), points]
-            key, points_then = ties[line.key]
-            if key in by_key:
-                self.written_for[line] = by_key[key]
-            elif line.question != REMOVE:  # it passes to the upload that replaced its own
-                self.written_for[line] = by_key[self.meant_by(line, self.counted.key)]
-            if line in last and line.question != REMOVE:
-                self.is_stale |= key not in by_key or points != points_then
-            if line in last and line.question == LATE and not line.upload:
-                self.is_stale |= key != self.meant_by(line, key)
+            by_target[line.target].append(line)
+        self.in_force, self.disputes = {}, {}
+        for target, same in by_target.items():
+            closest = max(lines[line] for line in same)
+            last = [*{line.file: line for line in same if lines[line] == closest}.values()]
+            is_agreed = len({line.score for line in last}) == 1
+            (self.in_force if is_agreed else self.disputes)[target] = last
+        self.scores = {mark.id: self.add_up(mark) for mark in self.grade.marks}
+        for line, *_agreeing in [*self.in_force.values()]:
+            if line.question == LATE:
+                self.lateness = Lateness(int(line.score or 0), self.lateness.due)
+            elif not line.function:
+                parts = [first for first, *_ in self.in_force.values() if first.function]
+                parts = [
+                    p for p in parts if p.question == line.question and lines[p] >= lines[line]
+                ]
+                if parts and abs(self.scores.get(line.question, 0) - (line.score or 0)) > 0.005:
+                    self.disputes[line.target] = [*self.in_force.pop(line.target), *parts]
+                self.scores[line.question] = min(line.score or 0, line.points)
+        disputed = [lines[0].question for lines in self.disputes.values()]
+        self.scores = {id: score for id, score in self.scores.items() if id not in disputed}
+        for mark in self.grade.marks:
+            mark.score = self.scores.get(mark.id, mark.score)
+            if len(mark.parts) == 1:
+                mark.parts[0].score = mark.score
 
-    def meant_by(self, line: Override, shown: str) -> str:
-        if line.upload:
-            if line.upload > len(self.attempts):
-                problem = f"{line.who} has no upload {line.upload}, but only {len(self.attempts)}"
-                raise ClickException(f"{line.where}: {problem}.")
-            return self.attempts[line.upload - 1].key
-        if line.question == LATE:
-            unknown = [attempt for attempt in self.attempts if attempt.days_late is None]
-            return (unknown or self.attempts)[-1].key
-        return shown or self.counted.key
-
-    def apply(self) -> None:
-        for line, own in self.written_for.items():
-            if line.question == REMOVE:
-                self.attempts = [attempt for attempt in self.attempts if attempt is not own]
-                if not self.attempts:
-                    raise ClickException(f"{line.where}: to remove the whole row, give no number.")
-            elif line.question == LATE and line.score is not None:
-                self.set_days(own, int(line.score))
-            elif line.question in self.points and line.score is not None:
-                self.before[line] = own.scores.get(line.question, 0)
-                for attempt in filter(lambda each: self.covers(line, each), self.attempts):
-                    attempt.scores[line.question] = min(line.score, self.points[line.question])
-                    attempt.regraded.append(line.question)
-
-    def set_days(self, attempt: Attempt, days: int) -> None:
-        attempt.days_late = days
-        for earlier in self.attempts:  # none can be later, if the order is known
-            is_ordered = bool(earlier.upload.time) == bool(attempt.upload.time)
-            if earlier.number < attempt.number and is_ordered:
-                earlier.days_late = min(earlier.days_late or 0, days)
-
-    def covers(self, line: Override, attempt: Attempt) -> bool:
-        """The same answer gets the same points, in whichever upload it is."""
-        return attempt.answer(line.question) == self.written_for[line].answer(line.question)
-
-    def is_in_doubt(self) -> bool:
-        """Whether a score that names no upload may have been meant for another than its own."""
-        counted = self.counted
-        lines = {(line.question, self.written_for[line]): line for line in self.before}
-        for line in (line for line in lines.values() if not line.upload):
-            if not self.covers(line, counted):
-                return True
-            score = line.score or 0
-            for other in self.attempts if self.course.late_percent_per_day else ():
-                would_win = (self.mark(other, {line.question: score}) or 0) > self.worth(counted)
-                raises_it_alone = other.scores.get(line.question, 0) < score < self.before[line]
-                if would_win or raises_it_alone:
-                    return True
-        return False
+    def add_up(self, mark: Mark) -> float:
+        """Set the score of each of the question's functions, and return their sum."""
+        scores = []
+        for part in mark.parts:
+            lines = self.in_force.get(f"{part.name}()", [])
+            scores.append(
+                min(lines[0].score or 0, part.points) if lines else self.earned[part.name]
+            )
+            part.score = max(0, scores[-1])  # only a line of format 2 can be below 0
+        return max(0, round(sum(scores), 9))

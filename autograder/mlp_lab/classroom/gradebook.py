@@ -11,7 +11,7 @@ from .rows import Row
 
 IDENTITY = ("name", "platform_id", "student_id", "email")
 RESULT = ("total", "status", "diagnoses", "notes", "lines", "unexplained")
-WORKING = ("points", "submitted", "days_late", "late_penalty", "overridden", "language")
+WORKING = ("points", "submitted", "days_late", "late_penalty", "overridden", "language", "group")
 
 
 def as_figure(number: float | None) -> str:
@@ -21,7 +21,7 @@ def as_figure(number: float | None) -> str:
 def write_grades(path: Path, lab: Lab, course: Course, rows: list[Row]) -> None:
     titles = [title for row in rows for title in row.student.identity]
     identity = [*dict.fromkeys([*IDENTITY, *titles])]
-    questions = [question.id for question in lab.counted_questions]
+    questions = [*(question.id for question in lab.counted_questions), *lab.written]
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark
         writer = csv.writer(file)
         writer.writerow(["submission", *identity, *questions, *RESULT, *WORKING])
@@ -35,12 +35,13 @@ def write_grades(path: Path, lab: Lab, course: Course, rows: list[Row]) -> None:
                 " ".join(row.grade.diagnoses),
                 " | ".join(row.notes_in_words()),
                 " ".join(line for mark in row.grade.marks for line in mark.lines),
-                " ".join(function for _question, function in row.groups.values()),
+                " ".join(p.name for m in row.grade.marks for p in m.parts if p.is_unexplained),
                 as_figure(row.points),
                 row.time,
                 "late" if row.days_late is None else str(row.days_late or ""),
                 as_figure(course.penalty(row.days_late or 0) or None),
-                " ".join(dict.fromkeys(row.regraded)),
+                " ".join(row.regraded),
                 row.language,
+                "; ".join(row.members),
             ]
             writer.writerow(map(as_cell, cells))

@@ -1,59 +1,96 @@
-"""How late an upload is, as far as the platform tells."""
+"""When each upload came and was due, as far as the platform tells."""
 
+from dataclasses import dataclass
 from datetime import datetime
 
 from ..checks.language import Message, say
-from ..lab.course import Course, days_begun
-from ..platforms.student import BY_HAND, Student, Upload
-from .people import People
+from ..lab.course import Course
+from ..lab.lateness import days_late, due_date
+from ..platforms.exports import Person
+from ..platforms.student import Upload
+from .roll import Roll, Seat
+from .store import oldest_first
 
 NO_TIMES = say(
     "No upload has a known time, so no late penalty is taken but for the days in overrides.csv."
 )
 NO_WORKSHEET = say("Moodle's times are in its grading worksheet: pass it with --gradebook.")
+NO_COLUMN = say("The worksheet gives no time that can be read in “Last modified (submission)”.")
+
+
+@dataclass
+class Lateness:
+    days: int | None
+    """None if it may be late, by an unknown amount."""
+    due: datetime | None = None
+    doubt: Message | None = None
+    """Why the days may be wrong."""
+
+
+def person_of(seat: Seat) -> Person | None:
+    return seat.person or next((member.person for member in seat.members), None)
+
+
+def record_times(roll: Roll) -> None:
+    """Store each time of Moodle's worksheet with the one upload that it was given for."""
+    for seat in roll.seats:
+        uploads = oldest_first([u for u in seat.student.uploads if u.platform == "Moodle"])
+        person, times = person_of(seat), [upload.time for upload in uploads if upload.time]
+        if not (uploads and person and person.time) or person.time in times:
+            continue
+        if not uploads[-1].time:
+            uploads[-1].time = person.time
+        elif person.time > max(times):
+            reason = say("The worksheet shows a later upload than any here. Download it.")
+            seat.flag("ambiguous", reason)
 
 
 class Deadlines:
-    def __init__(self, course: Course, people: People) -> None:
+    def __init__(self, course: Course, roll: Roll, notices: list[Message]) -> None:
         self.course = course
-        self.extensions: dict[str, datetime] = {}
-        """By group or submission: one member's extension is the whole group's."""
-        self.notices: list[Message] = []
         for who, due in course.extensions.items():
-            students = people.find(who, "The course file's extensions")
-            for student in students:
-                key = student.group or student.submission
-                self.extensions[key] = max(due, self.extensions.get(key, due))
-            if not students:  # no error, since they may not have handed in yet
-                unused = say("The extension for {who} matches no upload so far.", who=repr(who))
-                self.notices.append(unused)
-        students = [student for student in people.students.values() if student.uploads]
+            if seat := roll.find(who, "The course file's extensions"):
+                seat.extension = max(due, seat.extension or due)
+            else:  # no error, since they may not have handed in yet
+                notices.append(
+                    say("The extension for {who} matches no upload so far.", who=repr(who))
+                )
+        uploads = [upload for seat in roll.seats for upload in seat.student.uploads]
         # Canvas gives no times, but marks each late upload.
-        self.platform_tells = any(
-            student.platform == "Canvas" or any(upload.time for upload in student.uploads)
-            for student in students
-        )
+        self.platform_tells = any(u.time or u.platform == "Canvas" for u in uploads)
         if course.late_percent_per_day and not course.due:
-            self.notices.append(say("The course file has a late penalty, but no `due`."))
+            notices.append(say("The course file has a late penalty, but no `due`."))
         elif course.late_percent_per_day and not self.platform_tells:
-            self.notices.append(NO_TIMES)
-            if any(student.platform == "Moodle" for student in students):
-                self.notices.append(NO_WORKSHEET)
+            notices.append(NO_TIMES)
+            if any(upload.platform == "Moodle" for upload in uploads):
+                notices.append(NO_COLUMN if roll.matcher.platform == "Moodle" else NO_WORKSHEET)
 
-    def is_unvouched(self, student: Student, upload: Upload) -> bool:
-        """Whether it could escape a penalty that others pay, as work sent by email could."""
-        is_canvas = student.platform == "Canvas" and upload.id != BY_HAND
-        return bool(self.course.late_percent_per_day) and self.platform_tells and not is_canvas
-
-    def days_late(self, student: Student, upload: Upload) -> int | None:
-        """None if it may be late, by an unknown amount."""
-        extension = self.extensions.get(student.group or student.submission)
-        dues = [due for due in (self.course.due, extension, student.extension) if due]
-        if not upload.time and self.is_unvouched(student, upload):
-            return None
-        if not (dues and upload.time):
-            return None if upload.late else 0
-        time, *dues = (t.replace(tzinfo=t.tzinfo or dues[0].tzinfo) for t in [upload.time, *dues])
-        if (time.tzinfo is None) != (dues[0].tzinfo is None):
-            return None if upload.late else 0
-        return days_begun(time - max(dues))
+    def of(self, seat: Seat, upload: Upload) -> Lateness:
+        """Return how late the upload is for this seat's group. A claim lends no extension."""
+        course, seats = self.course, [each for each in seat.group if not each.is_claimed]
+        people = [each.person for each in seats if each.person]
+        shown = [*filter(None, [upload.due, *(person.due for person in people)])]
+        granted = [*filter(None, [each.extension for each in seats])]
+        extensions = [*granted, *filter(None, [person.extension for person in people])]
+        due = due_date(course, shown, extensions)
+        # Moodle's status is about the upload whose time it gives.
+        says = [p.late for p in people if upload.platform == "Moodle" and p.time == upload.time]
+        if not (upload.time and due):
+            # Work that came by email could escape a penalty that others pay.
+            is_unknown = self.platform_tells and not upload.time and upload.platform != "Canvas"
+            is_late = upload.late or any(says) or is_unknown and course.late_percent_per_day
+            return Lateness(None if is_late else 0, due)
+        for unread in filter(None, (person.unread for person in people)):
+            return Lateness(None, None, say("The date “{date}” cannot be read.", date=unread))
+        days, ours = days_late(course, upload.time, due), due_date(course, [], extensions)
+        is_stricter = ours and days > days_late(course, upload.time, ours)
+        if is_stricter or says and not granted and all(late == (not days) for late in says):
+            doubt = say("The platform and the course file disagree on whether this is late.")
+            return Lateness(days, due, doubt)
+        claimed = [each for each in seat.group if each.is_claimed]
+        if days and any(
+            each.extension or each.person and each.person.extension for each in claimed
+        ):
+            doubt = say("A partner has an extension, which counts once `groups` lists them.")
+            return Lateness(days, due, doubt)
+        return Lateness(days, due)

@@ -19,7 +19,7 @@ STAGED = ".mlp-lab.staged"
 """Where a run writes. A run that was killed leaves it, and the next one clears it."""
 READY = ".mlp-lab.ready"
 """The same folder once it is whole. If a run is killed now, the next one finishes the move."""
-FORMAT = 2
+FORMAT = 3
 STOPS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
 
@@ -73,24 +73,35 @@ class Output:
                 )
 
     def new(self, name: str) -> Path:
-        """Where to write this file's new version."""
+        """Return where to write this file's new version."""
         path = self.folder / STAGED / name
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
     def discard(self, *names: str) -> None:
-        """Those that a run wrote, and that nobody has edited, go when the rest is published."""
+        """Delete these when the rest is published, if a run wrote them and nobody edited them."""
         self.discarded += [name for name in names if name in self.written]
 
     def scratch(self) -> TemporaryDirectory[str]:
-        """Here, and not in /tmp, so that the next run clears what a killed one leaves."""
+        """Return a scratch folder: here, so that the next run clears what a killed one leaves."""
         (self.folder / STAGED).mkdir(exist_ok=True)
         return TemporaryDirectory(dir=self.folder.resolve() / STAGED)
 
     def current(self, name: str) -> Path:
-        """This file's new version if it has one, and otherwise the earlier run's."""
+        """Return this file's new version if it has one, and otherwise the earlier run's."""
         staged = self.folder / STAGED / name
         return staged if staged.exists() else self.folder / name
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[bytes]:
+        """Yield a stored file's content, and name the file if it is missing or cannot be parsed."""
+        try:
+            yield self.current(name).read_bytes()
+        except (ValueError, KeyError, TypeError, FileNotFoundError):
+            raise ClickException(
+                f"{self.folder / name} is missing or damaged. Restore it, or grade the class into "
+                "a new --out and copy the overrides there."
+            ) from None
 
     def keep_edited(self, path: Path) -> None:
         names = (path.with_stem(f"{path.stem}.edited-{number}") for number in itertools.count(1))
@@ -98,7 +109,7 @@ class Output:
         shutil.copy2(path, self.set_aside[path])
 
     def publish(self) -> None:
-        """Whatever needs room on the disk comes before the one rename that decides."""
+        """Move the new files into place. All that needs room comes before the deciding rename."""
         staged = self.folder / STAGED
         names = files_in(staged)
         self.claim(*names)

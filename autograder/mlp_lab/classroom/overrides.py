@@ -1,18 +1,17 @@
-"""Read overrides.csv, where a teaching assistant sets points and adds comments."""
+"""Read every overrides*.csv, where staff set points and add comments."""
 
 import csv
-import difflib
 import re
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from click import ClickException
 
+from ..checks.language import Message, say
 from ..lab.lab import Lab
 from ..lab.people import folded, plain_name
 from ..platforms.spreadsheet import as_number, read_table
-from .people import People
 from .store import digest
 
 TITLES = ["submission", "question", "score", "comment"]
@@ -20,31 +19,72 @@ EMPTY = f"{','.join(TITLES)}\r\n".encode("utf-8-sig")
 FRENCH = {"remise": "submission", "note": "score", "commentaire": "comment"}
 # What a line may set in place of a question's points. No question's id has a space.
 LATE, ID, REMOVE = "days late", "student id", "remove row"
-KEYWORDS = {"late": LATE, "id": ID, "remove": REMOVE}
-GROUP = re.compile(r"group-[0-9a-f]{8}")
-NUMBERED = re.compile(r"(?P<who>.+?) *#(?P<upload>[1-9]\d?)")
+KEYWORDS = {"": "", "late": LATE, "id": ID, "remove": REMOVE}
+FAILURE_GROUP = re.compile(r"group-[0-9a-f]{8}")
+WHO = re.compile(
+    r"(?P<who>.*?) *(#(?P<number>[1-9]\d?)|@(?P<tag>[0-9a-f]{8}))? *(\((?P<scope>alone|group)\))?",
+    re.DOTALL,
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Override:
+    file: str
     where: str
+    cells: list[str]
+    """As typed. The next four fields are the pieces of the first, as in `Ann Lee #2 (alone)`."""
     who: str
-    upload: int | None
-    """Its number, where the line has one: `Ann Lee #2`."""
+    number: int | None
+    tag: str
+    scope: str
     question: str
     """Empty for a comment on the whole upload."""
+    function: str
+    """Empty unless it marks one of a question's several functions."""
+    points: float
     written: str
     """The cell of the score."""
     comment: str
 
     @property
+    def cell(self) -> str:
+        return self.cells[0]
+
+    @cached_property
     def score(self) -> float | None:
         return as_number(self.written)
 
     @property
+    def target(self) -> str:
+        """What it sets. A function and a question may have one name, so the two are told apart."""
+        return f"{self.function}()" if self.function else self.question
+
+    @cached_property
     def key(self) -> str:
         """The same from run to run, however a spreadsheet saves the line."""
-        return digest(plain_name(self.who), self.upload, self.question, self.score, self.comment)
+        more = [each for each in (self.tag, self.scope, self.function) if each]
+        who = plain_name(self.who)
+        return digest(who, self.number, self.question, self.score, self.comment, *more)
+
+
+def label_of(lab: Lab, function: str) -> str:
+    """Return how a line names this function: `softmax()` if `softmax` is a larger question."""
+    is_taken = any(q.id == function and len(q.parts) > 1 for q in lab.questions)
+    return f"{function}()" if is_taken else function
+
+
+def targets_of(lab: Lab) -> dict[str, tuple[str, str, float]]:
+    """Return the question, the function and the points that each name in a line stands for."""
+    targets: dict[str, tuple[str, str, float]] = {}
+    short_names = [part.short_name for part in lab.parts]
+    for question in lab.questions:
+        for part in question.parts:
+            target = question.id, part.name if question.parts[1:] else "", part.points
+            names = [part.name, *[part.short_name] * (short_names.count(part.short_name) == 1)]
+            targets |= {folded(name + end): target for name in names for end in ("", "()")}
+    targets |= {word: (meaning, "", 0) for word, meaning in KEYWORDS.items()}
+    points = {question.id: question.points for question in lab.questions} | lab.written
+    return targets | {folded(id): (id, "", points[id]) for id in points}
 
 
 def titles_of(row: list[str]) -> list[str]:
@@ -57,27 +97,28 @@ def is_header(row: list[str]) -> bool:
 
 
 def cells_of(titles: list[str], row: list[str]) -> dict[str, str]:
-    """A line that was pasted in may not have the file's separator."""
-    cells = dict(zip(titles, row))
+    """Return the row's cells by title. A line that was pasted in may have another separator."""
     if row[0].count(";") >= 2:
         separator, line = ";", ",".join(filter(None, row))
     elif row[0].count(",") >= 2 and not any(row[1:3]):
         separator, line = ",", ",".join(filter(None, [row[0].removesuffix(","), *row[3:]]))
     else:
-        return cells
-    pasted = next(csv.reader([line], delimiter=separator))
+        return dict.fromkeys(TITLES, "") | dict(zip(titles, row))
+    pasted = next(csv.reader([" ".join(line.splitlines())], delimiter=separator))
     pasted[3:] = [separator.join(pasted[3:])]
     return dict.fromkeys(TITLES, "") | dict(zip(TITLES, map(str.strip, pasted)))
 
 
 def problem_with(line: Override, lab: Lab) -> str:
-    points = {question.id: question.points for question in lab.questions}
+    """Return why the line cannot be recorded as it was typed, or ""."""
     question, written, score = line.question, line.written, line.score
     if question == ID:
         return "" if written else "the student's id goes in place of the score"
     if question == REMOVE or not written:
         return ""
-    if score is None or score < 0:
+    if written[0] in "+-":
+        return f"a line sets a score and never adds to it: write the new score, not {written}"
+    if score is None:
         return f"the score {written!r} is not a number, 0 or more"
     if not question:
         return "a score needs its question"
@@ -85,52 +126,70 @@ def problem_with(line: Override, lab: Lab) -> str:
         return f"if the score is {written},{decimals}, write {written}.{decimals}"
     if question == LATE:
         return "" if score.is_integer() else "the days late must be a whole number"
-    if question not in lab.given and score > points[question] + 0.005:
-        return f"the score {written} is more than the {points[question]:g} points of {question}"
+    if question not in lab.given and score > line.points + 0.005:
+        return f"the score {written} is more than the {line.points:g} points of {line.target}"
     return ""
 
 
-def read_overrides(path: Path, lab: Lab) -> list[Override]:
-    if not path.exists() or not path.stat().st_size:
-        return []
-    table = read_table(path, is_header, ",".join(TITLES))
-    questions = {folded(question.id): question.id for question in lab.questions}
-    meanings, lines = {"": ""} | KEYWORDS | questions, []
+def read_file(path: Path, lab: Lab) -> list[Override]:
+    table, targets, lines = read_table(path, is_header, ",".join(TITLES)), targets_of(lab), []
+    titles = titles_of(table.header)
+    names = "|".join(map(re.escape, targets))
+    # A cell with a line inside that has a question and then a score, or no score and a comment.
+    swallowed = re.compile(rf"[\r\n].*[,;\t] *({names}) *[,;\t] *[\d,;\t]")
     for number, row in table.rows.items():
-        cells, where = cells_of(titles_of(table.header), row), f"{path}, row {number}"
-        question = meanings.get(folded(cells["question"]))
-        if question is None:
-            known = ", ".join([*questions.values(), *KEYWORDS])
-            raise ClickException(
-                f"{where}: {cells['question']!r} is none of the questions: {known}."
+        where = f"{path}, row {number}"
+        if any(swallowed.search(folded(cell)) for cell in row):
+            raise ClickException(f"{where}: a quote is left open, and takes in the next line.")
+        # The marking page and spreadsheets put ' before text that looks like a formula.
+        cells = {k: re.sub(r"^'(?=[=+@-])", "", v) for k, v in cells_of(titles, row).items()}
+        if folded(cells["question"]) not in targets:
+            known = ", ".join(
+                [*(q.id for q in lab.questions), *lab.written, *filter(None, KEYWORDS)]
             )
-        numbered = NUMBERED.fullmatch(cells["submission"])
-        who = numbered["who"] if numbered else cells["submission"]
-        upload = int(numbered["upload"]) if numbered else None
-        line = Override(where, who, upload, question, cells["score"], cells.get("comment", ""))
+            raise ClickException(
+                f"{where}: {cells['question']!r} is none of the questions or functions: {known}."
+            )
+        question, function, points = targets[folded(cells["question"])]
+        named = WHO.fullmatch(cells["submission"])
+        assert named
+        line = Override(
+            file=path.name,
+            where=where,
+            cells=[cells[title] for title in TITLES],
+            who=named["who"],
+            number=int(named["number"]) if named["number"] else None,
+            tag=named["tag"] or "",
+            scope=named["scope"] or "",
+            question=question,
+            function=function,
+            points=points,
+            written=cells["score"],
+            comment=cells["comment"],
+        )
         if problem := problem_with(line, lab):
             raise ClickException(f"{where}: {problem}.")
         lines.append(line)
     return lines
 
 
-def by_owner(lines: list[Override], people: People) -> dict[str, list[Override]]:
-    """By submission, or by the id of a group of failures, in the file's order."""
-    overrides: dict[str, list[Override]] = defaultdict(list)
-    for line in lines:
-        whole = f"{line.who} #{line.upload}"  # as `Team #2` is, it may be a name
-        if line.upload and (whole in people.students or not people.find(line.who, line.where)):
-            line = replace(line, who=whole, upload=None)
-        owners = [student.submission for student in people.find(line.who, line.where)]
-        if not owners and GROUP.fullmatch(line.who.lower()):
-            owners = [line.who.lower()]
-        if not owners:
-            nearest = difflib.get_close_matches(line.who, people.students, n=1, cutoff=0.8)
-            guess = f" Is it {nearest[0]!r}?" if nearest else ""
-            raise ClickException(
-                f"{line.where}: {line.who!r} matches nobody.{guess} Write a `submission` of "
-                "grades.csv or, for someone who handed in nothing, their id in the --gradebook."
-            )
-        for owner in owners:
-            overrides[owner].append(line)
-    return dict(overrides)
+def read_overrides(folder: Path, lab: Lab, notices: list[Message]) -> list[Override]:
+    """Return the lines of every overrides*.csv, and add a notice for what changes no mark."""
+    lines = []
+    for path in sorted(folder.iterdir()):
+        name = path.name.lower()
+        if name.startswith("overrides") and name.endswith(".csv"):
+            lines += read_file(path, lab) if path.stat().st_size else []
+        elif "override" in name and name[0] not in ".~":
+            notices.append(say("{file} is not read: only overrides*.csv are.", file=path.name))
+    for line in (line for line in lines if line.written):
+        if line.question in lab.given:
+            reason = say("the course file drops {question}", question=line.question)
+        elif line.question == LATE and not lab.late_percent_per_day:
+            reason = say("the course file has no late penalty")
+        else:
+            continue
+        notices.append(
+            say("{where} changes no mark, as {reason}.", where=line.where, reason=reason)
+        )
+    return lines

@@ -4,17 +4,16 @@ import multiprocessing.util
 import os
 import signal
 import sys
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from pebble import ProcessPool
-from tqdm import tqdm
 
 from ..grading.grades import Grade, faulted
 from ..grading.grading import grade
-from ..intake.files import Entry, Refused, read
+from ..intake.files import Entry, UploadedFiles
 from ..lab.lab import Lab
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import Confinement, NotConfined, die_with_parent
@@ -28,7 +27,7 @@ job_lab: Lab
 
 
 def start_job(lab: Lab, confinement: Confinement) -> None:
-    """Jobs are forks, so the lab comes as it is, with no pickling."""
+    """Give this job its sandbox. Jobs are forks, so the lab needs no pickling."""
     global sandbox, job_lab
     job_lab = lab
     die_with_parent()
@@ -47,42 +46,38 @@ def end_job(*_signal: object) -> None:
     os._exit(0)
 
 
-def grade_in_job(entries: list[Entry]) -> Grade:
+def grade_in_job(upload: UploadedFiles | list[Entry]) -> Grade:
     if sandbox.zygote.poll() is not None:
         start_job(job_lab, sandbox.confinement)
-    result = grade(entries, job_lab, sandbox)
-    with suppress(Refused):  # the grade says why
-        add_writing(result, read(entries), job_lab)
+    result = grade(upload, job_lab, sandbox)
+    if isinstance(upload, UploadedFiles):
+        add_writing(result, upload, job_lab)
     return result
 
 
 def grade_all(
-    lab: Lab, uploads: Sequence[list[Entry]], confinement: Confinement, jobs: int | None = None
-) -> Generator[tuple[int, Grade], None, None]:
-    """Each upload's index and grade, as they finish. Only a few are held at a time."""
+    lab: Lab,
+    uploads: Iterator[tuple[str, UploadedFiles | list[Entry]]],
+    confinement: Confinement,
+    jobs: int | None = None,
+) -> Generator[tuple[str, Grade], None, None]:
+    """Yield each upload's digest and grade, as they finish. Only a few are held at a time."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    jobs = min(jobs or cores or 1, len(uploads))
-    pool = ProcessPool(
-        jobs,
-        initializer=start_job,
-        initargs=[lab, confinement],
-        context=multiprocessing.get_context("fork"),
-    )
-    waiting = enumerate(uploads)
-    running: dict[Future, int] = {}
+    first = [*islice(uploads, jobs or cores or 1)]
+    jobs, waiting = len(first), chain(first, uploads)
+    context = multiprocessing.get_context("fork")
+    pool = ProcessPool(jobs, initializer=start_job, initargs=[lab, confinement], context=context)
+    running: dict[Future, str] = {}
     try:
-        with tqdm(total=len(uploads), unit=" uploads", disable=None, leave=False) as progress:
-            while True:
-                for index, entries in islice(waiting, 4 * jobs - len(running)):
-                    task = pool.schedule(grade_in_job, [entries], timeout=GRADER_SECONDS)
-                    running[task] = index
-                if not running:
-                    return
-                for done in wait(running, return_when=FIRST_COMPLETED).done:
-                    if isinstance(error := done.exception(), NotConfined):
-                        raise error
-                    yield running.pop(done), faulted(lab, repr(error)) if error else done.result()
-                    progress.update()
+        while True:
+            for key, upload in islice(waiting, 3 * jobs - len(running)):
+                running[pool.schedule(grade_in_job, [upload], timeout=GRADER_SECONDS)] = key
+            if not running:
+                return
+            for done in wait(running, return_when=FIRST_COMPLETED).done:
+                if isinstance(error := done.exception(), NotConfined):
+                    raise error
+                yield running.pop(done), faulted(lab, repr(error)) if error else done.result()
     finally:
         pool.stop()
         pool.join()

@@ -1,30 +1,30 @@
-"""The stored class, under the course file, the export and overrides.csv."""
+"""Every row of the class: the stored grades, under the course file, the export and overrides."""
+
+from collections import defaultdict
 
 from click import ClickException
 
-from ..checks.language import N_, say
+from ..checks.language import N_, Message, say
 from ..lab.people import folded
-from ..platforms.exports import Export, Member
-from ..platforms.matching import join
-from ..platforms.student import Student
-from .lateness import Deadlines
-from .overrides import GROUP, ID, LATE, REMOVE, Override, by_owner, read_overrides
-from .people import People
+from ..platforms.exports import Person
+from ..platforms.names import words
+from .attempts import FOR_ONE_MEMBER, FOR_THE_UPLOAD
+from .describing import row_of
+from .groups import add_claims, add_listed_groups
+from .lateness import Deadlines, record_times
+from .overrides import FAILURE_GROUP, Override
+from .roll import Roll, Seat, is_about_a_row
 from .rows import Row
 from .settings import Settings
-from .store import Store, basis_of
-from .tally import Tally
+from .store import Published, Store, basis_of, digest, oldest_first
+from .tally import Rules, Tally
 
-# These statuses may mean a wrong mark, so the summary names their rows.
-ADVICE = {
-    "late": N_(
-        "The days late are unknown, so nothing was taken from: {names}. Give each one's "
-        "days (0 if on time) in overrides.csv, as in: {first},late,2,"
-    ),
-    "which_upload": N_(
-        "An override may be meant for another upload of: {names}. Write the upload's "
-        "number after the name in overrides.csv, as in: {first} #1"
-    ),
+TEST_STUDENTS = (["student", "test"], ["etudiant", "test"])
+CAUSES = {
+    "upload": N_("another upload counts"),
+    "by_hand": N_("the overrides changed"),
+    "days_late": N_("the days late changed"),
+    "basis": N_("it was graded again"),
 }
 
 
@@ -32,98 +32,176 @@ def listed(names: list[str], most: int = 10) -> str:
     return "; ".join(names[:most]) + (f" (+{len(names) - most})" if len(names) > most else "")
 
 
+def check_names(settings: Settings, store: Store, lines: list[Override]) -> None:
+    """Refuse a name that fits nobody or several, before the long part of a run."""
+    roll = Roll(store.index.students, settings.export, settings.lab, lines)
+    add_listed_groups(roll, settings.course)
+    Deadlines(settings.course, roll, [])
+    lines_by_seat(roll, lines)
+
+
+def lines_by_seat(roll: Roll, lines: list[Override]) -> list[tuple[Seat, Override]]:
+    """Return the lines that name a student, each with whom it names."""
+    return [
+        roll.named_by(line)
+        for line in lines
+        if not (is_about_a_row(line) or FAILURE_GROUP.fullmatch(line.who.lower()))
+    ]
+
+
 class Results:
-    """It reads overrides.csv at once, so that a slip there stops a run before the long part."""
-
-    def __init__(self, settings: Settings, store: Store, export: Export | None) -> None:
-        self.settings, self.store = settings, store
-        lab, course = settings.lab, settings.course
+    def __init__(self, settings: Settings, store: Store, lines: list[Override]) -> None:
+        self.settings, self.store, self.notices = settings, store, settings.notices
+        self.lines = lines
+        lines = [line for line in lines if line.question not in settings.lab.given]
+        lab, course, index = settings.lab, settings.course, store.index
         self.out_of = course.full_mark(lab)
+        self.platforms = ", ".join(sorted({each.platform for each in index.students} - {""}))
+        self.roll = roll = Roll(index.students, settings.export, lab, lines)
+        record_times(roll)
+        in_groups = add_listed_groups(roll, course)
+        self.claims = add_claims(roll, self.partners_typed(), in_groups, course.group_size)
+        """Each partner whom an upload names, and what came of it."""
+        failure_lines = defaultdict(list)
+        for line in (line for line in lines if FAILURE_GROUP.fullmatch(line.who.lower())):
+            failure_lines[line.who.lower()].append(line)
+        rules = Rules(lab, course, store, Deadlines(course, roll, self.notices), failure_lines)
+        own_lines = self.spread(lines_by_seat(roll, lines))
+        self.changes: list[Message] = []
+        """Each mark that this run changed, and why."""
         self.rows: list[Row] = []
-        lines = read_overrides(store.output.folder / "overrides.csv", lab)
-        self.notice_idle(lines)
-        # These lines say who the rows are, so they come before the export is matched.
-        first = [x for x in lines if x.question == ID or x.question == REMOVE and not x.upload]
-        students, ids = self.placed(first, export)
-        self.roster = join(students, export, ids) if export else None
-        absent = self.roster.absent() if self.roster else []
-        students = self.roster.students if self.roster else students
-        people = People(students + absent)
-        self.overrides = by_owner([line for line in lines if line not in first], people)
-        marked = [student for student in absent if student.submission in self.overrides]
-        self.students = sorted(students + marked, key=lambda student: folded(student.submission))
-        self.platforms = ", ".join(sorted({s.platform for s in students if s.platform}))
-        deadlines = Deadlines(course, people)
-        settings.notices += deadlines.notices
-        self.tally = Tally(lab, course, store, deadlines, self.overrides)
-        keys = {line.key for theirs in self.overrides.values() for line in theirs}
-        store.ties = {key: tie for key, tie in store.ties.items() if key in keys}
+        self.totals: dict[Seat, float | None] = {}
+        earlier, index.published = index.published, {}
+        # A team's members have rows of their own only if something sets them apart.
+        in_teams = {member for seat in roll.seats for member in seat.members}
+        for seat in sorted(roll.seats, key=lambda seat: folded(seat.student.submission)):
+            is_named = FOR_ONE_MEMBER in own_lines[seat].values()
+            is_partner = seat not in in_teams and any(each.sources for each in seat.group)
+            if seat.sources or is_named or is_partner or own_lines[seat] and seat not in in_teams:
+                self.add_row(rules, seat, own_lines[seat], earlier)
+        self.changes += [on_change(name, was, None) for name, was in earlier.items()]
+        keys = {line.key for each in [self.lines, *own_lines.values()] for line in each}
+        index.ties = {key: tie for key, tie in index.ties.items() if key in keys}
+        self.review(failure_lines)
 
-    def notice_idle(self, lines: list[Override]) -> None:
-        for line in (line for line in lines if line.written):
-            if line.question in self.settings.lab.given:
-                reason = say("the course file drops {question}", question=line.question)
-            elif line.question == LATE and not self.settings.course.late_percent_per_day:
-                reason = say("the course file has no late penalty")
+    def partners_typed(self) -> dict[Seat, list[str]]:
+        """Return the partners' cell of each seat's latest upload that has one filled in."""
+        typed = {}
+        for seat in self.roll.seats if self.settings.course.group_size > 1 else ():
+            for upload in oldest_first(seat.student.uploads):
+                grade = self.store.get(upload.digest).grade
+                if grade.partners or not grade.statuses:
+                    typed[seat] = grade.partners
+        return typed
+
+    def spread(self, named: list[tuple[Seat, Override]]) -> dict[Seat, dict[Override, int]]:
+        """Return each seat's lines. A line is for a group if it names the group's own upload."""
+        lines: dict[Seat, dict[Override, int]] = defaultdict(dict)
+        for seat, line in named:
+            tie = self.store.index.ties.get(line.key)
+            is_in_team = any(seat in each.members for each in seat.group)
+            holds_the_work = seat.is_pooled and seat.sources and line.question
+            is_earlier = is_in_team and tie and tie.is_format_2
+            is_shared = any(
+                [line.scope == "group", line.tag, seat.members, holds_the_work, is_earlier]
+            )
+            if seat.group[1:] and (line.scope == "alone" or not is_shared):
+                lines[seat][line] = FOR_ONE_MEMBER
             else:
-                continue
-            notice = say("{where} changes no mark, as {reason}.", where=line.where, reason=reason)
-            self.settings.notices.append(notice)
+                for each in seat.group if seat.is_pooled else same_upload(seat, line):
+                    lines[each][line] = FOR_THE_UPLOAD
+        return lines
 
-    def placed(
-        self, lines: list[Override], export: Export | None
-    ) -> tuple[list[Student], dict[str, Member]]:
-        """The students whom no line removes, and the owner of each row that a line gives an id."""
-        owners, removed = {}, []
-        for submission, theirs in by_owner(lines, People(self.store.students)).items():
-            for line in theirs:
-                if submission not in self.store.records:
-                    raise ClickException(f"{line.where}: {line.who} is not a student's row.")
-                if line.question == REMOVE:
-                    removed.append(submission)
-                    continue
-                members = export.with_id(line.written) if export else []
-                if len(members) != 1:
-                    problem = f"{line.written!r} is not the id of one student in the --gradebook"
-                    raise ClickException(f"{line.where}: {problem}.")
-                owners[submission] = members[0]
-        if removed:
-            notice = say("Left out, as overrides.csv asks: {names}.", names=listed(removed, 100))
-            self.settings.notices.append(notice)
-        return [s for s in self.store.students if s.submission not in removed], owners
+    def add_row(
+        self, rules: Rules, seat: Seat, lines: dict[Override, int], earlier: dict[str, Published]
+    ) -> None:
+        names = [each.submission for each in [seat.student, *seat.sources]]
+        names += [seat.person.ids[0]] if seat.person else []
+        before = [earlier.pop(name) for name in names if name in earlier]
+        tally = Tally(rules, seat, lines, shown=before[0].upload if before else "")
+        row = row_of(tally)
+        row.language = self.settings.lang or row.grade.language or "en"
+        self.rows.append(row)
+        self.totals[seat] = row.total
+        by_hand = digest(sorted((name, mark.score) for name, mark in row.by_hand.items()))
+        now = Published(row.total, tally.counted.upload.key, row.days_late, by_hand, row.basis)
+        self.store.index.published[names[0]] = now
+        if before and before[0].total != now.total:
+            self.changes.append(on_change(names[0], before[0], now))
+
+    @property
+    def marks(self) -> dict[Person, float]:
+        """The mark of each person of the export who has one."""
+        marks = {m.person: total for seat, total in self.totals.items() for m in seat.members}
+        marks |= {seat.person: total for seat, total in self.totals.items()}
+        return {person: mark for person, mark in marks.items() if person and mark is not None}
 
     @property
     def missing(self) -> list[str]:
-        """Those who handed in nothing, and whom no override has given a mark."""
-        if not self.roster:
-            return []
-        marked = [row.student.submission for row in self.rows if row.total is not None]
-        members = {member for submission in marked for member in self.roster.rows[submission]}
-        return [member.label for member in self.roster.missing if member not in members]
+        """Those who handed in nothing, and whom nothing else has given a mark."""
+        return [
+            person.label
+            for person, seat in self.roll.seat_of.items()
+            if not any(each.sources for each in seat.group) and self.totals.get(seat) is None
+            if person not in self.roll.uncertain and words(person.name) not in TEST_STUDENTS
+        ]
 
-    def review(self) -> None:
-        """Once the rows are known, say what staff should hear of at once."""
-        self.check_groups()
-        notices, basis = self.settings.notices, basis_of(self.settings.lab)
-        if older := sum(row.basis != basis for row in self.rows):
+    def review(self, failure_lines: dict[str, list[Override]]) -> None:
+        """Add the notices that staff should read at once."""
+        basis, rows = basis_of(self.settings.lab), self.rows
+        if removed := [student.submission for student in self.roll.removed]:
+            names = listed(removed, 100)
+            self.notices.append(say("Left out, as overrides.csv asks: {names}.", names=names))
+        if older := sum(row.basis != basis for row in rows):
             notice = say(
                 "Grades made with another version of the grader, the lab or the allowed imports: "
                 "{count}. They stand until you grade those uploads again.",
                 count=older,
             )
-            notices.append(notice)
-        for status, advice in ADVICE.items():
-            if names := [row.student.submission for row in self.rows if status in row.statuses]:
-                notices.append(say(advice, names=listed(names), first=names[0]))
+            self.notices.append(notice)
+        if late := [
+            r.student.submission for r in rows if "late" in r.statuses and r.days_late is None
+        ]:
+            notice = say(
+                "The days late are unknown, so nothing was taken from: {names}. Give each one's "
+                "days (0 if on time) in overrides.csv, as in: {first},late,2,",
+                names=listed(late),
+                first=late[0],
+            )
+            self.notices.append(notice)
+        failures = self.store.index.failures
+        ever = {group for groups in failures.values() for group in groups}
+        now = {group for row in rows for group in failures.get(row.digest, ())}
+        for group, lines in failure_lines.items():
+            if group not in ever:
+                raise ClickException(f"{lines[0].where}: {group!r} matches nobody.")
+            if group not in now:  # its members handed in again, which is no slip of the user's
+                notice = say(
+                    "Nobody is in {group} any more, so its override does nothing.", group=group
+                )
+                self.notices.append(notice)
 
-    def check_groups(self) -> None:
-        """A group that has emptied, as its members handed in again, is no slip of the user's."""
-        current = {group for row in self.rows for group in row.groups}
-        self.store.groups |= current
-        for who, lines in self.overrides.items():
-            if not GROUP.fullmatch(who) or who in current or who in self.store.records:
-                continue
-            if who not in self.store.groups:
-                raise ClickException(f"{lines[0].where}: {who!r} matches nobody.")
-            notice = say("Nobody is in {group} any more, so its override does nothing.", group=who)
-            self.settings.notices.append(notice)
+
+def same_upload(seat: Seat, line: Override) -> list[Seat]:
+    """Return the members of a platform's group who have the upload that the line names."""
+    return [
+        each
+        for each in seat.group
+        if each is seat or any(upload.key.startswith(line.tag) for upload in each.student.uploads)
+    ]
+
+
+def on_change(name: str, before: Published, now: Published | None) -> Message:
+    causes = [
+        text
+        for key, text in CAUSES.items()
+        if now and getattr(before, key) not in (None, getattr(now, key))
+    ]
+    other = N_("the course file changed") if now else N_("the row is gone")
+    return say(
+        "{name}: {before} → {now} ({cause})",
+        name=name,
+        before=say("no mark") if before.total is None else before.total,
+        now=now.total if now and now.total is not None else say("no mark"),
+        cause=say([*causes, other][0]),
+    )

@@ -32,6 +32,8 @@ class Row:
     statuses: list[str] = field(default_factory=list)
     by_hand: dict[str, HandMark] = field(default_factory=dict)
     """By function's full name, by question and by written question."""
+    disputed: dict[str, list[HandMark]] = field(default_factory=dict)
+    """Under the same names: the lines that disagree."""
     regraded: list[str] = field(default_factory=list)
     """The questions in which staff set any points."""
     groups: dict[str, tuple[str, str]] = field(default_factory=dict)
@@ -51,6 +53,7 @@ class Row:
     members: list[str] = field(default_factory=list)
     """The names of all who share it."""
     language: str = "en"
+    digest: str = ""
     basis: str = ""
     likenesses: dict[str, str] = field(default_factory=dict)
     notes: list[Message | str] = field(default_factory=list)

@@ -1,10 +1,12 @@
 """The whole of `mlp-lab grade`: bring the store up to date, then the files made from it."""
 
 import gc
+import hashlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from click import ClickException
@@ -12,32 +14,29 @@ from click import ClickException
 from ..checks.language import say
 from ..checks.outcome import printable
 from ..grading.grades import FAULT
+from ..intake import files
 from ..lab.catalogue import activate
-from ..platforms.exports import read_export
-from ..platforms.roster import read_class
+from ..platforms.reading import Download, read_class
 from ..platforms.student import Upload
 from ..sandbox.confine import Confinement
-from . import overrides
-from .output import digest_of, writing_to
+from .output import FORMAT, Output, writing_to
+from .overrides import EMPTY, Override, read_overrides
 from .pages.likeness import likenesses
 from .pages.rendering import render
-from .results import Results, listed
+from .results import Results, check_names, listed
 from .rows import on_unexplained
 from .settings import Options, Settings
-from .store import Store, StoredGrade, basis_of, upload_digest
-from .upgrade import upgrade
+from .store import INDEX, Store, StoredGrade, basis_of, digest
 
 PLACES = {
     "Report": "report.html",
+    "Marking": "marking.html",
     "Gradebook": "grades.csv",
     "Feedback": "feedback",
     "To import": "gradebook.csv",
     "To upload": "feedback.zip",
 }
-OLD_WORKSHEET = say(
-    "There are new uploads, but the worksheet is that of the last run, so their times may be "
-    "wrong. Download it again, and pass it with --gradebook."
-)
+MOST_CHANGES = 30
 
 
 @dataclass
@@ -52,84 +51,122 @@ class Class:
 
 
 def grade_into(out: Path, source: Class | None, options: Options) -> str:
-    """Add the class, if there is one, to the folder. Returns a summary."""
+    """Add the class, if there is one, to the folder, and return a summary."""
     if source and out.resolve().is_relative_to(source.path.resolve()):
         raise ClickException(f"{out} is inside the class, where it would count as a student.")
     if not (source or out.is_dir() and any(out.iterdir())):
         raise ClickException(f"{out} holds no grades yet. Name a class to grade.")
     with writing_to(out) as output, output.scratch() as scratch:
-        store = Store(output)
-        if output.format == 1 and "grades.csv" in output.written:
-            upgrade(store)
-        settings = Settings(options, store)
+        store, settings = opened(output, options)
         output.claim("grades.csv", "report.html", *(["gradebook.csv"] if settings.export else []))
-        export = read_export(settings.export, settings.column) if settings.export else None
-        uploads: dict[str, Upload] = {}
-        if source:
-            uploads = enrol(source, Path(scratch), settings, store)
-            gc.collect()  # the tree of the download's entries, which is full of cycles
-            if export and export.platform == "Moodle" and is_older(settings, store, uploads):
-                settings.notices.append(OLD_WORKSHEET)
-        if not store.records:
+        lines = read_overrides(out, settings.lab, settings.notices)
+        ran = add_class(source, Path(scratch), settings, store, lines) if source else 0
+        if not store.index.students:
             raise ClickException(f"{out} holds no grades yet. Name a class to grade.")
-        results = Results(settings, store, export)
-        ran = grade_new(uploads, source, settings, store) if source else 0
+        results = Results(settings, store, lines)
         render(results)
-        store.save()
+        store.write(INDEX, store.index)
         if not (out / "overrides.csv").exists():
-            output.new("overrides.csv").write_bytes(overrides.EMPTY)
+            output.new("overrides.csv").write_bytes(EMPTY)
     return summary(results, ran)
 
 
-def enrol(source: Class, scratch: Path, settings: Settings, store: Store) -> dict[str, Upload]:
-    """Add the class's students to the store. Returns their uploads by digest, so that no file is
-    graded twice."""
-    download = read_class(source.path, settings.lab, scratch, source.platform, store.students)
+def opened(output: Output, options: Options) -> tuple[Store, Settings]:
+    """Return the folder's store and settings, upgrading an earlier format."""
+    if output.format < FORMAT and "grades.csv" in output.written:
+        from .upgrade import Upgrade
+
+        upgrade = Upgrade(output)
+        store, settings = upgrade.store, Settings(options, upgrade.store)
+        upgrade.finish(settings.lab)
+    else:
+        settings = Settings(options, store := Store(output))
+    copies = chain(output.folder.glob(".mlp-lab?*.json"), output.folder.glob("store/class?*.json"))
+    for path in chain(copies, output.folder.glob("store?*/")):
+        notice = say(
+            "{file} is a conflicting copy, from a run on another machine, and is not read. Give "
+            "that run's downloads again here, then delete it.",
+            file=str(path),
+        )
+        settings.notices.append(notice)
+    return store, settings
+
+
+def add_class(
+    source: Class, scratch: Path, settings: Settings, store: Store, lines: list[Override]
+) -> int:
+    """Store the class's uploads and their grades, and return how many had to be run."""
+    index = store.index
+    earlier = Download(index.students, set(index.sections), [])
+    download = read_class(
+        source.path, settings.lab, scratch, source.platform, earlier, settings.export
+    )
+    gc.collect()  # the tree of the download's entries, which is full of cycles
     settings.notices += download.notices
-    uploads: dict[str, Upload] = {}
+    index.sections = sorted(download.sections)
     for student in download.students:
-        digests = [upload_digest(upload) for upload in student.uploads]
-        uploads |= zip(digests, student.uploads)
-        store.add(student, digests)
-    return uploads
+        store.enrol(student)
+    check_names(settings, store, lines)
+    uploads = [upload for student in download.students for upload in student.uploads]
+    ran = grade_new(uploads, source, settings, store)
+    if older := [each.submission for each in download.students if not store.add(each)]:
+        notice = say(
+            "A later upload is already here, and stays, for: {names}.", names=listed(older)
+        )
+        settings.notices.append(notice)
+    return ran
 
 
-def is_older(settings: Settings, store: Store, uploads: dict[str, Upload]) -> bool:
-    """Whether the export was already here before some of these uploads, and a penalty is due."""
-    name = "store/gradebook"
-    is_same = store.output.written.get(name) == digest_of(store.output.current(name))
-    has_new = not all(map(store.has, uploads))
-    return is_same and has_new and bool(settings.course.late_percent_per_day)
+def has_grade(store: Store, key: str, basis: str | None = None) -> bool:
+    """True if the upload has a grade that is no fault and, given a `basis`, was made with it."""
+    stored = store.get(key) if store.has(key) else None
+    return bool(stored and FAULT not in stored.grade.statuses and basis in (None, stored.basis))
 
 
-def good_basis(store: Store, digest: str) -> str | None:
-    """What the upload's stored grade was made with. None if it has none, or only a fault."""
-    stored = store.get(digest) if store.has(digest) else None
-    return stored.basis if stored and FAULT not in stored.grade.statuses else None
+def read_once(upload: Upload) -> files.UploadedFiles | list[files.Entry]:
+    """Return what the grader will see of the upload, and set its digest from that."""
+    try:
+        read = files.read(upload.entries)
+    except Exception as error:  # grading will meet it too, and say whose fault it is
+        is_refused = isinstance(error, files.Refused)
+        upload.digest = digest(error.args, vars(error)) if is_refused else digest(upload.entries)
+        return upload.entries
+    contents = {name: hashlib.sha256(content).digest() for name, content in read.code.items()}
+    upload.digest = digest(contents, read.others, read.problems)
+    return read
 
 
-def grade_new(uploads: dict[str, Upload], source: Class, settings: Settings, store: Store) -> int:
+def grade_new(uploads: list[Upload], source: Class, settings: Settings, store: Store) -> int:
     """Grade those that have no current grade, and return how many there were."""
-    lab, basis = settings.lab, basis_of(settings.lab)
-    digests = [digest for digest in uploads if good_basis(store, digest) != basis]
-    if not digests:
+    from tqdm import tqdm
+
+    lab, basis, queued, kept = settings.lab, basis_of(settings.lab), set(), 0
+
+    def waiting() -> Iterator[tuple[str, files.UploadedFiles | list[files.Entry]]]:
+        for upload in tqdm(uploads, unit=" uploads", disable=None, leave=False):
+            read = read_once(upload)
+            if upload.digest not in queued and not has_grade(store, upload.digest, basis):
+                queued.add(upload.digest)
+                yield upload.digest, read
+
+    tasks = waiting()
+    if not (first := next(tasks, None)):
         return 0
     from .pool import grade_all  # slow to import
 
-    entries, kept = [uploads[digest].entries for digest in digests], 0
-    with closing(grade_all(lab, entries, source.confinement(), source.jobs)) as grades:
-        for index, grade in grades:
-            if FAULT in grade.statuses and good_basis(store, digests[index]) is not None:
+    with closing(grade_all(lab, chain([first], tasks), source.confinement(), source.jobs)) as done:
+        for key, grade in done:
+            if FAULT in grade.statuses and has_grade(store, key):
                 kept += 1
             else:
-                store.put(digests[index], StoredGrade(grade, basis, likenesses(lab, grade)))
+                store.put(key, StoredGrade(grade, basis, likenesses(lab, grade)))
     if kept:
         notice = say(
             "Uploads on which the grader failed, and which keep their earlier grade: {count}.",
             count=kept,
         )
         settings.notices.append(notice)
-    return len(digests)
+    return len(queued)
 
 
 def summary(results: Results, ran: int) -> str:
@@ -151,6 +188,9 @@ def summary(results: Results, ran: int) -> str:
         lines.append(f"To look at, first in the report: {counts}.")
     if missing := results.missing:
         lines.append(f"Handed in nothing ({len(missing)}): {listed(missing)}.")
+    if changes := results.changes:
+        lines.append(f"Marks changed by this run ({len(changes)}), also listed in the report:")
+        lines += [f"  {change}" for change in changes[:MOST_CHANGES]]
     lines += map(str, results.settings.notices)
     for path, copy in output.set_aside.items():
         lines.append(

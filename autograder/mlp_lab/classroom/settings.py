@@ -12,6 +12,7 @@ from ..lab import course as courses
 from ..lab.lab import Lab
 from ..lab.loading import load
 from ..lab.paths import BUILT_IN
+from ..platforms.exports import Export, read_export
 from .store import Store
 
 DEFAULT_LAB = "naive-mlp"
@@ -31,16 +32,29 @@ class Options:
     report_lang: str | None = None
 
 
+def signs_of(title: dict[str, str] | None, export: Export | None) -> dict[str, str]:
+    """Return what tells this lab's course file and export from another lab's."""
+    # A worksheet's column has no name, but its participants' numbers are the assignment's own.
+    people = export.people if export and export.platform == "Moodle" else []
+    return {
+        "title": "; ".join(sorted({text for text in (title or {}).values() if text})),
+        "item": export.item if export else "",
+        "participants": " ".join(person.id for person in people),
+    }
+
+
 class Settings:
     def __init__(self, options: Options, store: Store) -> None:
-        self.output, self.remembered = store.output, store.settings
+        self.output, self.remembered = store.output, store.index.settings
         self.notices: list[Message] = []
         lab = self.find_lab(options.lab)
         course = self.file("course", options.course)
         self.course = courses.read(course, lab) if course else courses.Course()
         self.lab = self.course.applied_to(lab)
-        self.export = self.file("gradebook", options.gradebook)
-        self.column = self.text("column", options.column)
+        export, item = self.file("gradebook", options.gradebook), self.remembered.get("item")
+        self.export = read_export(export, options.column, earlier=item) if export else None
+        self.notices += self.export.notices if self.export else []
+        self.refuse_another_labs(options)
         lang = self.text("lang", options.lang)
         self.lang = None if lang == AUTO else lang
         self.report_lang = self.text("report_lang", options.report_lang) or self.lang or "en"
@@ -51,13 +65,13 @@ class Settings:
         return self.remembered.get(key)
 
     def path(self, key: str, given: Path | None) -> Path | None:
-        """It is kept relative, so that the course's whole folder can be moved or copied."""
+        """Return the path, which is kept relative so that the course's folder can be moved."""
         folder = self.output.folder.resolve()
         relative = self.text(key, os.path.relpath(given.resolve(), folder) if given else None)
         return given or ((folder / relative).resolve() if relative else None)
 
     def file(self, key: str, given: Path | None) -> Path | None:
-        """The user's own file, so that edits count. If it is gone, the store's copy serves."""
+        """Return the user's own file, so that edits count, or the store's copy if it is gone."""
         path, copy = self.path(key, given), f"store/{key}"
         if path and not path.exists():
             notice = say("{file} is gone, so the copy from the last run was used.", file=str(path))
@@ -66,6 +80,25 @@ class Settings:
         if path:
             shutil.copyfile(path, self.output.new(copy))
         return path
+
+    def refuse_another_labs(self, options: Options) -> None:
+        """Stop if a remembered file now seems to be another lab's, unless it was given again."""
+        now, last = signs_of(self.course.title, self.export), self.remembered
+        people = set(now["participants"].split()), last.get("participants", "").split()
+        is_other_worksheet = people[1] and people[0].isdisjoint(people[1])
+        if not options.course and now["title"] != last.get("title", now["title"]):
+            key, sign = "course", "it has another title"
+        elif not (options.gradebook or options.column) and (
+            is_other_worksheet or now["item"] != last.get("item", now["item"])
+        ):
+            key, sign = "gradebook", "it lacks the column of the last run"
+        else:
+            self.remembered |= now
+            return
+        raise ClickException(
+            f"{self.path(key, None)} now seems to be another lab's: {sign}. If it is this lab's, "
+            f"pass it again with --{key}. If not, pass a copy of {self.output.folder}/store/{key}."
+        )
 
     def find_lab(self, given: str | None) -> Lab:
         name = self.remembered.get("name")

@@ -1,18 +1,21 @@
-"""What an output folder remembers: its settings, its students, and each upload's grade as data."""
+"""What an output folder remembers: its settings, every upload that it was given, and the grades."""
 
 import hashlib
-import json
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
+from unicodedata import normalize
 
-from click import ClickException
+from pathvalidate import sanitize_filename
 
-from ..grading.grades import Grade
-from ..intake import files
+from ..checks import storing
+from ..checks.feedback import Block
+from ..checks.language import Message
+from ..checks.outcome import printable
+from ..grading.grades import Excerpt, Grade, Mark, PartMark
 from ..lab.lab import Lab
 from ..lab.paths import PACKAGE
-from ..platforms.student import Student, Upload, from_data, to_data
+from ..platforms.student import Student, Upload
 from .output import Output
 
 INDEX = "store/class.json"
@@ -21,32 +24,52 @@ FORMAT_1 = "format-1-"
 
 
 def digest(*values: Any) -> str:
-    """Of values whose repr is the same in every run."""
+    """Return a digest of values whose repr is the same in every run."""
     return hashlib.sha256(ascii(values).encode()).hexdigest()[:32]
-
-
-def upload_digest(upload: Upload) -> str:
-    """Of all that the grader would read, so two uploads with one digest have one grade."""
-    try:
-        read = files.read(upload.entries)
-    except files.Refused as refusal:
-        return digest(refusal.args, vars(refusal))
-    except Exception:  # grading will meet it too, and call it the grader's fault
-        return digest(upload.entries)
-    contents = {name: hashlib.sha256(content).digest() for name, content in read.code.items()}
-    return digest(contents, read.others, read.problems)
 
 
 @cache
 def version() -> str:
-    """Of the engine's own files, so that a local repair counts as much as a release."""
+    """Return a digest of the engine's files, so that a local repair counts as a release does."""
     paths = [path for kind in ("py", "html", "js", "po") for path in PACKAGE.rglob(f"*.{kind}")]
     return digest(*(path.read_bytes() for path in sorted(paths)))
 
 
 def basis_of(lab: Lab) -> str:
-    """All that a grade depends on, but for the upload."""
+    """Return a digest of all that a grade depends on, but for the upload."""
     return digest(version(), lab.fingerprint, sorted(lab.imports))
+
+
+def unique_name(name: str, taken: set[str]) -> str:
+    """Return a folder's name that no disk confuses with one of `taken`, and add it to them."""
+    name = sanitize_filename(printable(name), "_", max_len=150)
+    base = name = name if name.strip(".") else "_"
+    number = 1
+    while (on_disk := normalize("NFC", name).casefold()) in taken:
+        number += 1
+        name = f"{base}~{number}"
+    taken.add(on_disk)
+    return name
+
+
+def oldest_first(uploads: list[Upload]) -> list[Upload]:
+    """Return each upload once: in the platform's order where it has one, or else as first seen."""
+
+    def date(upload: Upload) -> float:
+        if upload.time:
+            return upload.time.timestamp()
+        return int(upload.id) if upload.id.isdecimal() else 0
+
+    def age(upload: Upload) -> tuple[int, float, int]:
+        # It existed by the time when any later one from its platform was seen.
+        same = [u for u in uploads if u.platform == upload.platform and date(upload)]
+        run = min([upload.run, *(u.run for u in same if date(u) > date(upload))])
+        return run, date(upload) or float("inf"), upload.run
+
+    distinct: dict[str, Upload] = {}
+    for upload in sorted(uploads, key=age):
+        distinct.setdefault(upload.key, upload)
+    return [*distinct.values()]
 
 
 @dataclass
@@ -57,81 +80,113 @@ class StoredGrade:
 
 
 @dataclass
-class Record:
-    student: Student
-    digests: list[str]
-    """One for each of the student's uploads."""
-    counted: str = ""
-    """The key of the upload that counted in the last run."""
-    stamp: str = ""
-    """The digest of what their pages were made from."""
+class Tie:
+    """What a line of overrides was written for."""
 
-    def to_data(self) -> dict[str, Any]:
-        return vars(self) | {"student": self.student.to_data()}
+    upload: str
+    points: float
+    is_format_2: bool = False
+    """Such a line keeps its meaning for a group of failures, and for a member of a team."""
+
+
+@dataclass
+class Published:
+    """A row as the last run showed it. A change of its total is put down to one of the rest."""
+
+    total: float | None
+    upload: str | None
+    days_late: int | None = None
+    by_hand: str | None = None
+    basis: str | None = None
+
+
+@dataclass
+class Index:
+    settings: dict[str, str] = field(default_factory=dict)
+    students: list[Student] = field(default_factory=list)
+    """In the order in which they came. One person may be several, as by email and on Canvas."""
+    sections: list[str] = field(default_factory=list)
+    ties: dict[str, Tie] = field(default_factory=dict)
+    failures: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By upload's digest: every group of failures that it has been in, with the function."""
+    published: dict[str, Published] = field(default_factory=dict)
+    stamps: dict[str, str] = field(default_factory=dict)
+    """By submission: the digest of what its pages were made from."""
+
+
+GRADES = (StoredGrade, Grade, Mark, PartMark, Excerpt, Message, Block)
+RECORDS = {kind.__name__: kind for kind in (*GRADES, Index, Student, Upload, Tie, Published)}
 
 
 class Store:
     """Nothing changes on the disk until the output is published."""
 
-    def __init__(self, output: Output) -> None:
+    def __init__(self, output: Output, index: Index | None = None) -> None:
         self.output = output
-        index = self.read(INDEX) if INDEX in output.written else {}
-        self.settings: dict[str, str] = index.get("settings", {})
-        self.records = {
-            name: Record(**data | {"student": Student.from_data(data["student"])})
-            for name, data in index.get("students", {}).items()
-        }
-        self.ties: dict[str, list[str]] = index.get("ties", {})
-        """For each override, the upload and the points that it was written for."""
-        self.groups: set[str] = set(index.get("groups", ()))
-        """Every group of failures that a report has listed."""
+        self.index: Index = index or (self.read(INDEX) if INDEX in output.written else Index())
+        students = self.index.students
+        self.by_key = {(student.platform, student.key): student for student in students}
+        self.taken = {normalize("NFC", student.submission).casefold() for student in students}
+        self.run = 1 + max((u.run for student in students for u in student.uploads), default=0)
 
     def read(self, name: str) -> Any:
-        path = self.output.current(name)
-        try:
-            return json.loads(path.read_bytes())
-        except (ValueError, FileNotFoundError):
-            raise ClickException(
-                f"{path} is missing or damaged. Restore it, or grade the class into a new --out "
-                "and copy overrides.csv there."
-            ) from None
+        with self.output.reading(name) as content:
+            return storing.loads(content, RECORDS)
 
-    def save(self) -> None:
-        index = {
-            "settings": self.settings,
-            "students": self.records,
-            "ties": self.ties,
-            "groups": sorted(self.groups),
-        }
-        with self.output.new(INDEX).open("w", encoding="utf-8") as file:
-            json.dump(index, file, default=Record.to_data)  # one student at a time
+    def write(self, name: str, value: Any) -> None:
+        self.output.new(name).write_text(storing.dumps(value, RECORDS), encoding="utf-8")
 
     def has(self, digest: str) -> bool:
         return self.output.current(f"store/grades/{digest}.json").exists()
 
     def get(self, digest: str) -> StoredGrade:
-        return StoredGrade(**from_data(self.read(f"store/grades/{digest}.json")))
+        return self.read(f"store/grades/{digest}.json")
 
     def put(self, digest: str, stored: StoredGrade) -> None:
-        content = json.dumps(to_data(vars(stored)))
-        self.output.new(f"store/grades/{digest}.json").write_text(content, encoding="utf-8")
+        self.write(f"store/grades/{digest}.json", stored)
 
-    def add(self, student: Student, digests: list[str]) -> None:
-        """A student's earlier uploads stay, but for those that these replace."""
-        record = self.records.setdefault(student.submission, Record(student, []))
-        new = [(replace(upload, entries=[]), key) for upload, key in zip(student.uploads, digests)]
-        old = [*zip(record.student.uploads, record.digests)]
-        uploads = {upload.id: (upload, key) for upload, key in old if not key.startswith(FORMAT_1)}
-        for upload, key in new:
-            if upload.id in uploads and uploads[upload.id][1] != key:
-                del uploads[upload.id]  # so that what replaces it comes last
-            uploads[upload.id] = upload, key
-        pairs = [*uploads.values()]
-        if all(upload.time for upload, _digest in pairs):
-            pairs.sort(key=lambda pair: str(pair[0].time))
-        record.student = replace(student, uploads=[upload for upload, _digest in pairs])
-        record.digests = [digest for _upload, digest in pairs]
+    def record_failures(self, key: str, grade: Grade) -> dict[str, tuple[str, str]]:
+        """Return the question and function of each estimate, by the id of its group of failures.
 
-    @property
-    def students(self) -> list[Student]:
-        return [record.student for record in self.records.values()]
+        The upload stays in these groups if it is graded again, so that their lines still hold.
+        """
+        groups = {}
+        for mark in grade.marks:
+            for part in (part for part in mark.parts if part.is_estimate):
+                group = "group-" + digest(part.name, part.signature or key)[:8]
+                groups[group] = mark.id, part.name
+                self.index.failures.setdefault(key, {})[group] = part.name
+        return groups
+
+    def enrol(self, new: Student) -> Student:
+        """Return the stored student with this key, adding them, with no upload, if need be."""
+        former = new.platform, new.identity.get("platform_id", "")
+        if new.platform == "Blackboard" and former in self.by_key:  # format 2 knew no more
+            self.by_key[former].key = new.key
+            self.by_key[new.platform, new.key] = self.by_key.pop(former)
+        if (new.platform, new.key) not in self.by_key:
+            student = replace(new, submission=unique_name(new.submission, self.taken), uploads=[])
+            self.by_key[new.platform, new.key] = student
+            self.index.students.append(student)
+        return self.by_key[new.platform, new.key]
+
+    def add(self, new: Student) -> bool:
+        """Add the uploads that the store lacks. True unless it has a later one than these."""
+        student = self.enrol(new)
+        uploads = [u for u in student.uploads if not u.digest.startswith(FORMAT_1)]
+        for given in new.uploads:
+            same = [u for u in uploads if u.digest == given.digest and u.id in ("", given.id)]
+            key = digest(given.id, given.digest)
+            upload = same[0] if same else replace(given, entries=[], key=key, run=self.run)
+            uploads += [] if same else [upload]
+            # An extension may have been granted between two downloads, which come in any order.
+            upload.late &= given.late
+            upload.due = max(filter(None, [upload.due, given.due]), default=None)
+            upload.score = max(filter(None, [upload.score, given.score]), default=None)
+        student.uploads = oldest_first(uploads)
+        # A namesake is still one when their entry is given alone.
+        flags = {k: why for k, why in student.flags.items() if k == "unplaced"} | new.flags
+        if is_latest := student.uploads[-1].digest == new.uploads[-1].digest:
+            student.identity, student.feedback = new.identity, new.feedback
+            student.group, student.flags, student.notes = new.group, flags, new.notes
+        return is_latest

@@ -1,165 +1,189 @@
-"""Work out a student's row: their stored grades, under the course's settings and overrides."""
+"""Work out one row: tie each line to its upload, and pick the upload that counts."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from ..checks.language import Message, say
-from ..grading.grades import FAULT, Grade, PartMark, ungraded
+from click import ClickException
+
+from ..checks.language import say
+from ..grading.grades import ungraded
 from ..lab.course import Course
 from ..lab.lab import Lab
-from ..platforms.student import Student, Upload
-from .attempts import Attempt, Choice
-from .lateness import Deadlines
-from .overrides import REMOVE, Override
-from .rows import ONE_EDIT, UNEXPLAINED, HandMark, Row
-from .store import Record, Store, StoredGrade, basis_of
+from ..platforms.student import Upload
+from .attempts import FOR_A_FAILURE, Attempt
+from .lateness import Deadlines, Lateness
+from .overrides import LATE, REMOVE, Override
+from .roll import Seat
+from .store import Store, StoredGrade, Tie, basis_of, oldest_first
+
+KEEPS_ONE = ("Canvas", "Moodle", "")
+"""Where a new upload takes the place of the last one."""
+
+
+@dataclass
+class Rules:
+    """What is the same for every row."""
+
+    lab: Lab
+    course: Course
+    store: Store
+    deadlines: Deadlines
+    failure_lines: dict[str, list[Override]]
+
+    def __post_init__(self) -> None:
+        self.points = {q.id: q.points for q in self.lab.counted_questions} | self.lab.written
 
 
 class Tally:
-    """Works out rows. It runs no student's code."""
+    """One seat's uploads, under their lines. It runs no student's code."""
 
     def __init__(
-        self,
-        lab: Lab,
-        course: Course,
-        store: Store,
-        deadlines: Deadlines,
-        overrides: dict[str, list[Override]],
+        self, rules: Rules, seat: Seat, lines: dict[Override, int], shown: str | None
     ) -> None:
-        self.lab, self.course, self.store = lab, course, store
-        self.deadlines, self.overrides = deadlines, overrides
+        """`shown` is the key of the upload that counted in the last run."""
+        self.rules, self.course, self.ties = rules, rules.course, rules.store.index.ties
+        self.seat, self.lines = seat, lines
+        sharing = seat.group if seat.is_pooled else [seat]
+        uploads = oldest_first([upload for each in sharing for upload in each.student.uploads])
+        self.attempts = [self.attempt(n, upload) for n, upload in enumerate(uploads, start=1)]
+        if not uploads:  # only a line gives such a student a row
+            grade = replace(ungraded(rules.lab, "", say("Nothing was handed in.")), statuses=[])
+            stored = StoredGrade(grade, basis_of(rules.lab))
+            self.attempts = [Attempt(rules.lab, 1, Upload(), stored, Lateness(0))]
+        self.written_for: dict[Override, Attempt] = {}
+        self.apply()
+        if lines:
+            current = next((a for a in self.attempts if a.upload.key == shown), self.best())
+            self.written_for = {line: self.tie(line, current) for line in lines}
+            self.remove()
+            self.apply()
+        self.counted = self.best()
 
-    def attempts(self, student: Student, record: Record) -> list[Attempt]:
-        if not student.uploads:  # only an override gives such a student a row
-            grade = replace(ungraded(self.lab, "", say("Nothing was handed in.")), statuses=[])
-            return [Attempt(1, Upload([]), "", StoredGrade(grade, basis_of(self.lab)), 0)]
-        return [
-            Attempt(n, upload, key, self.store.get(key), self.deadlines.days_late(student, upload))
-            for n, (upload, key) in enumerate(zip(student.uploads, record.digests), start=1)
-        ]
-
-    def result(self, student: Student, record: Record) -> Row:
-        """The row, and the grade as it now counts."""
-        choice = Choice(self.lab, self.course, self.attempts(student, record))
-        for attempt in choice.attempts:
-            choice.score(attempt, self.overrides)
-        lines = self.overrides.get(student.submission, [])
-        live = [line for line in lines if line.question not in self.lab.given]
-        choice.tie(live, self.store.ties, record.counted)
-        choice.apply()
-        counted = choice.counted
-        record.counted = counted.key
-        grade = counted.stored.grade
-        row = Row(
-            student,
-            grade,
-            f"{student.submission} #{counted.number}",
-            counted.scores,
-            statuses=[*grade.statuses, *student.doubts, *self.flags(choice)],
-            by_hand={id: HandMark(counted.scores[id], "", "") for id in counted.regraded},
-            regraded=counted.regraded,
-            groups=counted.groups,
-            upload_number=counted.number,
-            time=counted.upload.time.isoformat(" ", "seconds") if counted.upload.time else "",
-            days_late=counted.days_late,
-            team=student.group,
-            basis=counted.stored.basis,
-            likenesses=counted.stored.likenesses,
-            notes=[*student.doubts.values(), *student.notes, *reasons(grade)],
-            uploads=uploads_in_words(choice),
-        )
-        if student.uploads or counted.regraded:  # a comment alone must not import a 0
-            row.total = choice.mark(counted)
-        if row.total is not None:
-            row.points = sum(row.scores.values())
-            row.before_penalty = self.course.final_mark(self.lab, row.points)
-        for mark in counted.marks:
-            row.mistakes += [(part.name, id) for part in mark.parts for id in self.mistakes(part)]
-        self.add_remarks(row, choice, lines)
-        marks = [
-            replace(m, points=choice.points[m.id], score=row.scores[m.id]) for m in counted.marks
-        ]
-        row.grade = replace(grade, marks=marks)
-        return row
-
-    def flags(self, choice: Choice) -> list[str]:
-        counted, has_policy = choice.counted, self.course.late_percent_per_day
-        is_unmarked = choice.mark(counted) is None
-        flags = {
-            "partial": counted is not choice.attempts[-1] and not has_policy,
-            "outdated": is_unmarked and FAULT not in counted.stored.grade.statuses,
-            "stale_override": choice.is_stale,
-            "which_upload": choice.is_in_doubt(),
-            "late": has_policy and counted.days_late is None,
-        }
-        return [status for status, applies in flags.items() if applies]
-
-    def mistakes(self, mark: PartMark) -> list[str]:
-        if mark.is_right or mark.diagnoses:
-            return mark.diagnoses
-        for quiz in (part for part in self.lab.parts if part.name == mark.name and part.is_quiz):
-            checks = [check.name for check in quiz.checks]
-            return [question for question in mark.failed if question not in checks]
-        if mark.is_unexplained:
-            return [UNEXPLAINED]
-        return [ONE_EDIT] if mark.fix else []
-
-    def add_remarks(self, row: Row, choice: Choice, lines: list[Override]) -> None:
-        for id, points in choice.points.items():
-            if id in row.regraded:
-                row.remarks.append(on_regrade(id, row.scores[id], points))
-                continue
-            for other in (other for other in choice.attempts if id in other.regraded):
-                text = on_regrade(id, other.scores[id], points)
-                row.remarks.append(say("Upload {number}: {text}", number=other.number, text=text))
-        of_groups = [line for group in row.groups for line in self.overrides.get(group, ())]
-        for line in (line for line in of_groups + lines if line.comment):
-            if line.question in choice.points:
-                row.remarks.append(
-                    say("Comment on {id}: {text}", id=line.question, text=line.comment)
+    def attempt(self, number: int, upload: Upload) -> Attempt:
+        rules, stored = self.rules, self.rules.store.get(upload.digest)
+        attempt = Attempt(rules.lab, number, upload, stored, rules.deadlines.of(self.seat, upload))
+        attempt.groups = rules.store.record_failures(upload.digest, attempt.grade)
+        days, earned = attempt.lateness.days, attempt.grade.total
+        if days and upload.score and not upload.due:
+            # An extension on Gradescope shows only in the score, unless our zip of 3.0 gave it.
+            marks = [self.course.final_mark(rules.lab, earned, n) for n in range(min(days, 99) + 1)]
+            if upload.score > marks[-1] + 0.01 and self.course.late_percent_per_day:
+                fewer = [n for n, mark in enumerate(marks) if abs(mark - upload.score) < 0.011]
+                doubt = say(
+                    "Gradescope gave {score}, as if it had an extension.", score=upload.score
                 )
-            elif line.question != REMOVE:
-                row.remarks.append(say("Comment: {text}", text=line.comment))
-        if self.course.late_percent_per_day and row.days_late:
-            row.remarks.append(self.course.on_lateness(row.days_late))
+                attempt.lateness = Lateness([*fewer, days][0], attempt.lateness.due, doubt)
+        return attempt
 
+    def tie(self, line: Override, current: Attempt) -> Attempt:
+        """Return the line's upload: the one that it names, or that it was first read with."""
+        by_key = {attempt.upload.key: attempt for attempt in self.attempts}
+        if line.key in self.ties and self.ties[line.key].upload in by_key:
+            return by_key[self.ties[line.key].upload]
+        if line.number or line.tag:
+            named = [a for a in self.attempts if line.number == a.number or line.tag == a.tag]
+        elif line.question == LATE:
+            named = [a for a in self.attempts if a.lateness.days is None] or self.attempts
+        else:
+            named = [current]
+        if not named and line.key not in self.ties:
+            upload = line.number or f"@{line.tag}"
+            raise ClickException(f"{line.where}: {line.who} has no upload {upload}.")
+        attempt = (named or [current])[-1]
+        self.ties.setdefault(line.key, Tie(attempt.upload.key, line.points))
+        return attempt
 
-def on_regrade(question: str, score: float, points: float) -> Message:
-    return say(
-        "The course staff set {question} to {score} / {points}.",
-        question=question,
-        score=float(score),
-        points=float(points),
-    )
+    def remove(self) -> None:
+        for line, own in self.written_for.items():
+            if line.question == REMOVE and self.ties[line.key].upload == own.upload.key:
+                self.attempts = [attempt for attempt in self.attempts if attempt is not own]
+                if not self.attempts:
+                    raise ClickException(f"{line.where}: to remove the whole row, give no number.")
 
+    def covers(self, line: Override, attempt: Attempt) -> bool:
+        own = self.written_for[line]
+        if line.question == LATE:
+            return own is attempt
+        return line.question in self.rules.points and attempt.answer(line) == own.answer(line)
 
-def uploads_in_words(choice: Choice) -> list[Message]:
-    """Which upload counts and why, then each one's time and mark."""
-    if len(choice.attempts) == 1:
-        return []
-    number, course = choice.counted.number, choice.course
-    if course.late_percent_per_day:
-        why = say("Upload {number} counts: it is worth most after any late penalty.", number=number)
-    else:
-        why = say("Upload {number} counts: it is the latest that holds any work.", number=number)
-    words = [why]
-    for attempt in choice.attempts:
-        time, mark = attempt.upload.time, choice.mark(attempt)
-        penalty = course.penalty(attempt.days_late or 0)
-        values = {
-            "number": attempt.number,
-            "time": f"{time:%Y-%m-%d %H:%M}" if time else say("time unknown"),
-            "mark": "–" if mark is None else mark,
-            "out_of": course.full_mark(choice.lab),
-            "late": say(", after a penalty of {percent}%", percent=penalty) if penalty else "",
+    def apply(self) -> None:
+        scored = [line for line in self.written_for if line.score is not None]
+        for attempt in self.attempts:
+            own = {line: self.lines[line] for line in scored if self.covers(line, attempt)}
+            attempt.apply(dict.fromkeys(self.failure_lines(attempt, True), FOR_A_FAILURE) | own)
+        for later, earlier in zip(self.attempts[::-1], self.attempts[-2::-1]):
+            days, before = later.lateness.days, earlier.lateness.days
+            is_ordered = earlier.upload.platform == later.upload.platform
+            if (
+                is_ordered
+                and days is not None
+                and (before is None and not days or (before or 0) > days)
+            ):
+                earlier.lateness = Lateness(days, earlier.lateness.due)  # it cannot be later
+
+    def failure_lines(self, attempt: Attempt, scored: bool) -> list[Override]:
+        """Return the lines for the attempt's groups of failures: those with a score, or without."""
+        known, found = self.rules.store.index.failures, []
+        wrong = {p.name: (m, p) for m in attempt.grade.marks for p in m.parts if not p.is_right}
+        for group, function in known.get(attempt.upload.digest, {}).items():
+            for line in self.rules.failure_lines.get(group, ()) if function in wrong else ():
+                mark, part = wrong[function]
+                if line.question != mark.id or line.function not in ("", function):
+                    raise ClickException(f"{line.where}: {group} is a failure of {function}.")
+                tie = self.ties.setdefault(line.key, Tie("", line.points))
+                if tie.is_format_2 and line.score is not None and mark.parts[1:]:
+                    # Its score was the question's, less whatever the other functions lost.
+                    written = f"{line.score - mark.points + part.points:.9f}"
+                    line = replace(line, function=function, written=written)
+                found += [line] if (line.score is not None) == scored else []
+        return found
+
+    def worth(self, attempt: Attempt) -> float:
+        """Return its mark if what is still to mark got full points, since it might."""
+        points = sum((self.rules.points | attempt.scores).values())
+        return self.course.final_mark(self.rules.lab, points, attempt.lateness.days or 0)
+
+    def best(self) -> Attempt:
+        """Return the latest upload with any work or, under a late penalty, the one worth most."""
+        attempts = [a for a in self.attempts if a.has_work or a.in_force] or self.attempts
+        if not self.course.late_percent_per_day:
+            return attempts[-1]
+        standing = {
+            (a.upload.platform, a.lateness.days) if a.upload.platform in KEEPS_ONE else a: a
+            for a in attempts
         }
-        words.append(say("Upload {number} ({time}): {mark} / {out_of}{late}.", **values))
-    return words
+        return max(standing.values(), key=lambda attempt: (self.worth(attempt), attempt.number))
 
+    def mark(self, attempt: Attempt) -> float | None:
+        """Return its final mark, or None while a question has none."""
+        if not attempt.upload.digest and attempt.in_force and not attempt.disputes:
+            attempt.scores = dict.fromkeys(self.rules.points, 0.0) | attempt.scores
+        is_whole = len(attempt.scores) == len(self.rules.points) and not attempt.disputes
+        # A comment alone must not import a 0 for someone who handed in nothing.
+        return (
+            self.worth(attempt)
+            if is_whole and (attempt.upload.digest or attempt.in_force)
+            else None
+        )
 
-def reasons(grade: Grade) -> list[Message | str]:
-    """Why the grade has its statuses."""
-    if not (grade.statuses or grade.has_other_attempts):
-        return []
-    parts = [part for mark in grade.marks for part in mark.parts if part.stopped]
-    stops = [say("{function}: {reason}", function=p.name, reason=p.stopped) for p in parts]
-    return [*stops, *(block.text for block in grade.notes), grade.fault.strip().rpartition("\n")[2]]
+    def is_stale(self, line: Override) -> bool:
+        """True if the line may no longer do what was meant, as its upload or points changed."""
+        counted, tie, own = self.counted, self.ties.get(line.key), self.written_for.get(line)
+        is_named = line.number or line.tag
+        if line in counted.in_force.get(line.target, ()):
+            if tie and abs(tie.points - line.points) > 1e-6:
+                return True
+            if tie and own and tie.upload != own.upload.key:
+                return True
+            if own is not counted and counted.answer(line) is None:  # a report, which is not read
+                return True
+        if is_named or not own or line.score is None or line.question == REMOVE:
+            return False
+        if line.question == LATE:
+            later = [attempt for attempt in self.attempts if attempt.number > own.number]
+            return any(a.lateness.days != 0 and LATE not in a.in_force for a in later)
+        if line.target not in counted.in_force:
+            return not counted.disputes
+        # It lowers its own upload and would raise another, which it may have been meant for.
+        others = [a.scores.get(line.question, 0) for a in self.attempts if not self.covers(line, a)]
+        is_rival = self.course.late_percent_per_day and not line.function
+        return bool(is_rival and others) and min(others) < line.score < own.earned_in(line.question)

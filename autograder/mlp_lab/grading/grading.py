@@ -8,7 +8,7 @@ from functools import cache
 from ..checks.feedback import Block
 from ..checks.model import Part, Question
 from ..checks.naming import Finding, examine
-from ..intake.files import Entry, Refused
+from ..intake.files import Entry, Refused, UploadedFiles
 from ..intake.program import Program
 from ..intake.reception import take_in
 from ..lab.credit import RIGHT
@@ -30,7 +30,11 @@ from .scoring import run_tests
 
 
 def grade(
-    entries: Iterable[Entry], lab: Lab, sandbox: Sandbox, public: bool = False, search: bool = True
+    entries: Iterable[Entry] | UploadedFiles,
+    lab: Lab,
+    sandbox: Sandbox,
+    public: bool = False,
+    search: bool = True,
 ) -> Grade:
     """With `public`, run the self-checks first. A fault of the grader is a status."""
     try:

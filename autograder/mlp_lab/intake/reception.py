@@ -13,11 +13,12 @@ from .program import Program
 MOST_NOTES = 20
 
 
-def take_in(entries: Iterable[Entry], lab: Lab) -> Program:
+def take_in(entries: Iterable[Entry] | UploadedFiles, lab: Lab) -> Program:
     """Return the upload's program, or raise `Refused` if there is nothing to run."""
     advice = say("Hand in your {module}.py or {module}.ipynb.", module=lab.module)
     try:
-        return program_of(Chooser(files.read(entries), lab))
+        upload = entries if isinstance(entries, UploadedFiles) else files.read(entries)
+        return program_of(Chooser(upload, lab))
     except RecursionError:
         raise Refused(say("The code is nested too deeply to be read."), advice) from None
     except Refused as refusal:

@@ -1,11 +1,10 @@
 """A course's own settings, from course.toml: its title, weights, deadline and extra imports."""
 
 import importlib.util
-import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -20,7 +19,7 @@ from .text import decoded
 DATE = "2027-02-12T23:59:00-05:00"
 RESERVED = """submission name platform_id student_id email username members identifier id total
     status diagnoses notes lines unexplained points submitted days_late late_penalty overridden
-    language late remove"""
+    language group late remove"""
 """The columns of grades.csv and the words of overrides.csv, which no written question may take."""
 
 
@@ -70,7 +69,7 @@ class Course:
         )
 
     def penalty(self, days: int) -> float:
-        """The percentage of the mark that is taken."""
+        """Return the percentage of the mark that is taken."""
         return min(100.0, float(days * self.late_percent_per_day))
 
     def final_mark(self, lab: Lab, points: float, days_late: int = 0) -> float:
@@ -84,17 +83,22 @@ class Course:
     def on_mark(self, lab: Lab, mark: float) -> Message:
         return say("Final mark: {mark} / {out_of}", mark=mark, out_of=self.full_mark(lab))
 
+    def on_written(self, lab: Lab) -> Message:
+        return say(
+            "This is the code's part alone, worth {share} of the final {out_of}. The staff mark "
+            "the rest by hand: {questions}.",
+            share=self.final_mark(lab, lab.points),
+            out_of=self.full_mark(lab),
+            questions=", ".join(lab.written),
+        )
+
     def on_lateness(self, days: int) -> Message:
-        """It gives no score away, so Gradescope can show it at once."""
+        """Return a sentence that gives no score away, so that Gradescope can show it at once."""
         return say(
             "Handed in late (days begun: {days}), which costs {percent}% of the mark.",
             days=days,
             percent=self.penalty(days),
         )
-
-
-def days_begun(delay: timedelta) -> int:
-    return max(0, math.ceil(delay / timedelta(days=1)))
 
 
 def number(value: Any, most: float = 1e6) -> float:
@@ -150,7 +154,7 @@ def written_questions(value: Any, lab: Lab) -> dict[str, float]:
 
 
 def title(value: Any, lab: Lab) -> dict[str, str]:
-    """A language that has no title of its own takes the first."""
+    """Return the title in each language. One that has none of its own takes the first."""
     titles = value if isinstance(value, dict) else {"en": value}
     languages = dict.fromkeys(["en", "fr", *lab.languages])
     if not titles or not all(k in languages and isinstance(v, str) for k, v in titles.items()):
@@ -188,7 +192,7 @@ def credit(value: Any) -> dict[str, float]:
 
 
 def read(path: Path, lab: Lab) -> Course:
-    """A wrong key or value raises a LabError that names it."""
+    """Return the file's settings. A wrong key or value raises a LabError that names it."""
     import tomli
 
     def checked(key: str, value: Any, check: Callable[[Any], Any]) -> Any:

@@ -17,7 +17,7 @@ from ..lab.loading import load_folder
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import Confinement, has_landlock
 from . import results
-from .deadline import days_late
+from .deadline import lateness
 
 PLUGIN = "mlp_lab.otter.plugin.Plugin"
 SUPPORT_FOLDER = "mlp_lab_grader"
@@ -76,11 +76,15 @@ def main(root: Path) -> None:
     lab, course = autograder.lab, autograder.course
     fallback = Confinement.OTHER_USER if is_root else None
     result = autograder.grade([Entry("", root / "submission")], fallback)
-    if days := days_late(root / "submission_metadata.json", course):
+    days, due = lateness(root / "submission_metadata.json", course)
+    if lab.written:
+        result.notes.append(Block("text", course.on_written(lab)))
+    if days:
         result.notes.insert(0, Block("text", course.on_lateness(days)))
     otters = autograder.otter_results(result)
     data = results.gradescope(result, autograder.settings["practice"])
     data["score"] = course.final_mark(lab, result.total, days)
+    data["extra_data"]["due"] = due  # for `grade`, since Gradescope's export has no due date
     if result.fault:
         print(result.fault)
     (root / "results/results.pkl").write_bytes(otters)

@@ -28,7 +28,7 @@ def months() -> dict[str, int]:
 
 
 def moment(text: str) -> datetime | None:
-    """None if it is not a date and a time, or could be two: 01-02-2026 is never guessed."""
+    """Return the date and time, or None. One that reads two ways, as 01-02-2026, is None."""
     try:
         if iso := ISO.fullmatch(text):
             day, hour, minute, second, zone = iso.groups("")

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from click import ClickException
 
+from ..checks.language import Message, rounded, say
 from ..checks.outcome import printable
+from ..lab.people import given_name_first
 from .dates import moment
 from .names import joined, words
 from .spreadsheet import Table, as_cell, as_number, read_table
@@ -26,6 +28,7 @@ TITLES = {
     "section": ["section"],
     "group": ["group", "groupe"],
     "status": ["status", "statut"],
+    "due": ["duedate", "datelimite", "datederemise"],
     "grade": ["grade", "note"],
     "maximum": ["maximumgrade", "notemaximale"],
     "editable": ["gradecanbechanged", "lanotepeutetremodifiee"],
@@ -42,15 +45,18 @@ EXPECTED = (
     "the titles of a Canvas gradebook (Student, ID, Section), a Moodle assignment's grading "
     "worksheet (Identifier, Grade) or a Brightspace gradebook (OrgDefinedId or Username)"
 )
-CANVAS_ITEM = re.compile(r"(?P<name>.*) \((?P<id>\d+)\)")
+CANVAS_ITEM = re.compile(r"(?P<name>.*)\s\((?P<id>\d+)\)")
 BRIGHTSPACE_ITEM = re.compile(
-    r"(?P<name>.*?) *(Points Grade.*|(Note en points )?<Num.*)", re.IGNORECASE
+    r"(?!.*(Weighted Grade|Scheme Symbol))"
+    r"(?P<name>.*?)\s*(Points\sGrade.*|(Note en points )?<Num.*)",
+    re.IGNORECASE,
 )
-BRIGHTSPACE_MAXIMUM = re.compile(r"<.*?max[^:]*: ?(\d+([.,]\d+)?)", re.IGNORECASE)
+ITEMS = {"Canvas": CANVAS_ITEM, "Brightspace": BRIGHTSPACE_ITEM}
+BRIGHTSPACE_MAXIMUM = re.compile(r"<.*?max[^:]*:\s?(\d[\d.,]*)", re.IGNORECASE)
 
 
 @dataclass(eq=False, slots=True)
-class Member:
+class Person:
     """A row of the export."""
 
     cells: list[str]
@@ -63,10 +69,15 @@ class Member:
     groups: list[str]
     maximum: float | None = None
     locked: bool = False
+    """Whether the platform has their grade as excused, locked, or anything else but a number."""
+    # Only Moodle's worksheet has these.
     time: datetime | None = None
-    late: bool = False
+    late: bool | None = None
     draft: bool = False
+    due: datetime | None = None
     extension: datetime | None = None
+    unread: str = ""
+    """A due date or an extension that cannot be read."""
 
     @property
     def ids(self) -> list[str]:
@@ -75,8 +86,7 @@ class Member:
     @property
     def label(self) -> str:
         """The name, given name first, and the ids that tell namesakes apart."""
-        name = " ".join(reversed(self.name.split(", ")))
-        return f"{name} ({', '.join(self.ids[:2])})".strip()
+        return f"{given_name_first(self.name)} ({', '.join(self.ids[:2])})".strip()
 
 
 @dataclass
@@ -85,45 +95,50 @@ class Export:
     header: list[str]
     columns: dict[str, int]
     """By role. `grade` is this lab's."""
-    members: list[Member] = field(default_factory=list)
+    people: list[Person] = field(default_factory=list)
     decimal_mark: str = "."
+    notices: list[Message] = field(default_factory=list)
 
     @property
     def title(self) -> str:
         return self.header[self.columns["grade"]]
 
-    def with_id(self, id: str) -> list[Member]:
-        return [member for member in self.members if as_id(id) in map(as_id, member.ids)]
+    @property
+    def item(self) -> str:
+        """What tells this lab's column from another's, whatever its maximum or weight becomes."""
+        found = ITEMS[self.platform].fullmatch(self.title) if self.platform in ITEMS else None
+        return item_of(found) if found else self.title
 
-    def filled(self, marks: dict[Member, float]) -> bytes:
-        """The file to import. On Canvas a blank clears a grade, so other rows are left out."""
+    def filled(self, marks: dict[Person, float], out_of: float) -> bytes:
+        """Return the file to import. A blank could clear a grade, so other rows are left out."""
         kept, grade = self.imported_columns(), self.columns["grade"]
+        marks = {p: m * (p.maximum or out_of) / out_of for p, m in marks.items() if not p.locked}
         file = io.StringIO()
         writer = csv.writer(file)
         writer.writerow(self.header[column] for column in kept)
-        for member in self.members:
-            cells = [self.as_text(cell, column) for column, cell in enumerate(member.cells)]
-            if member in marks:
-                mark = f"{marks[member]:.2f}".rstrip("0").removesuffix(".")
+        for person in self.people:
+            cells = [self.as_text(cell, column) for column, cell in enumerate(person.cells)]
+            if person in marks:
+                mark = f"{rounded(marks[person]):.2f}".rstrip("0").removesuffix(".")
                 cells[grade] = mark.replace(".", self.decimal_mark)
-            if member in marks or self.platform == "Moodle":
+            if person in marks or self.platform == "Moodle":
                 writer.writerow(cells[column] for column in kept)
         return file.getvalue().encode()
 
     def imported_columns(self) -> list[int]:
-        """Other labs' columns are left out: they would undo whatever changed since the export."""
+        """Return all but other labs' columns, which would undo what changed since the export."""
         if roles := IMPORTED.get(self.platform):
             return [self.columns[role] for role in roles if role in self.columns]
         return [*range(len(self.header))]
 
     def as_text(self, cell: str, column: int) -> str:
-        """Students choose their own names and online texts, which must not become formulas."""
+        """Return the cell so that no name or online text of a student's becomes a formula."""
         imported = column in (self.columns["grade"], self.columns.get("comments"))
         return cell if imported or cell == "-" else as_cell(cell)
 
 
-def as_id(text: str) -> str:
-    return text.casefold().lstrip("#0")  # a spreadsheet drops leading zeros
+def item_of(title: re.Match[str]) -> str:
+    return title.groupdict().get("id", title["name"])
 
 
 def columns_of(header: list[str]) -> dict[str, int]:
@@ -143,45 +158,52 @@ def platform_of(header: list[str]) -> str | None:
     return "Brightspace" if "end" in roles and {"student_id", "login"} & roles else None
 
 
-def read_export(path: Path, column: str | None = None) -> Export:
+def read_export(path: Path, column: str | None = None, earlier: str | None = None) -> Export:
+    """Return the export. With no `column`, take that of an `earlier` run, if it is there."""
     table = read_table(path, lambda row: bool(platform_of(row)), EXPECTED)
     export = Export(platform_of(table.header) or "", table.header, columns_of(table.header))
     if export.platform != "Moodle":
-        export.columns["grade"] = chosen(path, export, column)
+        export.columns["grade"] = chosen(path, export, column, earlier)
     rows = [*table.rows.values()]
     grade, maximum = export.columns["grade"], stated_maximum(export, table)
     numbers = [maximum, *(row[grade] for row in rows)]
     seen = set()
     for number, row in table.rows.items():
-        member = member_of(export, row)
+        person = person_of(export, row)
         # Canvas has rows of points and of posting policies, and people add totals.
-        if not member.ids or sum(map(bool, row)) < 2 or joined(row[0]) == "total":
+        if not person.ids or sum(map(bool, row)) < 2 or joined(row[0]) == "total":
             continue
         if export.platform == "Moodle":
             maximum = row[export.columns["maximum"]] if "maximum" in export.columns else ""
             numbers.append(maximum)
-        member.maximum = as_number(maximum)
-        if member.maximum is None and (maximum or export.platform == "Moodle"):
+        person.maximum = as_number(maximum)
+        is_pass_or_fail = joined(row[grade]) in ("complete", "incomplete")
+        if is_pass_or_fail or not person.maximum and (maximum or export.platform == "Moodle"):
             raise ClickException(
                 f"{path}, row {number}: “{printable(export.title)}” has no maximum in points. "
                 "Set the assignment to be graded in points, and export it again."
             )
-        if tuple(member.ids) in seen:
-            raise ClickException(f"{path}, row {number}: {printable(member.name)} is listed twice.")
-        seen.add(tuple(member.ids))
-        export.members.append(member)
-    if not export.members:
+        if tuple(person.ids) in seen:
+            raise ClickException(f"{path}, row {number}: {printable(person.name)} is listed twice.")
+        seen.add(tuple(person.ids))
+        export.people.append(person)
+    if not export.people:
         raise ClickException(f"{path} lists no student.")
     if any("," in cell and as_number(cell) is not None for cell in numbers):
         export.decimal_mark = ","
+    if not maximum:
+        export.notices.append(say("The export gives no maximum, so marks go in as they are."))
+    if not any(person.name for person in export.people) and export.platform == "Brightspace":
+        export.notices.append(say("The export has no names. Export it with first and last names."))
     return export
 
 
-def chosen(path: Path, export: Export, asked: str | None) -> int:
-    """The column of this lab: the one asked for by its title, name or id, or the only one."""
-    pattern = CANVAS_ITEM if export.platform == "Canvas" else BRIGHTSPACE_ITEM
+def chosen(path: Path, export: Export, asked: str | None, earlier: str | None) -> int:
+    """Return this lab's column: the one asked for by its title, name or id, or the only one."""
+    pattern = ITEMS[export.platform]
     items = {n: item for n, title in enumerate(export.header) if (item := pattern.fullmatch(title))}
-    found = [*items]
+    found = [n for n, item in items.items() if item_of(item) == earlier] or [*items]
+    asked = earlier if asked is None and earlier and earlier in export.header else asked
     if asked is not None:
         free = [n for n in range(len(export.header)) if n not in export.columns.values()]
         # A title with no id is Canvas's own total, unless the sheet was typed and none has one.
@@ -203,34 +225,38 @@ def stated_maximum(export: Export, table: Table) -> str:
     if export.platform == "Brightspace":
         stated = BRIGHTSPACE_MAXIMUM.search(export.title)
         return stated[1] if stated else ""
-    points = [row for row in table.rows.values() if "points possible" in map(str.lower, row)]
+    points = [row for row in [*table.rows.values()][:3] if "pointspossible" in map(joined, row)]
     return points[0][export.columns["grade"]] if points else ""
 
 
-def member_of(export: Export, row: list[str]) -> Member:
+def person_of(export: Export, row: list[str]) -> Person:
     cell = dict.fromkeys(TITLES, "") | {role: row[n] for role, n in export.columns.items()}
     name = cell["name"] or f"{cell['first']} {cell['last']}".strip()
     student_id, login = cell["student_id"].lstrip("#"), cell["login"].lstrip("#")
-    member = Member(row, name, cell["id"].removesuffix(".0"), student_id, login, cell["email"], [])
-    if export.platform == "Canvas":
-        member.locked = cell["grade"].upper() in ("EX", "N/A")
-    elif export.platform == "Brightspace":  # each category of groups is a column of its own
+    person = Person(row, name, cell["id"].removesuffix(".0"), student_id, login, cell["email"], [])
+    person.locked = cell["grade"] not in ("", "-") and as_number(cell["grade"]) is None
+    if export.platform == "Brightspace":  # each category of groups is a column of its own
         others = [text for n, text in enumerate(row) if n not in export.columns.values()]
-        member.groups = [text for text in others if text and as_number(text) is None]
-    else:
-        member.id = re.sub(r"\D", "", member.id)
-        member.groups = [cell["group"]] if cell["group"] else []
-        member.locked = joined(cell["editable"]) in ("no", "non")
-        member.time = moment(cell["time"])
-        read_status(member, cell["status"])
-    return member
+        person.groups = [text for text in others if text and as_number(text) is None]
+    elif export.platform == "Moodle":
+        person.id = re.sub(r"\D", "", person.id)
+        person.groups = [cell["group"]] if cell["group"] else []
+        person.locked |= joined(cell["editable"]) in ("no", "non")
+        person.time = moment(cell["time"])
+        person.late = False if cell["status"] else None
+        if cell["due"].strip("-"):
+            person.due = moment(cell["due"])
+            person.unread = "" if person.due else cell["due"]
+        read_status(person, cell["status"])
+    return person
 
 
-def read_status(member: Member, status: str) -> None:
-    """Moodle joins phrases such as `Submitted for grading - 2 hours late`."""
+def read_status(person: Person, status: str) -> None:
+    """Read Moodle's phrases, such as `Submitted for grading - 2 hours late`."""
     for phrase in status.split(" - "):
         said = set(words(phrase))
-        member.late |= bool(said & {"late", "retard"})
-        member.draft |= bool(said & {"draft", "brouillon"})
+        person.late = True if said & {"late", "retard"} else person.late
+        person.draft |= bool(said & {"draft", "brouillon"})
         if said & {"extension", "prolongation"}:
-            member.extension = moment(phrase)
+            person.extension = moment(phrase)
+            person.unread += "" if person.extension else phrase

@@ -57,7 +57,7 @@ FORMS: dict[str, Callable[[str, str], bytes]] = {
 
 
 def feedback_name(platform: str, upload: list[Item]) -> str:
-    """Empty where the platform has no bulk upload, or could not match or show the file."""
+    """Return the page's name in feedback.zip, or "" if the platform could not match or show it."""
     item = upload[0]
     name = sanitize_filename(item.name.replace("_", " ")).lstrip(".~")
     if platform == "Moodle" and item.id:
@@ -75,7 +75,7 @@ def feedback_name(platform: str, upload: list[Item]) -> str:
 
 
 def dated(name: str) -> zipfile.ZipInfo:
-    """A member with a fixed date, so that the same feedback makes the same zip."""
+    """Return a member with a fixed date, so that the same feedback makes the same zip."""
     member = zipfile.ZipInfo(name)
     member.compress_type = zipfile.ZIP_DEFLATED
     member.external_attr = 0o644 << 16
@@ -83,7 +83,7 @@ def dated(name: str) -> zipfile.ZipInfo:
 
 
 def write_feedback_zip(file: Path, pages: Iterable[tuple[Student, str, str]]) -> None:
-    """`pages` has each student with their feedback as HTML and as plain text."""
+    """Write the zip. `pages` has each student with their feedback as HTML and as plain text."""
     written = {""}
     with zipfile.ZipFile(file, "w") as archive:
         for student, html, text in pages:

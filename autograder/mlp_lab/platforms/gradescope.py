@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
@@ -10,17 +11,19 @@ import yaml
 from click import ClickException
 
 from ..checks.outcome import printable
-from .layouts import Item
+from .dates import moment
+from .layouts import METADATA, Item
+from .spreadsheet import as_number
 from .tree import Node
 
 DOCUMENT_MARK = re.compile(rb"^(\.\.\.|---)\s*$", re.MULTILINE)
 ENDS = (yaml.CollectionEndEvent, yaml.DocumentEndEvent, yaml.StreamEndEvent)
 # Dropped as they are read: loading them whole takes gigabytes for a large class.
-LARGE = (":results", ":history")
+LARGE = ("tests", ":history")
 
 
 def built(event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str | None, Any]) -> Any:
-    """The value that `event` starts. All is text, so that an id keeps its leading zeros."""
+    """Return the value that `event` starts. All is text, so that an id keeps its leading zeros."""
     value: Any
     if isinstance(event, yaml.AliasEvent):
         return anchors.get(event.anchor, "")
@@ -43,22 +46,32 @@ def records_in(text: bytes) -> dict[str, Any]:
     return documents[0][0] if documents else {}
 
 
-def from_metadata(file: Node) -> list[Item]:
-    """One item for each member of each submission, even one whose files are missing."""
-    with file.open() as opened:
-        text = opened.read()
-    folder = file.parent or file
-    present = {node.name: node for node in folder.children}
-    items = []
+def inside(value: Any, *keys: str) -> str:
+    for key in keys:
+        value = value.get(key, "") if isinstance(value, dict) else ""
+    return str(value)
+
+
+def from_metadata(folder: Node) -> list[Item]:
+    """Return one item for each member of each submission, even one whose files are missing."""
+    present, items = {node.name: node for node in folder.children}, []
+    if METADATA not in present:
+        raise ClickException(f"The export has no {METADATA}, which names the students.")
     try:
-        for key, record in records_in(text).items():
-            node = present.get(key) or Node(key, file.path, file.scratch, folder, inside={})
+        for key, record in records_in(present[METADATA].path.read_bytes()).items():
+            node = present.get(key) or folder.child(key, {})
+            item = Item(node, id=key.removeprefix("submission_"))
+            item.date, item.score = (
+                record.get(":created_at", ""),
+                as_number(record.get(":score", "")),
+            )
+            # Our autograder leaves the student's own due date there: the export has no other.
+            item.due = moment(inside(record, ":results", "extra_data", "due"))
             for person in record.get(":submitters") or ():
                 values = (person.get(field, "") for field in (":name", ":sid", ":email"))
                 name, sid, email = ("" if value in ("~", "null") else value for value in values)
-                date, id = record.get(":created_at", ""), key.removeprefix("submission_")
-                items.append(Item(node, name, id, date=date, student_id=sid, email=email))
+                items.append(replace(item, name=name, student_id=sid, email=email))
     except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
-        message = f"{file.name} is damaged; download the class again. ({printable(str(error))})"
+        message = f"{METADATA} is damaged; download the class again. ({printable(str(error))})"
         raise ClickException(message) from None
     return items

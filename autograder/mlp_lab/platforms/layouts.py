@@ -1,24 +1,42 @@
-"""Tell a platform's entries by their names, where the ids in those names bear it out."""
+"""Tell a platform's entries by their names. The platform's part of a name is read from the left."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from datetime import datetime
+from typing import TypeVar
 
-import yaml
-
-from .names import without_extension
-from .survey import Survey
+from .names import COURSE_CODE, Names, without_extension
 from .tree import Node
 
-LAYOUTS: dict[str, dict[str, Any]] = yaml.safe_load(
-    Path(__file__).with_name("layouts.yaml").read_bytes()
-)
+Key = TypeVar("Key")
 METADATA = "submission_metadata.yml"
-COURSE_CODE = re.compile(r"[a-z]{2,4}_\d{3,4}")
-# Past these, one id is likelier to be a course's or a term's than a student's or a group's.
-MAX_COPIES, MAX_GROUP = 3, 4
+# Canvas keeps the lower-case letters and the marks of any script.
+CANVAS = r"(?P<name>[a-z0-9_\x80-\U0010ffff]+?)(?P<late>_LATE|_late)?"
+BRIGHTSPACE = r"(?P<id>\d+-\d+) - (?P<name>.+?)"
+# Tried in order on an entry's whole name. Each group is a field of `Item`.
+LAYOUTS = {
+    "Gradescope": [r"submission_(?P<id>\d+)"],
+    "Moodle": [r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+(?P<joint>_)?(?P<file>.*)"],
+    "Brightspace": [
+        BRIGHTSPACE + r" - (?P<date>((?! - ).)*\d{4}((?! - ).)*)( - (?P<file>.+))?",
+        BRIGHTSPACE + r" - (?P<date>.*?)( - (?P<file>.+))?",
+    ],
+    "Blackboard": [
+        r"(?P<id>.+?_.+?)_(?i:attempt|tentative)_(?P<date>\d{4}(-\d\d){5})(_(?P<file>.+)|\.txt)"
+    ],
+    "Canvas": [
+        r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]{5})_((?P<attachment>\d+)_)?(?P<file>.+)",
+        # A group's name may end in a number, as in group_7.
+        CANVAS
+        + r"(?<!group)(?<!groupe)(?<!team)_(?P<id>\d{3,})_(?P<attachment>\d{3,})_(?P<file>.+)",
+        CANVAS + r"_(?P<id>\d+)_(?P<attachment>\d{3,})_(?P<file>.+)",
+        CANVAS + r"_(?P<id>\d+)_(?P<file>(text|link)\.html)",
+    ],
+}
+OWN_FILES = {"Gradescope": [METADATA, "submission_metadata.csv"], "Brightspace": ["index.html"]}
+MAX_GROUP = 4
 
 
 @dataclass(slots=True)
@@ -29,125 +47,84 @@ class Item:
     name: str = ""
     id: str = ""
     file: str = ""
+    """The student's own name for it, where the entry is not a folder."""
     attachment: str = ""
+    """Canvas's number for the file, which grows with each upload."""
     date: str = ""
     late: str = ""
     joint: str = "/"
     """What Moodle puts before a file's name."""
     student_id: str = ""
     email: str = ""
+    due: datetime | None = None
+    score: float | None = None
 
 
 def matched(node: Node, platform: str) -> Item | None:
-    for pattern in LAYOUTS[platform]["patterns"]:
+    for pattern in LAYOUTS[platform]:
         if match := re.fullmatch(pattern, node.name):
-            return Item(node, **{key: text for key, text in match.groupdict().items() if text})
+            fields: dict = {key: text for key, text in match.groupdict().items() if text}
+            return Item(node, **fields)
     return None
 
 
-def grouped(items: list[Item], attribute: str) -> dict[str, list[Item]]:
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> list[list[Item]]:
     groups = defaultdict(list)
     for item in items:
-        groups[getattr(item, attribute)].append(item)
-    return groups
+        groups[key(item)].append(item)
+    return [*groups.values()]
 
 
 @dataclass
 class Recogniser:
-    survey: Survey
-    asked: str | None = None
+    names: Names
+    holds_work: Callable[[Node], object]
+    asked: str | None
     """The platform that the user named, which needs no proof. `none` rules them all out."""
-    earlier: frozenset[str] = frozenset()
+    earlier: set[str]
     """The platforms of earlier runs, with "" for plain names."""
 
-    @staticmethod
-    def fits_any(node: Node) -> bool:
-        return any(matched(node, platform) for platform in LAYOUTS)
+    def download_among(self, nodes: list[Node]) -> tuple[str, list[Item]]:
+        """Return the one platform that named these entries, and those that it named.
 
-    def entries_among(self, nodes: list[Node]) -> set[Node]:
-        found = self.items_among(nodes)
-        own = {name for platform in found for name in LAYOUTS[platform].get("ignore", ())}
-        entries = {item.node for items in found.values() for item in items}
-        return entries | {node for node in nodes if node.name in own}
-
-    def items_among(self, nodes: list[Node]) -> dict[str, list[Item]]:
-        """By platform, since the sections of one class may come from different ones."""
-        found = {}
-        for platform in LAYOUTS:
-            if self.asked not in (None, platform.lower()):
-                continue
+        It is the one that fits most of them or, in a tie, whose own part of the names ends first.
+        """
+        if self.asked in (None, "gradescope") and any(node.name == METADATA for node in nodes):
+            return "Gradescope", [item for n in nodes if (item := matched(n, "Gradescope"))]
+        found: list[tuple[str, list[Item]]] = [("", [])]
+        for platform in (each for each in LAYOUTS if self.asked in (None, each.lower())):
             items = [item for node in nodes if (item := matched(node, platform))]
-            signed = platform == "Gradescope" and any(node.name == METADATA for node in nodes)
-            if not (self.asked or signed):
-                items = self.borne_out(platform, items, len(nodes))
-            if items or signed:
-                found[platform] = items
-                taken = {item.node for item in items}
-                nodes = [node for node in nodes if node not in taken]
-        return found
+            if items and (self.asked or self.is_borne_out(platform, items, len(nodes))):
+                found.append((platform, items))
+        return max(found, key=lambda each: (len(each[1]), sum(len(i.file) for i in each[1])))
 
-    def borne_out(self, platform: str, items: list[Item], entries: int) -> list[Item]:
-        if platform == "Canvas":
-            return self.from_canvas(items, entries)
+    def is_borne_out(self, platform: str, items: list[Item], entries: int) -> bool:
+        """False of names that fit by chance, as `2026-10 - Lab 1 - Ann.py` fits Brightspace's."""
+        users = grouped(items, lambda item: item.id)
         if platform == "Brightspace":
-            return from_brightspace(items, platform in self.earlier)
-        # Only its metadata proves Gradescope, and nobody types the others' names by chance.
-        return [] if platform == "Gradescope" else items
-
-    def from_canvas(self, items: list[Item], entries: int) -> list[Item]:
-        """`csi_4506_300123_lab1.py` fits the pattern too, with a course's number as its user."""
-        users = [theirs for theirs in grouped(items, "id").values() if is_one_user(theirs)]
-        items = [item for theirs in users for item in theirs]
-        if "Canvas" in self.earlier:
-            return items
-        likely = [theirs for theirs in users if self.is_one_upload(theirs)]
-        shared = grouped([item for item in items if item.attachment], "attachment").values()
-        proven = (
-            len(likely) > (1 if self.earlier else 0)
-            and 2 * len(likely) >= len(users)
+            timed = [item for item in items if re.search(r"\d{4}\D.*\d\d", item.date)]
+            people = {item.name.partition(" - ")[0] for item in items}
+            is_timed = 2 * len(timed) >= len(items) or platform in self.earlier
+            return is_timed and len(people) <= MAX_GROUP * len(users)
+        if platform != "Canvas":  # only its metadata proves Gradescope
+            return platform != "Gradescope"
+        if platform in self.earlier:
+            return any(len({item.name for item in theirs}) == 1 for theirs in users)
+        likely = sum(map(self.is_canvas_user, users))
+        # The members of a group share an attachment's number only with its content.
+        shared = [same for same in grouped(items, lambda i: i.attachment or i.node) if same[1:]]
+        return (
+            likely > (1 if self.earlier else 0)
+            and 2 * likely >= len(users)
             and 2 * len(items) >= entries
-            and all(map(is_one_file, shared))
+            and all(i.node.contents() == same[0].node.contents() for same in shared for i in same)
         )
-        return items if proven else []
 
-    def is_one_upload(self, items: list[Item]) -> bool:
-        if is_course(items[0]) or repeats(items) > 1:
+    def is_canvas_user(self, items: list[Item]) -> bool:
+        """False of `csi_4506_300123_lab1.py`, whose user would be a course's number."""
+        if COURSE_CODE.fullmatch(f"{items[0].name}_{items[0].id}"):
             return False
-        if len(items) == 1:
-            return True
-        rivals = set(self.survey.rivals([item.node for item in items]))
-        files = [without_extension(item.file) for item in items if item.node in rivals]
-        owners = {self.survey.owner(file) for file in files} - {""}
-        return len(files) <= MAX_COPIES and len(owners) < 2
-
-
-def is_course(item: Item) -> bool:
-    return bool(COURSE_CODE.fullmatch(f"{item.name}_{item.id}"))
-
-
-def repeats(items: list[Item]) -> int:
-    """Canvas never gives two files one name, though two downloads may share a folder."""
-    return max(Counter((item.node.parent, item.file) for item in items).values())
-
-
-def is_one_user(items: list[Item]) -> bool:
-    most = 1 if is_course(items[0]) else MAX_COPIES
-    return len({item.name for item in items}) == 1 and repeats(items) <= most
-
-
-def is_one_file(items: list[Item]) -> bool:
-    """The members of a Canvas group share an attachment's number only with its content."""
-    if len(items) == 1:
-        return True
-    if any(item.node.is_folder or item.file != items[0].file for item in items):
-        return False
-    return len({item.node.checksum() for item in items}) == 1
-
-
-def from_brightspace(items: list[Item], expected: bool) -> list[Item]:
-    """`2026-10 - Lab 1 - Ann.py` fits the pattern too, but has no time and shares its id."""
-    timed = [item for item in items if re.search(r"\d{4}\D.*\d\d", item.date)]
-    if not expected and 2 * len(timed) < len(items):
-        return []
-    people = {item.name.partition(" - ")[0] for item in items}
-    return items if len(people) <= MAX_GROUP * len(grouped(items, "id")) else []
+        if len({item.name for item in items}) > 1 or len({i.file for i in items}) < len(items):
+            return False
+        named = [item for item in items if self.names.owner(without_extension(item.file))]
+        return len(named) < 4 or sum(bool(self.holds_work(item.node)) for item in named) < 4

@@ -1,105 +1,109 @@
 """Students whose entries no platform named: one entry each, with any files that go with it."""
 
 import re
-from collections import defaultdict
-from os.path import commonprefix
+from collections import Counter, defaultdict
 
 from ..checks.language import say
-from . import names
-from .levels import Levels
+from .names import STAFF, is_section_code, words
+from .sections import Sections
 from .student import Student, Upload
-from .survey import Survey
 from .tree import Node
 
-RECORDS = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".log")
+RECORDS = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".log", ".toml")
 TEXTS = (".txt", ".md", ".html", ".json", ".yml", ".yaml")
 
 
-def is_the_staffs(node: Node, survey: Survey, among_students: bool) -> bool:
-    """Whether it is a list, a note or a hidden file, which no student handed in."""
-    if survey.copies(node):
-        return False
-    about_the_class = not names.STAFF.isdisjoint(names.words(node.stem))
-    return (
-        node.name.startswith(".")
-        or node.name.lower().endswith(RECORDS if among_students else RECORDS + TEXTS)
-        or (about_the_class and not survey.owner(node.stem))
-    )
+def is_the_staffs(node: Node, sections: Sections) -> bool:
+    """True of a list, a note or a hidden file, which no student handed in."""
+    name, is_named = node.name.lower(), sections.names.owner(node.stem)
+    is_text = name.endswith(TEXTS) and not (is_named and sections.is_someones(node))
+    is_about_the_class = not is_named and not STAFF.isdisjoint(words(node.stem))
+    looks_so = name.startswith(".") or name.endswith(RECORDS) or is_text or is_about_the_class
+    return looks_so and not sections.functions_in(node)
 
 
-def prefix_of(node: Node, survey: Survey) -> str:
-    """`ann_` for `ann_naive_mlp.py`: what comes before the words that anyone's file might have."""
-    owner = survey.owner(node.stem)
-    starts = [node.stem[: cut.end()] for cut in re.finditer(r"[_\- ]+", node.stem)]
-    return next((start for start in starts if owner and survey.owner(start) == owner), "")
+def starts_of(name: str) -> list[str]:
+    return [name[: cut.end()] for cut in re.finditer(r"[_\- ]+", name)]
 
 
-def gathered(nodes: list[Node], survey: Survey) -> list[list[Node]]:
-    """Each student's entries, the main one first. Two copies of the work are never put together."""
-    bundles: list[list[Node]] = []
-    by_owner: dict[tuple[Node | None, str], list[list[Node]]] = defaultdict(list)
-    by_prefix: dict[tuple[Node | None, str], list[list[Node]]] = defaultdict(list)
-    working = [node for node in nodes if survey.copies(node)]
-    # One copy of the work, under nobody's name: the class is one student's folder.
-    is_one_upload = len(survey.rivals(working)) == 1 and not survey.owner(working[0].stem)
-    for node in sorted(nodes, key=lambda node: -len(survey.definitions(node))):
-        owner = survey.owner(node.stem)
-        starts = [node.name[: cut.end()] for cut in re.finditer(r"[_\- ]+", node.name)]
-        homes = by_owner.get((node.parent, owner), []) if owner else []
-        for start in reversed(starts):
-            homes = homes or by_prefix.get((node.parent, start), [])
-        if is_one_upload and node.name.endswith(".py"):
-            homes = bundles[:1]
-        if len(homes) == 1 and len(survey.rivals([*homes[0], node])) < 2:
-            homes[0].append(node)
-            continue
-        bundles.append([node])
-        by_owner[node.parent, owner].append(bundles[-1])
-        if survey.copies(node):
-            by_prefix[node.parent, prefix_of(node, survey)].append(bundles[-1])
-    return bundles
+def prefix_of(node: Node, sections: Sections) -> str:
+    """Return `ann_` for `ann_naive_mlp.py`: what comes before the words that are anyone's."""
+    owner = sections.names.owner
+    own = [start for start in starts_of(node.stem) if owner(start) == owner(node.stem) != ""]
+    return own[0] if own else ""
 
 
-def student_of(nodes: list[Node], levels: Levels) -> Student:
-    main = nodes[0]
-    student = Student(main.stem, [], doubts=levels.doubts_about(main))
-    # Without it `ann_maths.py` is `maths.py` again, as the main file imports it.
-    prefix = prefix_of(main, levels.survey) if len(nodes) > 1 else ""
-    prefix = prefix if commonprefix([node.name for node in nodes]).startswith(prefix) else ""
-    entries = []
+def bundled(nodes: list[Node], sections: Sections) -> list[list[Node]]:
+    """Return each student's entries, the main one first. Two copies of the work stay apart."""
+    by_owner, by_prefix, defined = defaultdict(list), defaultdict(list), sections.functions_in
     for node in nodes:
-        entries += node.entries("" if node.is_folder else node.name.removeprefix(prefix))
-        if prefix and node is not main and node.name.endswith(".py"):
-            entries += node.entries(node.name)  # or as it is named here
-    student.uploads = [Upload(entries)]
+        by_owner[sections.names.owner(node.stem)].append(node)
+        by_prefix[prefix_of(node, sections)].append(node)
+    mains: dict[Node, Node] = {}
+    for node in nodes:
+        owner = sections.names.owner(node.stem)
+        related = [by_owner[owner] if owner else []]
+        related += [by_prefix[start] for start in reversed(starts_of(node.name))]
+        for others in related:
+            fuller = [n for n in others if n is not node and len(defined(n)) > len(defined(node))]
+            if len(fuller) == 1 and defined(fuller[0]).isdisjoint(defined(node)):
+                mains.setdefault(node, fuller[0])
+    bundles = {node: [node] for node in nodes if node not in mains}
+    for node, main in mains.items():
+        while main in mains:
+            main = mains[main]
+        bundles[main].append(node)
+    return [*bundles.values()]
+
+
+def student_of(nodes: list[Node], sections: Sections) -> Student:
+    main, parent = nodes[0], nodes[0].parent
+    student = Student(main.stem, [Upload()])
+    if parent and (parent.parent or is_section_code(parent.stem)):
+        student.identity["folder"] = parent.stem
+    student.key = f"{student.identity.get('folder', '')}/{main.stem}"
+    # Without it `ann_maths.py` is `maths.py` again, as the main file imports it.
+    prefix = prefix_of(main, sections) if len(nodes) > 1 else ""
+    prefix = prefix if all(node.name.startswith(prefix) for node in nodes) else ""
+    for node in nodes:
+        names = ["" if node.is_folder else node.name.removeprefix(prefix)]
+        names += [node.name] if prefix and node is not main and node.name.endswith(".py") else []
+        student.uploads[0].entries += [entry for name in names for entry in node.entries(name)]
     if len(nodes) > 1:
         files = ", ".join(node.name for node in nodes)
         student.notes.append(say("These were read as one student's: {files}", files=files))
-    if main.place:
-        student.identity["folder"] = main.place[-1]
-    elif main.parent and names.is_section_code(main.parent.stem):  # one section, graded alone
-        student.identity["folder"] = main.parent.stem
+    if not sections.is_someones(main) and len(sections.owners(main)) > 1:
+        student.flags["ambiguous"] = say(
+            "{folder} holds the work under several names, and was read as one student's. If they "
+            "are several students, rename it as a section, such as `Section 1`.",
+            folder=main.name,
+        )
     return student
 
 
-def students_of(nodes: list[Node], levels: Levels) -> tuple[list[Student], list[Node]]:
-    """The students, and the entries that are nobody's."""
-    students, ignored = [], []
-    by_owner = defaultdict(list)
-    with_work = {node.parent for node in nodes if levels.survey.copies(node)}
-    for bundle in gathered(nodes, levels.survey):
-        among_students = bundle[0].parent in with_work
-        if all(is_the_staffs(node, levels.survey, among_students) for node in bundle):
-            ignored += bundle
+def students_of(levels: list[list[Node]], sections: Sections) -> list[Student]:
+    """Return the students of each section's entries. Two entries of one name get two rows."""
+    students, keys = [], set()
+    for bundle in (bundle for nodes in levels for bundle in bundled(nodes, sections)):
+        if all(is_the_staffs(node, sections) for node in bundle):
+            sections.notices += [
+                say("{file} holds no work and names no student, so it has no row.", file=node.name)
+                for node in bundle
+            ]
             continue
-        students.append(student_of(bundle, levels))
-        if owner := levels.survey.owner(bundle[0].stem):
-            by_owner[owner].append(students[-1])
-    for same in by_owner.values():
-        for student in same if len(same) > 1 else ():
-            student.doubts["namesake"] = say(
-                "{count} entries have this name, and each has its own row. If they are one "
-                "student's, put them in one folder and grade again.",
-                count=len(same),
+        students.append(student := student_of(bundle, sections))
+        while student.key in keys:
+            student.key += "~"
+        keys.add(student.key)
+    owners = [sections.names.owner(each.submission) or each.submission for each in students]
+    same_owner, same_name = Counter(owners), Counter(each.submission for each in students)
+    for student, owner in zip(students, owners):
+        if same_owner[owner] > 1:
+            student.flags["unplaced"] = say(
+                "{count} entries have this name, and each has its own row. In overrides.csv, give "
+                "each its owner's `id`, or `remove` those that should not count.",
+                count=same_owner[owner],
             )
-    return students, ignored
+        if same_name[student.submission] > 1 and "folder" in student.identity:
+            student.submission += f" ({student.identity['folder']})"
+    return students

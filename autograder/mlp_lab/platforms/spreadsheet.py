@@ -24,7 +24,7 @@ class Table:
 
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
-    """The table under the first row that `is_header` accepts. `expected` describes that row."""
+    """Return the table under the first row that `is_header` accepts, as `expected` says."""
     if path.stat().st_size > MAX_MB * 10**6:
         raise ClickException(f"{path} is larger than {MAX_MB} MB.")
     content = path.read_bytes()
@@ -68,11 +68,11 @@ def table_from(path: Path, rows: list[list[str]], start: int) -> Table:
 
 
 def as_number(cell: str) -> float | None:
-    """The cell's value, with either decimal mark. None if it is not a number."""
+    """Return the cell's value, with either decimal mark, or None if it is not a number."""
     text = cell.strip().replace(",", ".")
     return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", text) else None
 
 
 def as_cell(text: str) -> str:
-    """Text that a spreadsheet will not run, even one that splits cells at semicolons."""
+    """Return text that a spreadsheet will not run, even one that splits cells at semicolons."""
     return re.sub(r"""(^|;)(?=[ "]*[=+@-])""", r"\1'", printable(text, 1000))

@@ -2,50 +2,54 @@
 
 import errno
 import math
-import os
 import shutil
-import tarfile
 import tempfile
-import zipfile
 import zlib
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO
 from unicodedata import normalize
 
 from click import ClickException
 
-from ..intake.files import BOUNDED, Entry, archive_at, is_clutter, is_link, name_in_zip
+from ..intake.archives import READ_ERRORS, TooLarge, members
+from ..intake.files import Entry, is_clutter
 from .names import without_extension
 
 ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
-DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, RuntimeError, EOFError, ValueError)
 MAX_DEPTH = 12
 # An archive that expands to more than this is not opened here. Intake says why, if it is an upload.
 MAX_EXPANSION, FREE_BYTES = 50, 100 * 10**6
 
 
-@dataclass(eq=False)
+@contextmanager
+def unless_damaged() -> Iterator[None]:
+    """Pass over a damaged file, but not over a full disk."""
+    try:
+        yield
+    except READ_ERRORS as error:
+        if getattr(error, "errno", None) == errno.ENOSPC:
+            raise
+
+
+@dataclass(eq=False, repr=False)
 class Node:
     name: str
-    path: Path
+    source: "Path | tuple[Node, int] | dict[str, Node]"
+    """A path on disk, an archive and the rank of a file in it, or a folder of an archive."""
     scratch: Path
-    """Where a tar, or a zip within a zip, is copied so that its members can be read."""
-    parent: "Node | None" = field(default=None, repr=False)
-    member: str | None = None
-    """Its name in the zip at `path`, if it is a file there."""
-    inside: dict[str, "Node"] | None = field(default=None, repr=False)
-    """What it holds, if it is a folder in a zip."""
+    parent: "Node | None" = None
     allowed: float = math.inf
     """The bytes that it may expand to. Never more than the archive around it may."""
 
     @cached_property
     def is_folder(self) -> bool:
-        try:
-            return self.inside is not None or self.path.is_dir() and not self.path.is_symlink()
-        except PermissionError:
-            return False
+        with suppress(PermissionError):
+            if isinstance(self.source, Path):
+                return self.source.is_dir() and not self.source.is_symlink()
+        return isinstance(self.source, dict)
 
     @property
     def is_archive(self) -> bool:
@@ -56,139 +60,91 @@ class Node:
         return self.name if self.is_folder else without_extension(self.name)
 
     @property
-    def place(self) -> list[str]:
-        """The names of the folders and archives that lead to it from the class."""
-        return [*self.parent.place, self.parent.stem] if self.parent and self.parent.parent else []
+    def depth(self) -> int:
+        return self.parent.depth + 1 if self.parent else 0
+
+    @property
+    def path(self) -> Path:
+        """Where it is on disk. Nothing is there if it could not be unpacked."""
+        if isinstance(self.source, tuple):
+            return self.source[0].unpacked / str(self.source[1])
+        assert isinstance(self.source, Path)
+        return self.source
+
+    @cached_property
+    def unpacked(self) -> Path:
+        """A folder with each file of this archive, named by its rank."""
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        with self.path.open("rb") as file:
+            for rank, member in enumerate(members(file, int(self.allowed))):
+                if not (member.is_folder or member.is_link or is_clutter(member.name)):
+                    with unless_damaged():
+                        with (folder / "partial").open("wb") as copy:
+                            shutil.copyfileobj(member.open(), copy)
+                        (folder / "partial").rename(folder / str(rank))
+        return folder
 
     @cached_property
     def children(self) -> list["Node"]:
         """Nothing, if it cannot be opened: it is then an upload, and intake gives the reason."""
-        if not (self.is_folder or self.is_archive) or len(self.place) > MAX_DEPTH:
-            return []
-        try:
-            return self.opened()
-        except (*DAMAGED, OSError) as error:
-            if getattr(error, "errno", None) == errno.ENOSPC:
-                raise
-            return []
+        if (self.is_folder or self.is_archive) and self.depth <= MAX_DEPTH:
+            with unless_damaged():
+                return self.opened()
+        return []
 
     def opened(self) -> list["Node"]:
-        if self.inside is not None:
-            found = [*self.inside.values()]
+        if isinstance(self.source, dict):
+            found = [*self.source.values()]
         elif self.is_folder:
             # Links among the class's own entries are the teacher's. No other is followed.
-            found = [
-                self.child(path.name, path if self.parent else path.resolve())
-                for path in self.path.iterdir()
-            ]
+            paths = self.path.iterdir()
+            found = [self.child(p.name, p if self.parent else p.resolve()) for p in paths]
         else:
-            found = self.members_of(self.as_zip())
+            found = self.listed()
         return sorted((node for node in found if not is_clutter(node.name)), key=lambda n: n.name)
 
-    def child(self, name: str, path: Path, member: str | None = None) -> "Node":
-        return Node(normalize("NFC", name), path, self.scratch, self, member, allowed=self.allowed)
+    def child(self, name: str, source: "Path | tuple[Node, int] | dict[str, Node]") -> "Node":
+        return Node(normalize("NFC", name), source, self.scratch, self, self.allowed)
 
-    def open(self) -> IO[bytes]:
-        if self.member is None:
-            return self.path.open("rb")
-        return archive_at(self.path, os.getpid()).open(self.member)
-
-    def checksum(self) -> int:
-        if self.member is not None:
-            return archive_at(self.path, os.getpid()).getinfo(self.member).CRC
-        if self.path.is_symlink() or not self.path.is_file() or not os.access(self.path, os.R_OK):
-            return -1
-        with self.open() as file:
-            return zlib.crc32(file.read(FREE_BYTES))
-
-    def contents(self) -> list[tuple[str, int]]:
-        """The name and checksum of each file in it, wherever that is."""
-        files = [node for node in self.children if not node.is_folder]
-        below = [each for node in self.children if node.is_folder for each in node.contents()]
-        return sorted([(node.name, node.checksum()) for node in files] + below)
-
-    def as_zip(self) -> Path:
-        """A zip on disk with this archive's content."""
+    def listed(self) -> list["Node"]:
+        """Return the top entries of this archive, without unpacking it."""
         if self.path.is_symlink() or not self.path.is_file():
             raise ValueError("it is not a plain file")
-        path = self.path
-        info = archive_at(path, os.getpid()).getinfo(self.member) if self.member else None
-        stored = info.compress_size if info else path.stat().st_size
-        self.allowed = min(self.allowed, FREE_BYTES + MAX_EXPANSION * stored)
-        if info:
-            if info.file_size > self.allowed or info.compress_type not in BOUNDED:
-                raise ValueError("it expands too far")
-            with self.open() as file, self.spool() as copy:
-                shutil.copyfileobj(file, copy)
-            path = Path(copy.name)
-        if not tarfile.is_tarfile(path):  # asked first, as a tar of zips would pass for a zip
-            return path
-        with self.spool() as copy:
-            repack(path, copy, self.allowed)
-        return Path(copy.name)
-
-    def spool(self) -> IO[bytes]:
-        return tempfile.NamedTemporaryFile(dir=self.scratch, delete=False)
-
-    def members_of(self, path: Path) -> list["Node"]:
-        with zipfile.ZipFile(path) as archive:
-            members = archive.infolist()
+        self.allowed = min(self.allowed, FREE_BYTES + MAX_EXPANSION * self.path.stat().st_size)
+        with self.path.open("rb") as file:
+            inside = [*members(file, int(self.allowed))]
+        if sum(member.size for member in inside) > self.allowed:
+            raise TooLarge("it expands too far")
         top: dict[str, Node] = {}
-        for member in members:
+        for rank, member in enumerate(inside):
             # Past intake's limit the rest of a path stays one name, so depth cannot fill the stack.
-            *folders, file = name_in_zip(member).split("/", 50)
-            if member.is_dir():
-                folders, file = [*folders, file], ""
+            *folders, name = (member.name + "/" * member.is_folder).split("/", 50)
             parent, level = self, top
             for folder in filter(None, folders):
-                parent = level.setdefault(f"{folder}/", parent.child(folder, path))
-                level = parent.inside = parent.inside or {}
-            if file and not is_link(member):
-                level[file] = parent.child(file, path, member.filename)
+                parent = level.setdefault(f"{folder}/", parent.child(folder, {}))
+                assert isinstance(parent.source, dict)
+                level = parent.source
+            if name and not member.is_link:
+                level[name] = parent.child(name, (self, rank))
         return [*top.values()]
 
+    def contents(self) -> list[tuple[str, int]]:
+        """Return the type and checksum of each file in this folder or archive, or of this file."""
+        if self.is_folder or self.children:
+            return sorted(each for node in self.children for each in node.contents())
+        with unless_damaged():
+            if self.path.is_file() and not self.path.is_symlink():
+                with self.path.open("rb") as file:
+                    return [(self.name.rpartition(".")[2], zlib.crc32(file.read(FREE_BYTES)))]
+        return []
+
     def entries(self, name: str) -> list[Entry]:
-        """What to read for this node, if the student calls it `name`."""
-        if self.inside is None:
-            return [Entry(name, self.path, self.member)]
-        return [
-            entry
-            for node in self.opened()
-            for entry in node.entries(f"{name}/{node.name}".lstrip("/"))
-        ]
-
-
-def repack(tar: Path, into: IO[bytes], allowed: float) -> None:
-    """A compressed tar can be read only from its start, and a zip from any member."""
-    with (
-        tarfile.open(tar) as source,
-        zipfile.ZipFile(into, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
-    ):
-        for member in source:
-            allowed -= member.size + tarfile.BLOCKSIZE
-            if allowed < 0:
-                raise ValueError("it expands too far")
-            if member.isdir():
-                target.writestr(f"{member.name}/", "")
-            elif (member.isfile() or member.islnk()) and (file := source.extractfile(member)):
-                with target.open(member.name, "w", force_zip64=True) as copy:
-                    shutil.copyfileobj(file, copy)
-
-
-def open_class(path: Path, scratch: Path) -> Node:
-    root = Node(path.name, path.resolve(), scratch)
-    try:
-        root.children = root.opened()
-    except DAMAGED as error:
-        raise ClickException(
-            f"{path} is not a folder, a whole zip or tar ({error}), or a file with the lab's "
-            "functions. If it is a download, download it again."
-        ) from None
-    return root
-
-
-def class_of_one(path: Path, scratch: Path) -> Node:
-    """A class whose only entry is this one."""
-    root = Node("", path.resolve().parent, scratch)
-    root.children = [root.child(path.name or path.resolve().name, path.resolve())]
-    return root
+        """Return what intake must read for this node, if the student calls it `name`."""
+        if isinstance(self.source, dict):
+            return [e for n in self.opened() for e in n.entries(f"{name}/{n.name}".lstrip("/"))]
+        if isinstance(self.source, tuple) and not self.path.exists():
+            raise ClickException(
+                f"{self.name!r} cannot be unpacked from {self.source[0].name!r}, which is damaged "
+                "or encrypted. Download it again, or unpack it yourself."
+            )
+        return [Entry(name, self.path)]

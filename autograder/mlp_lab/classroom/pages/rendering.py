@@ -15,7 +15,7 @@ from ...platforms.student import Student
 from ..gradebook import write_grades
 from ..results import Results, listed
 from ..rows import Row
-from ..store import Record, digest, version
+from ..store import digest, version
 from .feedback import feedback_page
 from .report import write_report
 
@@ -23,24 +23,20 @@ from .report import write_report
 def render(results: Results) -> None:
     settings, output = results.settings, results.store.output
     write_feedback(results)
-    present = {student.submission for student in results.students}
-    for name in output.written:
-        submission = name.removeprefix("staff/").removesuffix(".html")
-        if name.startswith("staff/") and submission not in present:
-            output.discard(*files_of(submission))
-    results.review()
+    current = {name for row in results.rows for name in files_of(row.student.submission)}
+    pages = [name for name in output.written if name.startswith(("feedback/", "staff/"))]
+    output.discard(*(name for name in pages if name not in current))
     activate(settings.report_lang, settings.lab)
     write_grades(output.new("grades.csv"), settings.lab, settings.course, results.rows)
-    if results.roster:
-        marks = {row.student.submission: row.total for row in results.rows}
-        output.new("gradebook.csv").write_bytes(results.roster.filled(marks, results.out_of))
+    if export := settings.export:
+        output.new("gradebook.csv").write_bytes(export.filled(results.marks, results.out_of))
     write_report(output.new("report.html"), results)
 
 
 def write_feedback(results: Results) -> None:
     output, pages = results.store.output, each_students_pages(results)
-    left_out = [student.submission for student in results.students if not student.feedback]
-    if len(left_out) == len(results.students):
+    left_out = [row.student.submission for row in results.rows if not row.student.feedback]
+    if len(left_out) == len(results.rows):
         list(pages)  # it yields nothing, but writes the pages
         output.discard("feedback.zip")
         return
@@ -52,21 +48,19 @@ def write_feedback(results: Results) -> None:
 
 
 def each_students_pages(results: Results) -> Iterator[tuple[Student, str, str]]:
-    """Work out every row. Yields the page and the text of those who go in feedback.zip."""
+    """Write the pages that changed, and yield the page and text of those in feedback.zip."""
     settings, store = results.settings, results.store
     shared = digest(version(), settings.lab.fingerprint, settings.course.text, settings.report_lang)
-    for student in results.students:
-        record = store.records.get(student.submission) or Record(student, [])
-        row = results.tally.result(student, record)
-        grade = row.grade
-        row.language = settings.lang or grade.language or "en"
-        results.rows.append(row)
-        stamp = digest(shared, row)
+    earlier, store.index.stamps = store.index.stamps, {}
+    for row in results.rows:
+        student, grade = row.student, row.grade
+        # The grade is long, and follows from the rest.
+        stamp = digest(shared, replace(row, grade=Grade([], [], [])))
+        store.index.stamps[student.submission] = stamp
         page, *_others = names = files_of(student.submission)
         is_whole = all((store.output.folder / name).exists() for name in names)
-        if stamp != record.stamp or not is_whole:
+        if stamp != earlier.get(student.submission) or not is_whole:
             write_pages(results, row, grade)
-            record.stamp = stamp
         if student.feedback:
             activate(row.language, settings.lab)
             html = store.output.current(page).read_text(encoding="utf-8")

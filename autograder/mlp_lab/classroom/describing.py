@@ -1,0 +1,181 @@
+"""Put a tally into a row: its statuses, and the words for the student and for staff."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from ..checks.language import Message, say
+from ..grading.grades import FAULT, Grade, PartMark
+from ..lab.course import Course
+from ..lab.lab import Lab
+from .overrides import LATE, REMOVE, Override
+from .rows import ONE_EDIT, UNEXPLAINED, HandMark, Row
+from .tally import Tally
+
+
+def row_of(tally: Tally) -> Row:
+    lab, seat, counted = tally.rules.lab, tally.seat, tally.counted
+    total, flags = tally.mark(counted), flags_of(tally)
+    student = replace(seat.student, uploads=[a.upload for a in tally.attempts if a.upload.digest])
+    # A report may have come in an upload of its own.
+    documents = [name for a in tally.attempts if not a.has_work for name in a.grade.documents]
+    grade = replace(counted.grade, documents=[*dict.fromkeys(counted.grade.documents + documents)])
+    by_hand = {key: marks[-1] for key, marks in hand_marks(counted.in_force, grade).items()}
+    regraded = {lines[0].question for lines in counted.in_force.values()}
+    sharing = [each for each in seat.group if not each.members] if seat.group[1:] else []
+    holder = next((each for each in seat.group if seat.is_pooled and each.sources), seat)
+    row = Row(
+        student=student,
+        grade=grade,
+        address=f"{holder.student.submission} @{counted.tag}"
+        if counted.tag
+        else student.submission,
+        scores=counted.scores,
+        statuses=[*dict.fromkeys([*grade.statuses, *student.flags, *flags])],
+        by_hand=by_hand,
+        disputed=hand_marks(counted.disputes, grade),
+        regraded=[question.id for question in lab.questions if question.id in regraded],
+        groups=counted.groups,
+        upload_number=counted.number,
+        time=as_text(counted.upload.time, tally.course),
+        due=as_text(counted.lateness.due, tally.course),
+        days_late=counted.lateness.days,
+        total=total,
+        team=f"{seat.group[0].student.submission} @{counted.upload.digest[:8]}" if sharing else "",
+        members=[each.student.name for each in sharing],
+        digest=counted.upload.digest,
+        basis=counted.stored.basis,
+        likenesses=counted.stored.likenesses,
+        notes=[*student.flags.values(), *student.notes, *reasons(grade)],
+        uploads=uploads_in_words(tally),
+        mistakes=[(p.name, id) for m in grade.marks for p in m.parts for id in mistakes(p, lab)],
+    )
+    row.notes += [reason for each in flags.values() for reason in each]
+    if total is not None:
+        row.points = round(sum(row.scores.values()), 9)
+        row.before_penalty = tally.course.final_mark(lab, row.points)
+    row.remarks = remarks_on(tally)
+    return row
+
+
+def hand_marks(lines: dict[str, list[Override]], grade: Grade) -> dict[str, list[HandMark]]:
+    """Return the lines by function and by question. A question's only function has its lines."""
+    alone = {mark.id: mark.parts[0].name for mark in grade.marks if len(mark.parts) == 1}
+    return {
+        name: [HandMark(max(0, line.score or 0), line.comment, line.file) for line in same]
+        for same in lines.values()
+        for name in (same[0].function or same[0].question, alone.get(same[0].question))
+        if name and name != LATE
+    }
+
+
+def as_text(time: datetime | None, course: Course) -> str:
+    if time and time.tzinfo and course.timezone:
+        time = time.astimezone(course.timezone)
+    return time.isoformat(" ", "seconds") if time else ""
+
+
+def flags_of(tally: Tally) -> dict[str, list[Message]]:
+    """Return the statuses that the uploads and the lines give the row, each with its reasons."""
+    counted, flags = tally.counted, {}
+    lines = dict.fromkeys([*tally.lines, *(x for each in counted.in_force.values() for x in each)])
+    waiting = [id for id in tally.rules.points if id not in counted.scores]
+    # Two uploads that came in one run, and that nothing dates.
+    twins = [a.upload for a in tally.attempts if a.has_work and a.upload.run == counted.upload.run]
+    if len({u.digest for u in twins}) > 1 and not all(u.id or u.time for u in twins):
+        flags["ambiguous"] = [say("Nothing says which upload is the latest. Remove the others.")]
+    if counted.has_work and not tally.attempts[-1].has_work:
+        flags["ambiguous"] = [say("The latest upload holds no work, so an earlier one counts.")]
+    if stale := [line.where for line in lines if tally.is_stale(line)]:
+        flags["stale_override"] = [say("Look again at {lines}.", lines="; ".join(stale))]
+    if counted.disputes:
+        places = [f"{x.where}: {x.written}" for each in counted.disputes.values() for x in each]
+        flags["disputed"] = [say("These lines disagree: {lines}.", lines="; ".join(places))]
+    elif waiting and counted.upload.digest and FAULT not in counted.grade.statuses:
+        flags["unmarked"] = [say("No mark yet for: {questions}.", questions=", ".join(waiting))]
+    lateness = counted.lateness
+    if tally.course.late_percent_per_day and (lateness.days is None or lateness.doubt):
+        flags["late"] = [lateness.doubt] if lateness.doubt else []
+    people = [seat.person for seat in [tally.seat, *tally.seat.members] if seat.person]
+    if any(person.draft for person in people) and tally.seat.sources:
+        draft = say("This is a draft, which was never submitted. Decide whether it should count.")
+        flags.setdefault("ambiguous", []).append(draft)
+    if any(person.locked for person in people):
+        flags["locked"] = []
+    return flags
+
+
+def mistakes(mark: PartMark, lab: Lab) -> list[str]:
+    """Return the ids of what is wrong with a function, for the report's commonest mistakes."""
+    if mark.is_right or mark.diagnoses:
+        return mark.diagnoses
+    for quiz in (part for part in lab.parts if part.name == mark.name and part.is_quiz):
+        checks = [check.name for check in quiz.checks]
+        return [question for question in mark.failed if question not in checks]
+    if mark.is_unexplained:
+        return [UNEXPLAINED]
+    return [ONE_EDIT] if mark.fix else []
+
+
+def remarks_on(tally: Tally) -> list[Message]:
+    """Return what the student reads of their regrades, their comments and their lateness."""
+    counted, remarks = tally.counted, []
+    commented = [*tally.failure_lines(counted, scored=False)]
+    commented += [line for line in tally.lines if line.score is None and line.question != REMOVE]
+    for attempt in [counted, *(each for each in tally.attempts if each is not counted)]:
+        for target, (line, *others) in attempt.in_force.items():
+            if attempt is not counted and target in counted.in_force:
+                continue
+            commented += [line, *others]
+            if target != LATE and target not in tally.rules.lab.written:
+                text = say(
+                    "The course staff set {question} to {score} / {points}.",
+                    question=line.function or line.question,
+                    score=max(0.0, line.score or 0),
+                    points=float(line.points),
+                )
+                other = say("Upload {number}: {text}", number=attempt.number, text=text)
+                remarks.append(text if attempt is counted else other)
+    for line in {(x.target, x.comment): x for x in commented if x.comment}.values():
+        if line.question in tally.rules.points:
+            id = line.function or line.question
+            remarks.append(say("Comment on {id}: {text}", id=id, text=line.comment))
+        else:
+            remarks.append(say("Comment: {text}", text=line.comment))
+    if tally.course.late_percent_per_day and counted.lateness.days:
+        remarks.append(tally.course.on_lateness(counted.lateness.days))
+    return remarks
+
+
+def uploads_in_words(tally: Tally) -> list[Message]:
+    """Return which upload counts and why, then each one's time and mark."""
+    if len(tally.attempts) == 1:
+        return []
+    number, course = tally.counted.number, tally.course
+    if course.late_percent_per_day:
+        words = [
+            say("Upload {number} counts: it is worth most after any late penalty.", number=number)
+        ]
+    else:
+        words = [
+            say("Upload {number} counts: it is the latest that holds any work.", number=number)
+        ]
+    for attempt in tally.attempts:
+        mark, penalty = tally.mark(attempt), course.penalty(attempt.lateness.days or 0)
+        values = {
+            "number": attempt.number,
+            "time": as_text(attempt.upload.time, course)[:16] or say("time unknown"),
+            "mark": "–" if mark is None else mark,
+            "out_of": course.full_mark(tally.rules.lab),
+            "late": say(", after a penalty of {percent}%", percent=penalty) if penalty else "",
+        }
+        words.append(say("Upload {number} ({time}): {mark} / {out_of}{late}.", **values))
+    return words
+
+
+def reasons(grade: Grade) -> list[Message | str]:
+    """Return why the grade has its statuses."""
+    if not (grade.statuses or grade.has_other_attempts):
+        return []
+    parts = [part for mark in grade.marks for part in mark.parts if part.stopped]
+    stops = [say("{function}: {reason}", function=p.name, reason=p.stopped) for p in parts]
+    return [*stops, *(block.text for block in grade.notes), grade.fault.strip().rpartition("\n")[2]]

@@ -8,6 +8,7 @@ import pytest
 from helpers import write
 from mlp_lab.build import notebook as guided
 from mlp_lab.build import skeleton
+from mlp_lab.intake.choice import work_in
 from mlp_lab.intake.files import Entry
 from mlp_lab.intake.places import Place, Unit
 from mlp_lab.intake.reception import take_in
@@ -128,3 +129,21 @@ def test_plain_work_imports_neither_ipython_nor_nbformat(tmp_path):
         "print({'IPython', 'nbformat'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path) == b"set()\n"
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "class Other:\n def train(self): return self",
+        "def train(self): return self\nOther.train = train",
+    ],
+)
+def test_another_class_may_have_a_method_of_the_same_name(take, other):
+    assert take({NOTEBOOK: notebook(RIGHT, other)}).remarks("NaiveMLP.train") == []
+    again = other.replace("Other", "NaiveMLP")
+    assert take({NOTEBOOK: notebook(RIGHT, again)}).remarks("NaiveMLP.train") != []
+
+
+def test_the_work_is_seen_in_the_files_that_grading_would_read(tmp_path):
+    files = {"a.py": FUNCTIONS.encode("utf-16"), "notes.txt": "def other(): ...", "b.png": b"\0"}
+    assert work_in([Entry("", write(tmp_path, files))], LAB) == {"a.py": {"sigmoid", "bce_loss"}}

@@ -13,6 +13,7 @@ from pathlib import Path
 from click import ClickException
 
 from ..lab.paths import PACKAGE, ROOT
+from ..sandbox.libraries import providers
 from .archive import files_under
 
 ISOLATION = ["--network=none", "--read-only", "--tmpfs=/tmp:mode=711", "--tmpfs=/dev/shm:mode=700"]
@@ -21,8 +22,7 @@ ISOLATION += ["--security-opt=no-new-privileges", "--security-opt=label=disable"
 
 def requirements_for(imports: Sequence[str]) -> str:
     """Return the packages that provide `imports`, unpinned, since another Python installs them."""
-    providers = metadata.packages_distributions() if imports else {}
-    packages = {name for module in imports for name in providers.get(module.split(".")[0], ())}
+    packages = {package.name for package in providers(imports)} if imports else ()
     return "".join(f"{package}\n" for package in sorted(packages))
 
 

@@ -31,7 +31,9 @@ def targets(statement: Statement, lab: Lab) -> set[str]:
     if isinstance(statement.node, ast.Expr):  # a call that is made only for its effect
         changed.update(name for name, _function in actions.calls | actions.passes)
     classes = {name.rpartition(".")[0] for name in lab.graded_names}
-    return {*statement.binds, *statement.definitions, *changed - classes}
+    # Two classes may each have a method of one name.
+    members = () if isinstance(statement.node, ast.ClassDef) else statement.definitions
+    return {*statement.binds, *members, *changed - classes}
 
 
 def runnable(statements: list[Statement], lab: Lab, as_main: bool) -> list[Statement]:

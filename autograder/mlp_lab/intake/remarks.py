@@ -27,11 +27,23 @@ def in_prose(name: str, documents: list[Document]) -> Iterator[Message]:
             )
 
 
+def concerning(owner: str, name: str, statements: list[Statement]) -> list[Statement]:
+    """Return the statements, less those that define `name` for a class other than `owner`."""
+    kept, is_attached_here = [], True
+    for each in reversed(statements):
+        if name in each.actions.stores:  # `Class.name = name` says whose the function above is
+            is_attached_here = owner in each.actions.stores
+        is_ours = owner in each.binds if isinstance(each.node, ast.ClassDef) else is_attached_here
+        if is_ours or name not in each.definitions:
+            kept.append(each)
+    return kept[::-1]
+
+
 def replacements(full_name: str, statements: list[Statement]) -> Iterator[Message]:
     """Yield a remark on the last statement that undoes a written definition, if one does."""
     owner, _dot, name = full_name.rpartition(".")
     work, undone = None, None
-    for statement in statements:
+    for statement in concerning(owner, name, statements):
         node, binds = statement.node, statement.binds
         if "*" in statement.reads and getattr(node, "module", "") == "numpy":
             binds = {*numpy.__all__}

@@ -7,7 +7,10 @@ from collections.abc import Collection
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
 
 
 def installed(imports: Collection[str]) -> list[Path]:
@@ -20,19 +23,24 @@ def installed(imports: Collection[str]) -> list[Path]:
     return paths + required_by(imports) if imports else paths
 
 
+def contents(distribution: "Distribution") -> set[str]:
+    """Return the top-level files and folders of an installed package."""
+    record = distribution.read_text("RECORD") or ""
+    return {*re.findall(r"(?m)^[^/,]+", record)} - {"..", "__pycache__"}
+
+
+def providers(imports: Collection[str]) -> list["Distribution"]:
+    """Return the installed packages that hold these modules."""
+    from importlib import metadata  # slow, and most labs have no such imports
+
+    wanted = {name.partition(".")[0] + suffix for name in imports for suffix in ("", ".py")}
+    return [each for each in metadata.distributions() if wanted & contents(each)]
+
+
 def required_by(imports: Collection[str]) -> list[Path]:
     from importlib import metadata
 
-    def contents(distribution: metadata.Distribution) -> set[str]:
-        record = distribution.read_text("RECORD") or ""
-        return {*re.findall(r"(?m)^[^/,]+", record)} - {"..", "__pycache__"}
-
-    wanted = {name.partition(".")[0] for name in imports}
-    waiting = [
-        distribution
-        for distribution in metadata.distributions()
-        if not wanted.isdisjoint(name.removesuffix(".py") for name in contents(distribution))
-    ]
+    waiting = providers(imports)
     seen, paths = {"mlp-lab"}, []  # never the grader, whoever asks for it
     for distribution in waiting:
         if distribution.name in seen:

@@ -100,12 +100,12 @@ def check_all_examples(function: Callable) -> None:
     check_function(function, [INPUTS.copy(), WEIGHTS.copy(), DELTAS.copy()], answers)
 
 
+@np.errstate(all="ignore")
 def tune(net: Any, lr: float, batch_size: int | None) -> None:
     X_train, X_test, Y_train, Y_test = datasets.split(*datasets.moons(800, noise=0.15, seed=0))
     X_fit, X_valid, Y_fit, Y_valid = datasets.split(X_train, Y_train)
     losses = [net.loss(X_fit, Y_fit)]
-    with np.errstate(all="ignore"):
-        losses += net.fit(X_fit, Y_fit, lr=lr, batch_size=batch_size, max_epochs=20, seed=0)
+    losses += net.fit(X_fit, Y_fit, lr=lr, batch_size=batch_size, max_epochs=20, seed=0)
     if not check_divergence(losses, "lr"):
         check_target(0.97, accuracy(net, X_valid, Y_valid), accuracy(net, X_test, Y_test))
     plots.training(net, losses, X_valid, Y_valid, _("Boundary, and the validation examples"))

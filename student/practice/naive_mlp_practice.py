@@ -61,11 +61,11 @@ def experiment(net: Any, X: np.ndarray, y: np.ndarray, lecture: Any = None) -> N
     plots.training(net, losses, X_test, y_test, _("Boundary, and the test examples"), lecture)
 
 
+@np.errstate(all="ignore")
 def tune(net: Any) -> None:
     X_train, X_test, y_train, y_test = datasets.split(*datasets.circles())
     X_fit, X_valid, y_fit, y_valid = datasets.split(X_train, y_train)
-    with np.errstate(all="ignore"):
-        losses = losses_over(50, net, X_fit, y_fit)
+    losses = losses_over(50, net, X_fit, y_fit)
     if not check_divergence(losses, "step"):
         check_target(0.95, accuracy(net, X_valid, y_valid), accuracy(net, X_test, y_test))
     plots.training(net, losses, X_valid, y_valid, _("Boundary, and the validation examples"))

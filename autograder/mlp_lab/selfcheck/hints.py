@@ -53,13 +53,13 @@ def hint_on_shapes(frame: FrameType, line: str) -> str:
         "The shapes on that line do not fit. A @ B needs as many columns in A as rows in B. "
         "A * B and A + B work element by element."
     )
+    if any(len(shape) > 1 for shape in shapes.values()):
+        hint += " " + _("For a matrix, .T swaps rows and columns.")
     if sum(len(shape) == 1 for shape in shapes.values()) > 1:
         hint += " " + _(
             "For vectors, u @ v is one number, np.outer(u, v) is the table of all their products, "
             "and .T changes nothing."
         )
-    elif any(len(shape) > 1 for shape in shapes.values()):
-        hint += " " + _("For a matrix, .T swaps rows and columns.")
     return "\n".join([hint, *(f"{operand}: {shape}" for operand, shape in shapes.items())])
 
 

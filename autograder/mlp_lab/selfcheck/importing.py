@@ -18,9 +18,14 @@ from ..checks.steps import compile_node
 from .sources import FOLDER, Namespace, TopLevel, is_own, statements
 
 
+def top(name: str) -> str:
+    """Return what stands before the first dot: a module's package, or a method's class."""
+    return name.partition(".")[0]
+
+
 def needed(body: list[TopLevel], names: set[str]) -> list[TopLevel]:
     """Return the statements that these names depend on, in order."""
-    found = [each for each in body if names & {name.partition(".")[0] for name in each.writes}]
+    found = [each for each in body if names & {*map(top, each.writes)}]
     more = names.union(*(each.uses for each in found))
     return found if more == names else needed(body, more)
 
@@ -30,8 +35,10 @@ class ImportRule:
         """`given` names the handout's folders, which a student does not hand in."""
         self.namespace, self.extra = namespace, extra
         files = [*FOLDER.glob("*.py"), *FOLDER.glob("*/*.py")]
-        tops = {file.relative_to(FOLDER).parts[0].removesuffix(".py") for file in files}
-        self.own = tops - {*given, "selfcheck"}
+        self.own = {top(file.relative_to(FOLDER).parts[0]) for file in files} - {
+            *given,
+            "selfcheck",
+        }
         self.spaces = [namespace]
         self.changed: set[str] = set()
         """The student's modules in which some name was defined again."""
@@ -47,49 +54,53 @@ class ImportRule:
             return (self.importer if is_students else PYTHON_IMPORT)(name, *arguments, **options)
 
         with self.undo, patch("builtins.__import__", import_):
-            self.include_own_modules()
-            self.define_again(self.namespace, needed(statements(self.namespace), graded))
+            self.define_again(
+                self.namespace, needed(statements(self.namespace), {*map(top, graded)})
+            )
             yield
 
     def importer(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        if not (level or name.partition(".")[0] in self.own):
+        if not (level or top(name) in self.own):
             return import_library(name, fromlist, self.extra, self.importer)
         module = PYTHON_IMPORT(name, globals, locals, fromlist, level)
-        self.include_own_modules()
+        self.include_own_modules({name})
         return module
 
-    def include_own_modules(self) -> None:
-        for name in [name for name in sys.modules if name.partition(".")[0] in self.own]:
+    def include_own_modules(self, modules: set[str]) -> None:
+        """Hold to the rule those of these modules that are the student's, and already loaded."""
+        own = self.own & {*map(top, modules)}
+        for name in [name for name in sys.modules if top(name) in own]:
             space = vars(sys.modules[name])
             is_new = all(space is not known for known in self.spaces)
             if is_new and is_own(space.get("__file__") or "<frozen"):
                 self.spaces.append(space)
                 if self.define_again(space, statements(space)):
-                    self.changed.add(name)
+                    self.changed.add(top(name))
 
-    def differs(self, modules: set[str]) -> bool:
-        """True if importing one of these modules may give something else in the grader."""
-        libraries = {name for name in modules if name.partition(".")[0] not in self.own}
-        return bool(modules & self.changed) or any(
-            not allowed(name, self.extra) or needs_guard(name.partition(".")[0], self.extra)
-            for name in libraries
-        )
+    def differs(self, module: str) -> bool:
+        """True if importing this module may give something else in the grader."""
+        if top(module) in self.own:
+            return top(module) in self.changed
+        return not allowed(module, self.extra) or needs_guard(top(module), self.extra)
 
     def affected(self, body: list[TopLevel]) -> set[str]:
         """Return the names whose values may be different in the grader."""
-        values, functions, count = {"__import__"}, set[str](), 0
-        while count < (count := len(values) + len(functions)):
-            for each in body:
-                if self.differs(each.imports) or each.reads & values or each.calls & functions:
-                    values |= each.writes
-                if self.differs(each.imports_later) or each.uses & (values | functions):
-                    functions |= each.writes
-        return values - {"__import__"}
+        values, functions = {"__import__"}, set[str]()  # the second differ only when called
+        while True:
+            count = len(values) + len(functions)
+            for s in body:
+                if any(map(self.differs, s.imports)) or s.reads & values or s.calls & functions:
+                    values |= s.writes
+                if any(map(self.differs, s.imports_later)) or s.uses & (values | functions):
+                    functions |= s.writes
+            if count == len(values) + len(functions):
+                return values - {"__import__"}
 
     def define_again(self, space: Namespace, body: list[TopLevel]) -> bool:
         """Run again what the rule affects, and return whether there was any."""
+        self.include_own_modules({module for each in body for module in each.imports_later})
         if not (names := self.affected(body)):
             return False
         self.undo.callback(space.update, dict(space))

@@ -112,7 +112,7 @@ class Handout:
         """Return, for each of these questions, whether it passes and what to tell the student."""
         runner = Runner(self, namespace)
         self_check = SelfCheck(self.questions, runner.examine, runner.explain, runner.runs)
-        graded = {part.name.partition(".")[0] for q in self.questions for part in q.parts}
+        graded = {part.name for question in self.questions for part in question.parts}
         with interruptible(), in_handout_folder(), runner.imports.in_force(graded):
             return {id: self_check.report(id) for id in ids}
 

@@ -5,7 +5,6 @@ import linecache
 import os
 import symtable
 import sys
-import sysconfig
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -25,7 +24,7 @@ Namespace = dict[str, Any]
 
 def is_own(file: str) -> bool:
     """True for a cell or a file of the student's, and not of Python, a library or the checks."""
-    elsewhere = ("<check>", "<frozen", f"{PACKAGE}{os.sep}", sysconfig.get_path("stdlib"))
+    elsewhere = ("<check>", "<frozen", f"{PACKAGE}{os.sep}", str(Path(ast.__file__).parent))
     return not file.startswith(elsewhere) and "-packages" not in file
 
 

@@ -53,7 +53,8 @@ def run(module: ModuleType) -> None:
     except (Exception, SystemExit) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(SCRIPT)]
         lines = traceback.format_list(frames) + traceback.format_exception_only(error)
-        pytest.exit(showable("\n" + "".join(lines) + hint_on(error)), returncode=1)
+        hint = hint_on(error, SCRIPT.read_bytes().decode(errors="replace"))
+        pytest.exit(showable("\n" + "".join(lines) + hint), returncode=1)
 
 
 def test(question: str, script: ModuleType, capsys: pytest.CaptureFixture[str]) -> None:

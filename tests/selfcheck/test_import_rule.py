@@ -112,6 +112,16 @@ def test_a_graded_name_that_is_itself_made_by_an_import(naive):
     assert naive.run("NaiveMLP.forward is yaml.dump") == "True"
 
 
+@pytest.mark.parametrize(("handler", "loss"), [("final = lambda f: f", []), ("pass", ["forward"])])
+def test_a_forbidden_decorator_costs_only_its_method(naive, grade, handler, loss):
+    source = f"try:\n    from typing_extensions import final\nexcept ImportError:\n    {handler}\n"
+    source += naive.lab.solution.replace("    def forward", "    @final\n    def forward")
+    naive.start()
+    naive.run(source)
+    assert [id for id in ("forward", "param_tags") if naive.check(id)[0] != "✓"] == loss
+    assert [*lost(grade(source, with_few_cases("naive-mlp"), search=False))] == loss
+
+
 def test_an_experiment_is_not_run_again(naive):
     naive.start(f"runs = []\n{TRY_E}    from math import e", sigmoid=USES_E)
     naive.run("for z in [e]: runs.append(z)")

@@ -251,7 +251,7 @@ def test_notation_from_the_page_gets_a_hint_in_graded_code(backprop, body, hint)
         ("x = 3²", POWER),
         ("dict(\n    hidden_output=0,5,\n    dW0=7,\n)", COMMA),
         ("dict(lr=0,05)", COMMA),
-        ("x = (", None),
+        ("x = W[0,1] + (", None),
         ("1 / 0", None),
     ],
 )

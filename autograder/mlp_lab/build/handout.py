@@ -15,26 +15,12 @@ from .image import requirements_for
 from .messages import in_python
 from .notebook import guide, marker, notebook
 from .skeleton import script
-from .terms import readme
+from .terms import shared_text, template
 from .translation import in_code
-
-OTTER_TEST = """\
-from otter.test_files import test_case
-
-from selfcheck.local import assert_passes
-
-OK_FORMAT = False
-name = "{id}"
-
-
-@test_case(points=0)
-def public_checks(env):
-    assert_passes(name, env)
-"""
 
 
 def public_mistakes(lab: Lab) -> dict[str, Mistake]:
-    """Those that the public checks can name. The hints of the others stay hidden."""
+    """Return the mistakes that the public checks can name. The others' hints stay hidden."""
     parts = [part for question in lab.public_questions for part in question.parts]
     checks = [check for part in parts for check in part.checks]
     ids = {id for part in parts for id, _fingerprint in part.known} | {c.symptom for c in checks}
@@ -79,8 +65,9 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
     data |= {"lang": lang, "translations": {text: known[text] for text in known if text in shown}}
     pytest_file = (STUDENT / "test_my_work.py").read_text(encoding="utf-8")
     requirements = (STUDENT / "requirements.txt").read_text(encoding="utf-8")
+    otter_test = template("otter_test.txt")
     texts = {
-        "README.md": readme(lab),
+        "README.md": shared_text(lab, "README.md") + "\n",
         "GUIDE.md": guide(lab),
         "requirements.txt": requirements + requirements_for(lab.imports),
         f"{lab.module}.ipynb": notebook(lab),
@@ -88,5 +75,5 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
         "test_my_work.py": in_code(pytest_file, _),
         marker(lab): "",
         "selfcheck/stored.json": storing.dumps(data),
-    } | {f"tests/{question.id}.py": OTTER_TEST.format(id=question.id) for question in questions}
+    } | {f"tests/{question.id}.py": otter_test.format(id=question.id) for question in questions}
     return zipped(files | {name: text.encode() for name, text in texts.items()})

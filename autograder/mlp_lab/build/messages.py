@@ -27,7 +27,7 @@ def in_python(source: bytes) -> Iterator[str]:
 
 
 def texts(lab: Lab) -> list[str]:
-    """In reading order. The solution's comments are among them, since a course may give it."""
+    """Return a lab's texts in reading order, with the solution's: a course may give that out."""
     found: list[str] = []
 
     def collect(text: str) -> str:
@@ -76,7 +76,7 @@ def update(path: Path, wanted: list[str]) -> list[str]:
 
 
 def refresh(lab: Lab) -> list[str]:
-    """Update the lab's catalogues. The result is lines that tell staff what is untranslated."""
+    """Update the lab's catalogues, and return lines that tell staff what is untranslated."""
     lines = []
     for lang in lab.languages[1:]:
         shared = {text for po in PACKAGE.glob(f"*/{lang}.po") for text in catalogue.read(po)}

@@ -12,12 +12,13 @@ from ..authoring.markers import for_students
 from ..checks import language
 from ..checks.language import _, say
 from ..checks.model import Question
+from ..checks.statements import IMPORTS
 from ..intake.answers import PARTNERS, prompts_of
 from ..lab.errors import LabError
 from ..lab.lab import Lab
 from ..lab.text import decoded
 from .skeleton import Piece, pieces, source
-from .terms import answer_place, course_lines, quoted, rules, shared_text, terms
+from .terms import answer_place, course_lines, quoted, rules, shared_text, template, terms
 from .translation import Translate, in_code, in_prose
 
 Cell = nbformat.NotebookNode
@@ -25,17 +26,6 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 LOCKED = {"editable": False, "deletable": False}
 MARKDOWN = {"extension": ".md", "split_at_heading": True}
 GRADER = "from selfcheck.notebook import Notebook\n\ngrader = Notebook()"
-FIND_HANDOUT = """\
-import os
-from pathlib import Path
-
-# {comment}
-for _depth in range(4):
-    if _found := sorted(Path().glob("*/" * _depth + "{marker}")):
-        os.chdir(_found[0].parents[1])
-        break
-
-"""
 INSERT = re.compile(r"\s*INSERT +(answer +\S+|\S+)\s*")
 
 
@@ -45,7 +35,7 @@ def marker(lab: Lab) -> str:
 
 
 def written(lab: Lab, translate: Translate = _) -> list[Cell]:
-    """The cells of the lab's guide.md, if it has one."""
+    """Return the cells of the lab's guide.md, if it has one."""
     if "guide.md" not in lab.files:
         return []
     text = decoded(for_students(lab.files["guide.md"])).replace("\r\n", "\n")
@@ -58,7 +48,7 @@ def written(lab: Lab, translate: Translate = _) -> list[Cell]:
 
 
 def opening(lab: Lab, cells: list[Cell]) -> list[Cell]:
-    """Take from `cells` the title and what stands under it, or else make them."""
+    """Return the first cell: the title that it takes from `cells`, or else one that it makes."""
     if cells and cells[0].cell_type == "markdown" and not cells[0].source.startswith("##"):
         text = cells.pop(0).source
     else:
@@ -70,18 +60,19 @@ def opening(lab: Lab, cells: list[Cell]) -> list[Cell]:
 
 
 class ForNotebook:
-    """Hands out the skeleton's pieces, each once, and given code before what follows it."""
+    """Makes the cells that hold code. Each piece of the skeleton is placed once, in order."""
 
     def __init__(self, lab: Lab) -> None:
         self.lab, self.left = lab, pieces(lab)
         self.names = {piece.name for piece in self.left}
+        self.imports = [piece for piece in self.left if isinstance(piece.node, IMPORTS)]
 
     def introduction(self) -> Iterator[Cell]:
         yield new_markdown_cell(shared_text(self.lab, "introduction.md"))
         comment = _("Move to the handout's folder, if the kernel started above it.")
-        yield new_code_cell(FIND_HANDOUT.format(comment=comment, marker=marker(self.lab)) + GRADER)
-        imports = [p for p in self.left if isinstance(p.node, ast.Import | ast.ImportFrom)]
-        yield from self.place(imports)
+        find = template("find_handout.txt").format(comment=comment, marker=marker(self.lab))
+        yield new_code_cell(f"{find}\n{GRADER}")
+        yield from self.place(self.imports)
 
     def place(self, wanted: list[Piece]) -> Iterator[Cell]:
         self.left = [piece for piece in self.left if piece not in wanted]
@@ -91,7 +82,7 @@ class ForNotebook:
             yield new_code_cell("\n".join(piece.code for piece in wanted).strip())
 
     def through(self, name: str) -> Iterator[Cell]:
-        """The definition `name`, after the given code that comes before it."""
+        """Place the definition `name`, after the given code that comes before it."""
         for index, piece in enumerate(self.left):
             if piece.name == name:
                 before = [p for p in self.left[:index] if p.name not in self.lab.graded_names]
@@ -118,12 +109,11 @@ class ForNotebook:
 
 
 class ForScript(ForNotebook):
-    """Points to the script, where the notebook would hold its code."""
+    """Makes the cells of GUIDE.md, which point to the script instead of holding its code."""
 
     def introduction(self) -> Iterator[Cell]:
         yield new_markdown_cell(shared_text(self.lab, "introduction_script.md"))
-        imports = [p.code for p in self.left if isinstance(p.node, ast.Import | ast.ImportFrom)]
-        code = "\n".join(imports).strip()
+        code = "\n".join(piece.code for piece in self.imports).strip()
         yield new_code_cell(f"{code}\nfrom {self.lab.module} import *\n{GRADER}".strip())
 
     def place(self, wanted: list[Piece]) -> Iterator[Cell]:
@@ -149,6 +139,7 @@ class ForScript(ForNotebook):
 
 
 def assembled(lab: Lab, code: ForNotebook) -> Iterator[Cell]:
+    """Yield the guide's cells, with each `INSERT` replaced by what `code` makes for it."""
     cells, questions = written(lab), {question.id: question for question in lab.questions}
     yield from opening(lab, cells)
     if lab.group_size > 1:

@@ -6,6 +6,7 @@ import textwrap
 from dataclasses import dataclass
 
 from ..checks.language import _
+from ..checks.statements import names_bound
 from ..intake.answers import END, PARTNERS, prompts_of
 from ..lab.lab import Lab
 from .terms import answer_place, course_lines, rules, shared_text, terms
@@ -25,33 +26,25 @@ class Piece:
 
 
 def source(lab: Lab) -> str:
-    """Stubs, but for the functions of dropped questions. A quiz's answers are never given."""
+    """Return the skeleton's code. A dropped question is given, except for a quiz's answers."""
     dropped = [part for q in lab.questions if q.id in lab.given for part in q.parts]
     given = [part.name for part in dropped if not part.is_quiz]
     return in_code(MARKER.sub("", lab.skeleton(given)), _)
 
 
-def name_of(node: ast.stmt) -> str:
-    match node:
-        case ast.FunctionDef(name) | ast.ClassDef(name):
-            return name
-        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
-            return name
-    return ""
-
-
 def split(lines: list[str], body: list[ast.stmt], start: int) -> list[Piece]:
-    """`body` begins after line `start`."""
+    """Return a piece for each statement of `body`, which begins after line `start`."""
     found = []
     for node in body:
         end = node.end_lineno or node.lineno
-        found.append(Piece(name_of(node), "\n".join(lines[start:end]), node))
+        name = next(iter(names_bound(node)), "")
+        found.append(Piece(name, "\n".join(lines[start:end]), node))
         start = end
     return found
 
 
 def class_pieces(lab: Lab, lines: list[str], whole: Piece, taken: set[str]) -> list[Piece]:
-    """The class less its graded methods, then each of those with a line that attaches it."""
+    """Return the class without its graded methods, then each with a line that attaches it."""
     assert isinstance(whole.node, ast.ClassDef)
     code, methods = whole.code, []
     members = split(lines, whole.node.body, whole.node.lineno)
@@ -69,7 +62,7 @@ def class_pieces(lab: Lab, lines: list[str], whole: Piece, taken: set[str]) -> l
 
 
 def pieces(lab: Lab) -> list[Piece]:
-    """All of the skeleton but its docstring."""
+    """Return all of the skeleton but its docstring."""
     text = source(lab)
     lines, module = text.split("\n"), ast.parse(text)
     statements = split(lines, module.body, 0)
@@ -102,7 +95,7 @@ def place_for(lab: Lab, id: str, *prompt: str) -> str:
 
 
 def script(lab: Lab) -> str:
-    """The skeleton, with how to work and the points above it, and the rules below."""
+    """Return the skeleton, with how to work and the points above it, and the rules below."""
     questions = "\n".join(f"- {terms(lab, question)}" for question in lab.questions)
     advice = shared_text(lab, "script.md").split("\n\n")
     above = commented([*course_lines(lab), *advice, questions])

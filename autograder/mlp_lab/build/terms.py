@@ -1,5 +1,6 @@
 """What a handout promises: its rules, its points and its date, taken from what is enforced."""
 
+import re
 from pathlib import Path
 
 from babel.dates import format_date
@@ -18,15 +19,17 @@ from ..sandbox.confine import MEMORY_MB
 from ..sandbox.session import STATEMENT_SECONDS
 from .translation import Translate, in_prose
 
-TEMPLATES = Path(__file__).with_name("templates")
-
 
 def quoted(names: list[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def filled(lab: Lab, text: str) -> str:
-    """A text that all labs share, with this lab's values. Its other braces stay."""
+def template(name: str) -> str:
+    return (Path(__file__).with_name("templates") / name).read_text(encoding="utf-8")
+
+
+def shared_text(lab: Lab, name: str) -> str:
+    """Return a template in the active language, with this lab's values. Other braces stay."""
     values = {
         "module": lab.module,
         "language": language.active,
@@ -37,17 +40,7 @@ def filled(lab: Lab, text: str) -> str:
         "output": str(MOST_OUTPUT_MB),
     }
     values |= {level: language.number(100 * share) for level, share in shares(lab.credit).items()}
-    for name, value in values.items():
-        text = text.replace(f"{{{name}}}", value)
-    return text
-
-
-def shared_text(lab: Lab, name: str) -> str:
-    return filled(lab, in_prose((TEMPLATES / name).read_text(encoding="utf-8"), _))
-
-
-def readme(lab: Lab) -> str:
-    return shared_text(lab, "README.md") + "\n"
+    return re.sub(r"{(\w+)}", lambda m: values.get(m[1], m[0]), in_prose(template(name), _))
 
 
 def own_rules(lab: Lab, translate: Translate = _) -> str:
@@ -62,7 +55,7 @@ def rules(lab: Lab) -> list[str]:
 
 
 def course_lines(lab: Lab) -> list[str]:
-    """The course's title, due date, late policy and total, where it has them."""
+    """Return the course's title, due date, late policy and total, where it has them."""
     lines = []
     if lab.title:
         lines.append(lab.title.get(language.active) or next(iter(lab.title.values())))
@@ -102,7 +95,7 @@ def answer_place(lab: Lab, id: str) -> tuple[str, str]:
 
 
 def terms(lab: Lab, question: Question) -> str:
-    """What a question is worth, how long each part may take, and what it builds on."""
+    """Return what a question is worth, how long each part may take, and what it builds on."""
     name = f"`{question.id}`"
     if question.id in lab.given:
         text = say("{question} is not graded in this course: its code is given.", question=name)

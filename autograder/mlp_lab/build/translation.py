@@ -19,7 +19,7 @@ BARE_FORMULA = re.compile(r"\$\$(?!.*(\\text|\d\.\d))", re.DOTALL)
 
 
 def strings(code: str, translate: Translate) -> Iterator[Replacement]:
-    """The docstrings, and each `_("text")`."""
+    """Yield the translation of each docstring, and of each `_("text")`."""
     lines = code.split("\n")
 
     def column(line: int, offset: int) -> tuple[int, int]:
@@ -44,7 +44,7 @@ def strings(code: str, translate: Translate) -> Iterator[Replacement]:
 
 
 def comments(code: str, translate: Translate) -> Iterator[Replacement]:
-    """Comment lines that follow each other are one text."""
+    """Yield the translation of each comment. Lines that follow each other are one comment."""
     runs: list[list[tokenize.TokenInfo]] = []
     for token in tokenize.generate_tokens(io.StringIO(code).readline):
         if token.type != tokenize.COMMENT or FOR_TOOLS.match(token.string):
@@ -73,7 +73,7 @@ def in_code(code: str, translate: Translate) -> str:
 
 
 def in_prose(markdown: str, translate: Translate) -> str:
-    """Each paragraph is one text, but for formulas and indented commands."""
+    """Translate each paragraph, except formulas and indented commands."""
     paragraphs = re.split(r"\n{2,}", markdown.strip("\n"))
     return "\n\n".join(
         text if not text or BARE_FORMULA.match(text) or text.startswith("    ") else translate(text)

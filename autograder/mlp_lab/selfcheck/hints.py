@@ -19,11 +19,13 @@ POWER = N_("Python writes a power as a**2, and an exponential as np.exp(z). Its 
 COMMA = N_("Python's decimal mark is a point. A comma separates two values.")
 
 
-def hint_on(error: BaseException) -> str:
-    """Return a hint on an exception, or "" if there is no more to say than it does."""
+def hint_on(error: BaseException, source: str = "") -> str:
+    """Return a hint on an exception, or "". A syntax error needs the `source` that it is in."""
     words = str(error)
-    if isinstance(error, TypeError) and re.search(r"for \^|bitwise_xor", words):
+    if re.search(r"for \^|bitwise_xor|character '²'", words):
         return _(POWER)
+    if re.search("leading zeros|follows keyword", words) and re.search(r"=-?\d+,\d|0,0\d", source):
+        return _(COMMA)
     frames = traceback.walk_tb(error.__traceback__)
     own = [(frame, line) for frame, line in frames if is_own(frame.f_code.co_filename)]
     if not own:
@@ -77,10 +79,3 @@ def hint_on_notation(*definitions: ast.AST) -> str:
                 if re.search(r"(?<![\w.])\d+,\d", joined):
                     return _(COMMA)
     return ""
-
-
-def hint_on_syntax(cell: str) -> str:
-    """Return a hint on a cell that has a syntax error, or ""."""
-    if re.search(r"\w[=\[]-?\d+,\d|\b0,0\d", cell):
-        return _(COMMA)
-    return _(POWER) if re.search(r"(?m)^[^#\n]*²", cell) else ""

@@ -64,6 +64,8 @@ class PropertyFailed(Exception):
 
 
 class Handout:
+    """The questions, cases and translations that `mlp-lab build` stored beside this file."""
+
     def __init__(self) -> None:
         data = storing.loads((PACKAGE / "stored.json").read_bytes())
         language.use(data["lang"], data["translations"])
@@ -73,7 +75,7 @@ class Handout:
 
     @cached_property
     def properties(self) -> ModuleType:
-        """The lab's properties. They import the graded names, which the skeleton supplies."""
+        """Import the lab's properties. The skeleton supplies the graded names that they use."""
         skeleton = ModuleType(self.module)
         exec(self.skeleton, vars(skeleton))
         before = hypothesis.settings()

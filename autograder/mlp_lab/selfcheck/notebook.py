@@ -10,19 +10,15 @@ from otter.test_files import GradingResults
 
 from ..checks.feedback import as_html, as_text
 from ..checks.language import _, say
-from .hints import hint_on, hint_on_syntax
+from .hints import hint_on
 from .local import PLAIN_MARKS, SHARED, handout, in_handout_folder
 from .sources import FOLDER, Namespace
 
 
 def show_hint(result: Any) -> None:
     """Print a hint under the error of any cell, if there is one to give."""
-    hint = ""
-    if result and result.error_before_exec:
-        hint = hint_on_syntax(result.info.raw_cell)
-    elif result and result.error_in_exec:
-        hint = hint_on(result.error_in_exec)
-    if hint:
+    error = result and (result.error_before_exec or result.error_in_exec)
+    if error and (hint := hint_on(error, result.info.raw_cell)):
         print(hint)
 
 

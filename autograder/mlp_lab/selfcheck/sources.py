@@ -18,7 +18,7 @@ from ..checks.steps import one_import_each
 
 PACKAGE = Path(__file__).absolute().parent
 FOLDER = PACKAGE.parent
-"""The handout's."""
+"""The handout's folder."""
 Namespace = dict[str, Any]
 
 

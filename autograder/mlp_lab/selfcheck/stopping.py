@@ -16,11 +16,11 @@ WAITING_FACTOR = 10
 
 
 class OutOfTime(BaseException):
-    """It is no Exception, so that `except Exception` lets it through."""
+    """Stops a call that ran too long. A student's `except Exception` lets it through."""
 
 
 class Interrupted(KeyboardInterrupt):
-    """It still stops "Run all", but IPython shows one line for it."""
+    """An interrupt that IPython shows in one line. It still stops "Run all"."""
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]
@@ -52,7 +52,7 @@ def running(error: BaseException) -> list[traceback.FrameSummary]:
 
 
 def where(frames: list[traceback.FrameSummary]) -> Message | str:
-    """Name them all: the innermost is often a right function, called by a loop that never ends."""
+    """Return words that name all these calls: the loop is seldom in the innermost one."""
     if not frames:
         return ""
     return say(

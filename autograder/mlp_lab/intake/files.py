@@ -1,19 +1,15 @@
 """Read the files of an upload, within limits. Their first bytes say what they are."""
 
 import io
-import os
 import re
-import stat
-import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ..checks.language import N_, Message, say
 from ..checks.outcome import printable
-from .archives import READ_ERRORS, Member, TooLarge, is_archive, members, open_in_zip, safe_path
+from .archives import READ_ERRORS, Member, TooLarge, is_archive, members
 
 MOST_FILES = 20_000
 MOST_MB = 100
@@ -55,7 +51,6 @@ class Entry:
 
     name: str
     path: Path
-    member: str | None = None
 
 
 def is_clutter(name: str) -> bool:
@@ -170,31 +165,5 @@ class UploadedFiles:
 def read(entries: Iterable[Entry]) -> UploadedFiles:
     upload = UploadedFiles()
     for entry in entries:
-        if entry.member is None:
-            upload.add_path(entry.name, entry.path)
-        else:
-            archive = archive_at(entry.path, os.getpid())
-            info = archive.getinfo(entry.member)
-            member = Member("", info.file_size, partial(open_in_zip, archive, info))
-            upload.add_member(printable(entry.name, 1000), member, 0)
+        upload.add_path(entry.name, entry.path)
     return upload
-
-
-BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-
-
-@lru_cache(1)
-def archive_at(path: Path, process: int) -> zipfile.ZipFile:
-    return zipfile.ZipFile(path)
-
-
-def name_in_zip(member: zipfile.ZipInfo) -> str:
-    name = member.filename
-    if not member.flag_bits & 0x800:
-        meant = name.encode("cp437", "replace").decode("utf-8", "replace")
-        name = name if "\ufffd" in meant else meant
-    return safe_path(name)
-
-
-def is_link(member: zipfile.ZipInfo) -> bool:
-    return stat.S_ISLNK(member.external_attr >> 16)

@@ -1,6 +1,5 @@
 """Labs of other kinds than the built-in ones audit and grade rightly."""
 
-import os
 import shutil
 import zipfile
 from io import BytesIO
@@ -28,12 +27,11 @@ def test_the_audit_passes(own_lab, name):
     assert passed, report
 
 
-def test_a_released_lab_grades_from_a_folder_that_cannot_be_written(tmp_path, monkeypatch, grade):
+def test_a_released_lab_grades_from_a_folder_that_cannot_be_written(tmp_path, grade):
     folder = shutil.copytree(ROOT / "tests/data/labs/released-2.0.0", tmp_path / "lab")
     before = (folder / KEY).read_bytes()
-    monkeypatch.setattr(os, "access", lambda *_: False)  # modes do not stop root
+    folder.chmod(0o555)
     lab = load(folder)
-    monkeypatch.undo()
     assert grade(lab.solution, lab).total == 100
     assert (folder / KEY).read_bytes() == before
 
@@ -85,6 +83,11 @@ def test_the_handouts_data_can_be_read_and_no_other(own_lab, grade, pandas_sandb
     assert lost(grade(cheat, lab, pandas_sandbox, search=False)).keys() == {"predict"}
     (case,) = lab.parts[-1].checks[0].cases
     assert "stayed" not in f"{case.inputs} {lab.parts[-1].checks[0].setup}"
+
+
+def test_held_out_labels_compare_one_by_one(own_lab):
+    (case,) = own_lab("churn").parts[-1].checks[0].cases
+    assert 0 < (case.withheld["y"] == ["left"] * 20).mean() < 1
 
 
 def test_the_handout_has_the_imports_and_nothing_held_out(own_lab):

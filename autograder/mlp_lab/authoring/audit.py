@@ -25,7 +25,10 @@ from ..sandbox.confine import Confinement
 from .markers import for_students
 from .variants import FILE, Variants
 
-ON_IMPORTS = 'To allow a package, name it in questions.py: IMPORTS = ["pandas"].'
+ON_IMPORTS = (
+    'To allow a package, name it in questions.py, as in IMPORTS = ["pandas"]. '
+    "Helpers of your own belong in the reference, outside its marked regions."
+)
 
 
 @dataclass

@@ -13,6 +13,7 @@ from ..checks.model import Case, Check, Inputs, Part
 from ..checks.outcome import MOST_ITEMS, Outcome, outcome_of
 from ..checks.probe import compiled, probe, quietly
 from ..lab.errors import LabError
+from .declarations import ON_PATHS
 from .drawing import written
 
 REFERENCE = "<reference>"
@@ -66,14 +67,16 @@ def case_of(check: Check, inputs: Inputs, reference: dict[str, Any], title: str)
     if check.kind != "holds":
         case.expected = outcome
     if cause := why_unusable(check, case, outcome):
-        raise LabError(f"{title} {cause}. The input:\n{written(inputs)[:2000]}")
+        shown = f" The input:\n{written(inputs)[:1000]}" if inputs else ""
+        raise LabError(f"{title} {cause}.{shown}")
     return case
 
 
 def why_unusable(check: Check, case: Case, outcome: Outcome) -> str:
     """Return why a case cannot be graded, given the reference's outcome on it, or else ""."""
     if error := outcome.error:
-        return f"raises {error.type_name} on the reference: {error.message}"
+        advice = ON_PATHS if error.type_name == "FileNotFoundError" else ""
+        return f"raises {error.type_name}({error.message!r}) on the reference{advice}"
     if outcome.changed:
         return f"changes the array in its input {outcome.changed}, or the reference does"
     if other := re.search(r"(?m)^other (.*)", outcome.form):

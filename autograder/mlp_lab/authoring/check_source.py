@@ -5,6 +5,8 @@ import inspect
 import re
 import textwrap
 
+import numpy as np
+
 from ..checks.declaring import Declaration
 from ..checks.model import Check, Inputs
 from ..checks.outcome import is_pandas, plain
@@ -28,7 +30,8 @@ def without_pandas(check: Check, cases: list[Inputs]) -> list[Inputs]:
         if name in re.findall(r"\w+", f"{check.setup} {check.result}"):  # not only in the asserts
             lines += pandas_code(name, cases[0][name], name, f"{name}_index").split("\n")
             cases = [inputs | {f"{name}_index": inputs[name].index.tolist()} for inputs in cases]
-        cases = [inputs | {name: plain(inputs[name])} for inputs in cases]
+        convert = plain if cases[0][name].ndim == 2 else np.asarray  # labels compare one by one
+        cases = [inputs | {name: convert(inputs[name])} for inputs in cases]
     check.setup = "\n".join([*dict.fromkeys(lines), check.setup]).strip()
     return cases
 

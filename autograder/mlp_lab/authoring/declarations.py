@@ -13,12 +13,13 @@ from types import ModuleType
 from typing import Any, get_args
 
 from ..checks.declaring import Declaration, Target
-from ..checks.model import Kind, Question
+from ..checks.model import Kind, Part, Question
 from ..lab.errors import LabError, refuse, suggestion
 
 PACKAGE_NAME = "the_lab"
 PROPERTIES = "properties.py"
 RESERVED_IDS = ("submission", "name", "email", "total", "status", "diagnoses", "notes", "lines")
+ON_PATHS = ". A relative path starts in handout/. For other files, use Path(__file__).parent"
 
 
 def plain_function(declaration: Declaration) -> Any:
@@ -50,9 +51,7 @@ def failed_import(error: Exception, paths: list[Path]) -> LabError:
     elif "Declaration(" in cause:
         cause = "@agrees, @holds or @prints must be the top decorator, above @given."
     elif isinstance(error, FileNotFoundError):
-        cause += (
-            ". A relative path starts in handout/. In a check's file, use Path(__file__).parent."
-        )
+        cause += ON_PATHS
     return LabError(f"{(places or paths)[-1]}: {cause}")
 
 
@@ -115,7 +114,8 @@ def question_errors(questions: list[Question], graded: list[str]) -> Iterator[st
             yield f"the id {question.id!r} may hold only letters a to z, digits and _."
         if question.id in earlier or question.id in RESERVED_IDS:
             yield f"the id {question.id!r} is taken, by a question or a column of grades.csv."
-        if not (isinstance(question.parts, list | tuple) and question.parts):
+        parts = question.parts if isinstance(question.parts, list | tuple) else []
+        if {*map(type, parts)} != {Part}:
             yield f'{question.id} needs a list of parts, as in [Part("{graded[0]}", 10)].'
             return
         if isinstance(question.needs, str):

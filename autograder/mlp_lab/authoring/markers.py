@@ -16,7 +16,7 @@ BEGIN, END, ONE_LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
 ANY_REGION = re.compile(
     rb"(?si)(#|<!--) *BEGIN SOLUTION(?:(?!BEGIN SOLUTION).)*?(#|<!--) *END SOLUTION( *-->)?"
 )
-ANY_MARKER = re.compile(rb"(?i:(#|<!--)\W*(BEGIN|END)[ _-]*SOL(U|\w*ION|N\b))|[^\s#] *# *SOLUTION")
+ANY_MARKER = re.compile(rb"(?i:(#|<!--)\W*(BEGIN|END)[ _-]*SOL(U|\w*ION|N\b))|# *SOLUTION")
 
 
 def for_students(path: Path) -> bytes:

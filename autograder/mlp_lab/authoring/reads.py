@@ -2,15 +2,17 @@
 
 import glob
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
-from ..lab.loading import KEY
 from ..lab.paths import PACKAGE
 
 OPENING, LISTING = ("open", "sqlite3.connect"), ("os.listdir", "os.scandir")
-NOT_DATA = ("/proc", "/sys", "/dev", "/etc", "/usr", sys.prefix, sys.base_prefix, PACKAGE)
+# What a key's fingerprint always covers, the key itself, and code that is not the lab's.
+NOT_DATA = re.compile(r"(solution/)?[^/]*\.(py|yaml)|key\.json|\.\./.*\.py|.*\.pyc")
+SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr", sys.prefix, sys.base_prefix, PACKAGE)
 
 
 def watch_files() -> set[tuple[str, Path]]:
@@ -36,11 +38,11 @@ def patterns_of(seen: set[tuple[str, Path]], folder: Path) -> list[str]:
             continue
         if event in LISTING and path.is_dir() and name not in (".", "solution", "handout"):
             patterns.add(f"{name}/*")
-        elif path.is_file() and path.suffix not in (".py", ".pyc"):
+        elif path.is_file() and not NOT_DATA.fullmatch(name):
             patterns.add(name)
-    return sorted(patterns - {"solutions.yaml", KEY})
+    return sorted(patterns)
 
 
 def is_installed(path: Path) -> bool:
     """True if a file belongs to the system or to a library."""
-    return any(path.is_relative_to(str(home)) for home in NOT_DATA) or "-packages/" in str(path)
+    return any(path.is_relative_to(str(home)) for home in SYSTEM) or "-packages/" in str(path)

@@ -40,7 +40,8 @@ class Variants:
         try:
             root = self.path and yaml.compose(text_in(self.path), yaml.BaseLoader)
         except yaml.YAMLError as error:
-            raise LabError(f"{self.path} is not valid YAML: {error}") from None
+            cause = str(error).replace('in "<unicode string>", ', "")
+            raise LabError(f"{self.path} is not valid YAML: {cause}") from None
         sections = self.table(root)
         for name in (name for name in sections if name not in SECTIONS):
             self.report(sections[name], f"{name!r} is not one of {', '.join(SECTIONS)}.")

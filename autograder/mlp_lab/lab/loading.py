@@ -84,7 +84,7 @@ def make_key(folder: Path) -> Path:
     """Draw the key in a clean process, since Hypothesis's draws depend on what is imported."""
     print(f"Drawing the cases of {folder}, which is new or has changed...", file=sys.stderr)
     key = folder / KEY
-    if not os.access(folder, os.W_OK):
+    if not (os.access(folder, os.W_OK) and folder.stat().st_mode & 0o222):  # root may ignore modes
         key = Path(tempfile.mkdtemp(), KEY)
         atexit.register(shutil.rmtree, key.parent, ignore_errors=True)
     with tempfile.TemporaryDirectory() as scratch:

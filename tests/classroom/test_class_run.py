@@ -119,7 +119,7 @@ def test_real_code_gets_its_line_its_imports_and_its_given_functions(tmp_path):
     page = (tmp_path / "out/feedback/slip/feedback.html").read_text()
     assert f'<mark data-line="{line}">' in page
     assert "+ biases" not in page
-    assert "+ biases" in (tmp_path / "out/staff/slip.html").read_text()
+    assert "+ biases" in (tmp_path / "out/marking.html").read_text()
     checked = mlp_lab("check", "class/uses_yaml.py", "--course", "course.toml", cwd=tmp_path)
     assert checked.endswith("85 / 85\n")
 

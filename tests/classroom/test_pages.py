@@ -1,14 +1,16 @@
-"""What the student's page, the staff's page and the report say, and how they look in a browser."""
+"""What the student's page and the report say, and how they look in a browser."""
 
 import re
-import shutil
 import time
 
 import pytest
 from helpers import RIGHT
+from mlp_lab.checks.feedback import Block
+from mlp_lab.classroom.pages.templating import unquoted
+from mlp_lab.grading.grades import Excerpt, PartMark
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import text_of
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 from term import FIX, POLICY, Term, brightspace, work
 
 HOSTILE = "=1+1;<img src=x onerror=alert(1)>é#?"
@@ -31,24 +33,21 @@ def test_the_page_leads_with_what_was_lost_and_marks_the_line_but_only_staff_see
     assert term.page("a").count("sigmoid") == 1
     assert term.column("lines") == {"a": "train:57", "b": "train:12:57"}
     holders = {name for name, content in term.files().items() if SECRET.encode() in content}
-    assert {name for name in holders if not name.startswith("store/")} == {
-        "staff/a.html",
-        "staff/b.html",
-    }
+    assert {name for name in holders if not name.startswith("store/")} == {"marking.html"}
 
 
 def test_the_commonest_mistakes_name_their_function(term):
     uploads = {
         "a.py": work(QUIZ=0.75, failed=["right_answers", "q3", "q5"]),
-        "b.py": work(QUIZ=0.875, failed=["q3"]),
+        "b.py": work(QUIZ=0.75, failed=["q3"]),
         "c.py": work(fit=0.25, unexplained="x"),
         "d.py": work(tanh=0, diagnoses=["not-written", "syntax-error"]),
     }
     term.grade(uploads, "--lab", "backprop")
     mistakes = term.text("report.html").rpartition("Commonest mistakes")[2]
     assert "2 QUIZ A wrong answer to question q3 of the quiz. a , b 1 QUIZ" in mistakes
-    assert "1 fit Wrong in a way that nothing explains. c" in mistakes
-    assert "1 tanh This part is not written yet. d 1 tanh The definition has a syntax" in mistakes
+    assert "has a syntax error. d 1 tanh This part is not written yet. d" in mistakes
+    assert "1 fit" not in mistakes  # it names no mistake
     assert "right_answers" not in mistakes
 
 
@@ -70,14 +69,6 @@ def test_long_functions_that_differ_only_in_names_and_layout_are_listed(term):
     )
     assert "2 train a , b " in listed
     assert not re.search("other|short|stub|broken", listed)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture
@@ -133,8 +124,7 @@ def test_nothing_is_cut_off_on_a_desk_on_paper_or_on_a_phone(report, width, medi
     bar = report.locator(".bar").first
     assert bar.evaluate("bar => getComputedStyle(bar).printColorAdjust") == "exact"
     report.get_by_role("link", name="Émile").first.click()
-    assert SECRET in report.inner_text("body")
-    assert cut_off(report) == []
+    assert "Émile Roy" in report.inner_text("#who")
 
 
 def test_the_table_sorts_and_searches_with_no_regard_to_accents(report):
@@ -147,6 +137,64 @@ def test_the_table_sorts_and_searches_with_no_regard_to_accents(report):
     assert [name[0] for name in column(report, 1)[:4]] == ["D", "É", "E", "F"]
     report.get_by_role("searchbox").fill("roy emile")
     assert column(report, 2) == ["73,75"]
+
+
+def test_the_search_finds_names_as_people_type_them_and_survives_back(term, browser):
+    names = ["Inès Lévesque", "Søren Berg", "Łukasz Nowak", "Pat O'Brien"]
+    when = "Feb 12, 2027 930 AM"
+    term.grade({brightspace(300000037 + n, name, when): work() for n, name in enumerate(names)})
+    page = browser.new_page()
+    page.goto((term.out / "report.html").as_uri())
+    queries = ["Lévesque, Inès", "soren", "LUKASZ", "obrien", "#300000037"]
+    for query, name in zip(queries, [*names, names[0]]):
+        page.get_by_role("searchbox").fill(query)
+        assert [cell.partition("_")[0] for cell in column(page, 1)] == [name]
+    page.locator("#everyone a:visible").click()
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("#300000037")
+    expect(page.locator("#everyone tbody tr:visible")).to_have_count(1)
+    page.get_by_role("searchbox").fill("zzz")
+    assert page.get_by_text("Nobody matches.").is_visible()
+
+
+def test_titles_have_their_maximum_and_are_no_buttons_on_paper(report):
+    assert re.search(
+        r"Total\s/\s100\sactivations\s/\s10\s",
+        " ".join(report.inner_text("#everyone thead").split()),
+    )
+    report.emulate_media(media="print")
+    expect(report.locator("#everyone th button").first).to_have_css("display", "contents")
+
+
+def test_marking_one_function_ticks_it_alone_and_the_change_is_listed(term):
+    term.grade({"a.py": work(_get_param=0, _set_param=0, unexplained="x")})
+    term.override("a,_get_param,2,")
+    term.grade()
+    report = term.text("report.html")
+    assert re.findall(r"(\w+),\.\.\., ✓", report) == ["_get_param"]
+    assert "Marks that this run changed (1) a: 93 → 95" in report
+
+
+def test_a_late_student_is_told_the_time_the_deadline_and_the_mark_before_the_penalty(term):
+    upload = brightspace(51001, "Ann Lee", "Feb 14, 2027 930 AM")
+    term.grade({upload: work(train=0.75)}, *term.course(POLICY))
+    assert re.search(
+        r"72 / 100 Handed in: 2027-02-14 09:30.* Your deadline: 2027-02-12 23:59.* "
+        r"Mark before the penalty: 90 / 100",
+        term.page(*term.column("total")),
+    )
+
+
+def test_an_upload_that_was_not_graded_shows_the_reason_and_no_failed_questions(term):
+    term.grade({"a/report.pdf": "%PDF-1.4", "b/work.py": work()})
+    assert term.page("a") == "a naive-mlp 0 / 100 There is no code."
+
+
+def test_a_faulty_line_is_left_to_the_listing():
+    blocks = [Block("code", "f(1)"), Block("text", "Look at line 8:"), Block("code", "return 1")]
+    code = [Excerpt("a.py", None, 7, ["def f(x):", "    return 1"], faulty=[8])]
+    part = PartMark("f", "one_fault", blocks, code=code)
+    assert unquoted(part) == [blocks[0], Block("text", "Look at line 8.")]
 
 
 def test_students_text_stays_text(term, browser):

@@ -58,7 +58,7 @@ def test_with_no_penalty_a_regrade_follows_the_same_answer_but_not_a_better_one(
 
 def test_a_line_can_name_its_upload_and_is_flagged_where_it_should(term):
     term.grade({ON_TIME: work(train=0.5), A_DAY_LATE: work()}, *term.course(POLICY))
-    for page in (term.page(ANN), term.text(f"staff/{ANN}.html")):
+    for page in (term.page(ANN), (term.out / "marking.html").read_text()):
         assert "Upload 2 counts: it is worth most after any late penalty." in page
         assert "Upload 1 (2027-02-12 09:30): 80 / 100." in page
         assert "Upload 2 (2027-02-13 09:30): 90 / 100, after a penalty of 10%." in page

@@ -4,11 +4,10 @@ from dataclasses import replace
 from datetime import datetime
 
 from ..checks.language import Message, say
-from ..grading.grades import FAULT, Grade, PartMark
+from ..grading.grades import FAULT, Grade
 from ..lab.course import Course
-from ..lab.lab import Lab
 from .overrides import LATE, REMOVE, Override
-from .rows import ONE_EDIT, UNEXPLAINED, HandMark, Row
+from .rows import HandMark, Row
 from .tally import Tally
 
 
@@ -47,7 +46,6 @@ def row_of(tally: Tally) -> Row:
         likenesses=counted.stored.likenesses,
         notes=[*student.flags.values(), *student.notes, *reasons(grade)],
         uploads=uploads_in_words(tally),
-        mistakes=[(p.name, id) for m in grade.marks for p in m.parts for id in mistakes(p, lab)],
     )
     row.notes += [reason for each in flags.values() for reason in each]
     if total is not None:
@@ -102,18 +100,6 @@ def flags_of(tally: Tally) -> dict[str, list[Message]]:
     if any(person.locked for person in people):
         flags["locked"] = []
     return flags
-
-
-def mistakes(mark: PartMark, lab: Lab) -> list[str]:
-    """Return the ids of what is wrong with a function, for the report's commonest mistakes."""
-    if mark.is_right or mark.diagnoses:
-        return mark.diagnoses
-    for quiz in (part for part in lab.parts if part.name == mark.name and part.is_quiz):
-        checks = [check.name for check in quiz.checks]
-        return [question for question in mark.failed if question not in checks]
-    if mark.is_unexplained:
-        return [UNEXPLAINED]
-    return [ONE_EDIT] if mark.fix else []
 
 
 def remarks_on(tally: Tally) -> list[Message]:

@@ -7,9 +7,6 @@ from ..checks.outcome import printable
 from ..grading.grades import Grade
 from ..platforms.student import Student
 
-UNEXPLAINED, ONE_EDIT = "unexplained", "one-edit"
-"""In `Row.mistakes`, for a wrong function with no named mistake."""
-
 
 @dataclass(frozen=True)
 class HandMark:
@@ -62,8 +59,6 @@ class Row:
     """For the student: their lateness, and what staff changed or said."""
     uploads: list[Message] = field(default_factory=list)
     """Where there are several: which one counts, and what each is worth."""
-    mistakes: list[tuple[str, str]] = field(default_factory=list)
-    """The function, and the id of what is wrong with it."""
 
     @property
     def name(self) -> str:

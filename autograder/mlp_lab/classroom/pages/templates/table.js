@@ -1,8 +1,9 @@
 // Searching and sorting for the report's table of everyone.
 const table = document.getElementById("everyone");
+const box = document.querySelector("input");
 const rows = [...table.tBodies[0].rows];
 const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const find = searcher(rows, (row) => `${row.dataset.search} ${row.cells[0].textContent} ${row.lastElementChild.textContent}`);
 
 function keyOf(cell, isNumber) {
   if (!isNumber) return cell.textContent;
@@ -22,15 +23,15 @@ function sortBy(header) {
   table.tBodies[0].append(...sorted);
 }
 
-function search(query) {
-  const words = folded(query).split(/\s+/);
-  for (const row of rows) {
-    const text = folded([row.dataset.search, ...[...row.cells].map((c) => c.textContent)].join(" "));
-    row.hidden = !words.every((word) => text.includes(word));
-  }
+function search() {
+  const found = new Set(box.value ? find(box.value) : rows);
+  for (const row of rows) row.hidden = !found.has(row);
+  document.getElementById("nobody").hidden = found.size > 0;
 }
 
 for (const header of table.tHead.rows[0].cells) {
   header.addEventListener("click", () => sortBy(header));
 }
-document.querySelector("input").addEventListener("input", (event) => search(event.target.value));
+box.addEventListener("input", search);
+// After Back, the browser puts the text back in the box, with no event of its own.
+addEventListener("pageshow", () => setTimeout(search));

@@ -79,7 +79,6 @@ def in_container(engine: str) -> NoReturn:
 
     context = click.get_current_context()
     given = context.params | {"container": None}
-    imports = lab_of_course(given["lab"] or "naive-mlp", given["course"])[0].imports
     if given["lab"] and given["lab"] not in LABS:
         given["lab"] = Path(given["lab"])
     words: list[str | Path] = [str(context.command.name)]
@@ -87,7 +86,10 @@ def in_container(engine: str) -> NoReturn:
         if value := given[parameter.name or ""]:
             words += parameter.opts[:1] if isinstance(parameter, click.Option) else []
             words += [] if value is True else [value if isinstance(value, Path) else str(value)]
-    raise SystemExit(image.run(engine, words, imports, given.get("out")))
+    settings = image.remembered(given.get("out")) | {key: v for key, v in given.items() if v}
+    lab, _course = lab_of_course(settings.get("lab", "naive-mlp"), settings.get("course"))
+    paths = [value for value in settings.values() if isinstance(value, Path)]
+    raise SystemExit(image.run(engine, words, paths, lab.imports, given.get("out")))
 
 
 def lab_of_course(name: str, path: Path | None) -> tuple["Lab", "Course"]:

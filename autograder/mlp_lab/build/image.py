@@ -1,6 +1,7 @@
 """Run a command in a container with no network, where the machine cannot confine code itself."""
 
 import hashlib
+import json
 import posixpath
 import shutil
 import subprocess
@@ -9,10 +10,11 @@ import tempfile
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from click import ClickException
 
-from ..lab.paths import PACKAGE, ROOT
+from ..lab.paths import BUILT_IN, PACKAGE, ROOT
 from ..sandbox.libraries import providers
 from .archive import files_under
 
@@ -51,15 +53,33 @@ def mirrored(path: Path) -> str:
     return posixpath.join("/staff/files", path.resolve().as_posix().replace(":", "").lstrip("/"))
 
 
-def run(engine: str, words: list[str | Path], imports: Sequence[str], out: Path | None) -> int:
-    """Run `mlp-lab WORDS`, and return its exit code. It sees this folder and the paths given."""
+def remembered(out: Path | None) -> dict[str, Any]:
+    """Return the lab and the files that a folder of results will use again."""
+    if not (out and (index := out / "store/class.json").is_file()):
+        return {}
+    try:
+        settings = json.loads(index.read_bytes())["settings"]
+    except (ValueError, KeyError):  # the grader will say that it is damaged
+        return {}
+    paths = {key: out / settings[key] for key in ("lab", "course", "gradebook") if key in settings}
+    name = {"lab": settings["name"]} if settings.get("name") in BUILT_IN else {}
+    return name | {key: path for key, path in paths.items() if path.exists()}
+
+
+def run(
+    engine: str,
+    words: list[str | Path],
+    paths: list[Path],
+    imports: Sequence[str],
+    out: Path | None,
+) -> int:
+    """Run `mlp-lab WORDS` with only this folder and `paths` in sight, and return its exit code."""
     if not shutil.which(engine):
         raise ClickException(f"{engine} is not installed, or is not on the PATH.")
     image, here = built_image(engine, imports), Path.cwd().resolve()
     if out:
         out.mkdir(parents=True, exist_ok=True)
-    paths = {word.resolve() for word in words if isinstance(word, Path)}
-    shared = [here, *sorted(path for path in paths if not path.is_relative_to(here))]
+    shared = [here, *sorted(p for p in {*map(Path.resolve, paths)} if not p.is_relative_to(here))]
     start = [engine, "run", "--rm", *ISOLATION, f"--workdir={mirrored(here)}"]
     start += [f"--volume={path}:{mirrored(path)}" for path in shared]
     terminal = ["-it"] if sys.stdin.isatty() and sys.stdout.isatty() else []

@@ -32,7 +32,8 @@ def digest(*values: Any) -> str:
 def version() -> str:
     """Return a digest of the engine's files, so that a local repair counts as a release does."""
     paths = [path for kind in ("py", "html", "js", "po") for path in PACKAGE.rglob(f"*.{kind}")]
-    return digest(*(path.read_bytes() for path in sorted(paths)))
+    labs = PACKAGE / "content"  # in a wheel or a container, and not in a clone
+    return digest(*(path.read_bytes() for path in sorted(paths) if labs not in path.parents))
 
 
 def basis_of(lab: Lab) -> str:

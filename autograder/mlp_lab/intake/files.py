@@ -147,13 +147,15 @@ class UploadedFiles:
                 self.add_unread(name, NOT_TEXT, is_document=True)  # a word processor's file
                 return
             for member in found:
-                self.add_member(f"{name}/{printable(member.name, 1000)}".rstrip("/"), member, depth)
+                inner = f"{name}/{printable(member.name, 1000)}".rstrip("/")
+                if not (member.is_folder or is_clutter(inner)):
+                    self.add_member(inner, member, depth)
 
     def add_member(self, name: str, member: Member, depth: int) -> None:
         try:
             if member.is_link:
                 self.add_unread(name, LINK)
-            elif not (member.is_folder or is_clutter(name)):
+            else:
                 self.add_file(name, member.open(), member.size, depth)
         except READ_ERRORS:
             problem = N_(

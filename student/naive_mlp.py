@@ -175,18 +175,18 @@ Replace this text with your answer.
 # where a docstring says what to print.
 #
 # Each function is marked by its number of faults. A fault is one small edit that the
-# function needs in order to be right, even if it does not run or end without it, or is
-# wrong only on an edge case. With one fault, a function keeps 75% of its points; with
-# two, 60%; with three, or a known mistake in its central idea, 50%.
+# function needs in order to be right. It counts the same whether it causes an error, an
+# endless loop or a wrong result on an edge case. With one fault, a function keeps 75%
+# of its points; with two, 60%; with three, or a known mistake in its central idea, 50%.
 #
-# If no few edits make it right, its mark is an estimate: 40% for a real attempt with
-# most of the work there, and 20% for a real start, or a wrong idea honestly carried
-# out. The feedback says when a mark is an estimate, and you may ask the staff to review
-# it.
+# If a few edits cannot make a function right, its mark is an estimate: 40% for a real
+# attempt with most of the work there, and 20% for a real start, or a wrong idea
+# honestly carried out. The feedback says when a mark is an estimate, and you may ask
+# the staff to review it.
 #
 # A stub, a constant, a table of the public cases, or code that shows nothing of the
-# idea earns nothing. Nor does an answer where the one edit would be the whole answer,
-# such as a quiz's letter or a few numbers that you had to find. Code that holds several
+# idea earns nothing. Nor does a wrong answer whose fix would be the whole answer, such
+# as a quiz's letter or a few numbers that you had to find. Code that holds several
 # answers keeps at most 40%. Doing a thing imperfectly never earns less than leaving it
 # out.
 #

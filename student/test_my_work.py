@@ -1,5 +1,9 @@
 """The self-checks, for those who work in the .py file. Run `pytest` in this folder."""
 
+import __future__
+
+import ast
+import math
 import sys
 import traceback
 from collections.abc import Iterator
@@ -7,13 +11,19 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
-from selfcheck.feedback import as_text
+from selfcheck.feedback import Block, as_text
 from selfcheck.hints import hint_on
+from selfcheck.language import _
 from selfcheck.local import PLAIN_MARKS, handout
+from selfcheck.probe import TAP, Flood, quietly
+from selfcheck.statements import IMPORTS
+from selfcheck.stopping import OutOfTime, time_limit
 
 FOLDER = Path(__file__).parent
 SCRIPT = FOLDER / f"{handout().module}.py"
+SECONDS = 10
 MODULES: dict[str, ModuleType] = {}
+NOTES: list[str] = []
 
 
 def put_modules_aside() -> None:
@@ -42,19 +52,35 @@ def script() -> Iterator[ModuleType]:
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(FOLDER)
         patch.syspath_prepend(FOLDER)
-        run(module)
+        try:
+            run(module)
+        except (Exception, SystemExit) as error:
+            stop_with(error)
         yield module
     put_modules_aside()
 
 
 def run(module: ModuleType) -> None:
-    try:
-        exec(compile(SCRIPT.read_bytes(), SCRIPT, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(SCRIPT)]
-        lines = traceback.format_list(frames) + traceback.format_exception_only(error)
-        hint = hint_on(error, SCRIPT.read_bytes().decode(errors="replace"))
-        pytest.exit(showable("\n" + "".join(lines) + hint), returncode=1)
+    """Run the file, leaving out any statement that does not end, as the grader does."""
+    flags = __future__.annotations.compiler_flag
+    for node in ast.parse(SCRIPT.read_bytes(), SCRIPT).body:
+        TAP.reset(())
+        try:
+            with quietly(), time_limit(math.inf if isinstance(node, IMPORTS) else SECONDS):
+                exec(compile(ast.Module([node], []), SCRIPT, "exec", flags), vars(module))
+        except (OutOfTime, Flood):
+            note = _("Line {line} of your file ran for too long, and was left out.")
+            NOTES.append(note.format(line=node.lineno))
+        except NameError:
+            if not NOTES:  # it may need what was left out
+                raise
+
+
+def stop_with(error: BaseException) -> None:
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(SCRIPT)]
+    lines = traceback.format_list(frames) + traceback.format_exception_only(error)
+    hint = hint_on(error, SCRIPT.read_bytes().decode(errors="replace") if SCRIPT.exists() else "")
+    pytest.exit(showable("\n" + "".join(lines) + hint), returncode=1)
 
 
 def test(question: str, script: ModuleType, capsys: pytest.CaptureFixture[str]) -> None:
@@ -62,6 +88,7 @@ def test(question: str, script: ModuleType, capsys: pytest.CaptureFixture[str]) 
         passed, blocks = handout().reports(vars(script), [question])[question]
     except KeyboardInterrupt as interrupt:
         pytest.exit(showable(str(interrupt)), returncode=2)
+    blocks += [Block("text", note) for note in NOTES]
     if not passed:
         pytest.fail(showable(as_text(blocks)), pytrace=False)
     with capsys.disabled():

@@ -36,7 +36,8 @@ class Kernel:
     def start(self, *before, **edits):
         """A fresh notebook that holds the reference, with these edits."""
         solution = edited(self.lab.solution, edits)
-        self.run("%reset -f in", "%reset -f", self.set_up, *before, solution)
+        quick = "import gc; gc.freeze()"  # or each %reset goes through all that is imported
+        self.run(quick, "%reset -f in", "%reset -f", self.set_up, *before, solution)
 
     def check(self, question):
         return self.run(f"grader.check({question!r})")

@@ -12,7 +12,7 @@ from datetime import datetime
 import nbformat
 import pytest
 from handouts import HANDOUTS, LABS, executed, fill_in, generated, python, unpacked, zipped
-from helpers import ROOT, run
+from helpers import RIGHT, ROOT, run
 from mlp_lab.build import terms
 from mlp_lab.build.notebook import notebook
 from mlp_lab.build.skeleton import script
@@ -121,6 +121,13 @@ def test_pytest_runs_in_a_folder_that_holds_several_handouts(tmp_path):
     assert "3 passed" in printed
     assert printed.count("the public checks pass") == 2
     assert printed.count("les vérifications publiques") == 1
+
+
+def test_pytest_leaves_out_an_experiment_that_does_not_end(tmp_path):
+    experiment = "while True: print('x' * 10**6)\nprint(result_of_it)\n"
+    (unpacked(tmp_path, "naive-mlp", "fr") / "naive_mlp.py").write_text(experiment + RIGHT)
+    printed = python(tmp_path, "-m", "pytest", "-k", "sigmoid", PYTHONUTF8="1")
+    assert "1 passed" in printed and "La ligne 1 de votre fichier" in printed
 
 
 def test_a_handout_follows_its_course(tmp_path):

@@ -62,6 +62,11 @@ ALLOWED = [
 ]
 
 
+def one_in_three_quick(cases):
+    marks = [(), pytest.mark.slow, pytest.mark.slow]
+    return [pytest.param(*case, id=str(n), marks=marks[n % 3 - 1]) for n, case in enumerate(cases)]
+
+
 @pytest.fixture
 def both(naive, grade):
     """What the self-check shows, and the grade."""
@@ -76,7 +81,7 @@ def both(naive, grade):
     return answers
 
 
-@pytest.mark.parametrize(("before", "body", "module"), REFUSED, ids=range(len(REFUSED)))
+@pytest.mark.parametrize(("before", "body", "module"), one_in_three_quick(REFUSED))
 def test_both_refuse_and_name_the_import(both, naive, before, body, module):
     shown, result = both(before, sigmoid=body)
     assert f"sigmoid depends on {module}, which the grader will not" in shown
@@ -85,7 +90,7 @@ def test_both_refuse_and_name_the_import(both, naive, before, body, module):
     assert naive.run("print(sigmoid(0))") == "0.5\n"  # the notebook is left as it was
 
 
-@pytest.mark.parametrize(("before", "body"), ALLOWED, ids=range(len(ALLOWED)))
+@pytest.mark.parametrize(("before", "body"), one_in_three_quick(ALLOWED))
 def test_both_accept(both, before, body):
     shown, result = both(before, sigmoid=body)
     assert shown.startswith("✓"), shown

@@ -314,5 +314,6 @@ def test_the_gradient_checker_blames_n_only_for_n(backprop, factor, said):
 )
 def test_step_3_names_the_shape_and_never_transposes_a_vector(backprop, dW, said):
     backprop.start(PRACTICE)
-    shown = backprop.run(f"practice.check_one_example(lambda a, W, delta: ({dW}, 0, 0))")
+    step = f"def step(a, W, delta):\n    return {dW}, 0, 0"
+    shown = backprop.run(step, "practice.check_one_example(step)")
     assert said in shown and "swaps" not in shown

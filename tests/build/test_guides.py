@@ -11,16 +11,12 @@ from handouts import HANDOUTS, LABS, executed, fill_in, python, unpacked
 from helpers import lost
 from mlp_lab.build.notebook import INSERT, written
 from mlp_lab.lab.loading import load
+from mlp_lab.selfcheck.sources import globals_read
 
 
 def bound_by(code):
     symbols = symtable.symtable(code, "cell", "exec").get_symbols()
     return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-
-
-def globals_read(table):
-    names = {s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()}
-    return names.union(*map(globals_read, table.get_children()))
 
 
 def own_cells(lab):

@@ -155,6 +155,12 @@ def test_a_method_called_without_self_gets_a_hint(naive, call):
     assert "missing 1 required" in shown and "Did you mean self._get_param?" in shown
 
 
+def test_a_bare_super_outside_the_class_gets_a_hint(naive):
+    naive.start()
+    naive.run(method_cell(naive, "return super().forward(X)"), ATTACH)
+    assert "super(NaiveMLP, self)" in naive.check("forward")
+
+
 @pytest.mark.parametrize("place", ["..", "tests"])
 def test_the_checks_work_after_cd(naive, place):
     naive.start()

@@ -36,6 +36,9 @@ def hint_on(error: BaseException, source: str = "") -> str:
         return hint_on_shapes(frame, line)
     if isinstance(error, TypeError) and re.search(r"(?s)(tuple|sequence).*\b0,\d", words + line):
         return _(COMMA)
+    if "__class__ cell not found" in words:
+        text = _("Outside its class's cell, a method must name the class: super({name}, self).")
+        return text.format(name=type(frame.f_locals.get("self")).__name__)
     # In a notebook a method is also a plain function, so that leaving out `self.` finds that one.
     found = re.search(r"name '(\w+)' is not defined|^(\w+)\(\) missing", words)
     name = found and (found[1] or found[2])

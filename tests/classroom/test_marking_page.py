@@ -114,6 +114,8 @@ def test_a_comment_is_reused_and_edited_for_everyone_who_has_it(term, browser):
     for name, score in term.column("train").items():
         assert (score, comment in term.page(name)) in [("20", True), ("3", False)]
     assert sorted(term.column("train").values()) == ["20", "20", "3"]
+    ann.open()  # the first browser must not undo that
+    assert sorted(line[2] for line in ann.save()) == ["20.0", "20.0", "3.0"]
 
 
 def test_nothing_is_lost_with_a_closed_tab_or_a_new_page(term, browser):

@@ -131,6 +131,7 @@ def test_places_with_no_id_are_numbered_and_an_id_is_used_once(tmp_path):
 
 def test_reports_are_named_and_answers_are_bounded():
     files = {"a.py": "# [answer: errors]\n" + "so " * 10**5, "Notes.docx/word/document.xml": ""}
+    files["README.md"] = "Replace this text with " * 10**5
     grade = writing(NAIVE, files | {"broken.ipynb": "{"}, ["lab/Report.PDF", "plot.png"])
-    assert grade.documents == ["Notes.docx", "lab/Report.PDF"]
+    assert grade.documents == ["Notes.docx", "README.md", "lab/Report.PDF"]
     assert grade.answers["errors"][MOST_ANSWER_CHARACTERS:] == "\n[…]"

@@ -1,8 +1,10 @@
 """Find what a student wrote at each place for an answer, in a notebook, a script or the guide."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from ..lab.catalogue import translations
@@ -10,13 +12,15 @@ from ..lab.errors import LabError
 from ..lab.lab import Lab
 from .documents import cells_of
 
+MOST_READ = 500_000
+"""The characters of a file in which answers are looked for."""
 PARTNERS, ELSEWHERE = "partners", ""
 """The ids of the partners' cell, and of the Markdown that a student added outside any place."""
 INSERT = re.compile(r"^ *[`~]{3,} *\w+\s+INSERT +answer(?: +(\S+))?\s+[`~]{3}", re.MULTILINE)
 TAG, END = re.compile(r"\[answer: ([\w-]+)\]( -->)?"), "[end of answer]"
-PLACEHOLDER = re.compile(r"\*?(Replace this text with|Remplacez ce texte par) [^.\n]*\.\*?")
+PLACEHOLDER = re.compile(r"\*?(Replace this text with|Remplacez ce texte par) [^.\n]{,200}\.\*?")
 SENTENCE = re.compile(r"[^.?!\n]+[.?!]*")
-NEVER_AN_ANSWER = re.compile(r"> .*`.*$|if grader\.|\[end of answer\]")
+NEVER_AN_ANSWER = re.compile(r"> [^`\n]*`.*$|if grader\.|\[end of answer\]")
 """A question's points, a plot, or the end of a place in the script."""
 
 
@@ -91,6 +95,7 @@ def answers_in(text: str, is_notebook: bool, lab: Lab) -> Iterator[tuple[str, st
     An answer runs from its prompt to the next text of the handout's own.
     """
     passages = [*passages_in(text, is_notebook)]
+    del passages[bisect([*accumulate(len(each.text) + 20 for each in passages)], MOST_READ) + 1 :]
     has_ids = any(passage.number for passage in passages)
     untagged = [] if TAG.search(text) else [*prompts_of(lab)]
     place, placeholder = ELSEWHERE, -1

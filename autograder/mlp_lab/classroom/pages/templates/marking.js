@@ -40,9 +40,10 @@ const kept = new Map();
 function keep(key, value) {
   kept.set(key, value);
   try {
-    localStorage.setItem(PREFIX + key, JSON.stringify(value));
+    if (value === null) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
   } catch {
-    $("handing").textContent = $("news").textContent = words.unkept;
+    $("unkept").hidden = false;
     onbeforeunload = (event) => event.preventDefault();
   }
 }
@@ -56,19 +57,25 @@ const myFile = () => `overrides-${settings.slug}.csv`;
 const keyOf = (student, question) => `marks/${settings.slug}/${student.address}/${question.id}`;
 const recorded = (student, question) => student.parts[question.id].recorded ?? [];
 const othersMarks = (student, question) => recorded(student, question).filter((mark) => mark.file !== myFile());
+const filedMark = (student, question) => recorded(student, question).find((mark) => mark.file === myFile());
 
-/** Return my mark: the one given in this browser (null if taken back), or else the one in my file. */
+/** Return what this browser holds: a mark (null if taken back), and every score that it has known there. */
+function localEntry(student, question) {
+  const [entry, filed] = [kept.get(keyOf(student, question)), filedMark(student, question)];
+  // A score that it never knew was given since, at another computer or in the file itself.
+  return filed && !entry?.known.some((score) => Math.abs(score - filed.score) < 0.005) ? undefined : entry;
+}
+
 function myMark(student, question) {
-  const mark = kept.get(keyOf(student, question));
-  return mark === undefined ? recorded(student, question).find((each) => each.file === myFile()) : mark;
+  const entry = localEntry(student, question);
+  return entry ? entry.mark : filedMark(student, question);
 }
 
 const markOf = (student, question) => myMark(student, question) ?? othersMarks(student, question)[0];
 
 function isDisputed(student, question) {
-  const mine = myMark(student, question);
-  const scores = [...othersMarks(student, question), ...(mine ? [mine] : [])].map((mark) => mark.score);
-  return new Set(scores.map(numbers.format)).size > 1;
+  const marks = [myMark(student, question), ...othersMarks(student, question)].filter(Boolean);
+  return marks.length > 1 && new Set(marks.map((mark) => numbers.format(mark.score))).size > 1;
 }
 
 function isLeft(student, question) {
@@ -136,7 +143,12 @@ function go(index) {
 // Marking.
 
 function setMarks(whose, mark) {
-  for (const student of whose) keep(keyOf(student, items[position].question), mark);
+  const { question } = items[position];
+  for (const student of whose) {
+    const scores = [mark, filedMark(student, question)].filter(Boolean).map((each) => each.score);
+    const known = [...new Set([...(localEntry(student, question)?.known ?? []), ...scores])];
+    keep(keyOf(student, question), { mark, known });
+  }
   keep(`unsaved/${settings.slug}`, true);
 }
 
@@ -214,7 +226,7 @@ function myLines() {
   const subjectOf = ([who, question]) => `${who.replace(/^'/, "")}\n${question}`;
   for (const question of course.questions) {
     for (const student of students) {
-      const mark = kept.get(keyOf(student, question));
+      const mark = localEntry(student, question)?.mark;
       if (mark === undefined) continue;
       // A spreadsheet would run a cell that starts like a formula.
       const subject = [student.address.replace(/^[=+\-@]/, "'$&"), question.id];
@@ -470,7 +482,7 @@ addEventListener("storage", (event) => {
 try {
   for (const [key, json] of Object.entries(localStorage)) recall(key, json);
 } catch {
-  $("news").textContent = words.unkept;
+  $("unkept").hidden = false;
 }
 settings = kept.get("settings") ?? { marker: "", slug: "", share: 1, shares: 1 };
 openAddress();

@@ -15,6 +15,10 @@ from mlp_lab.grading.grades import Excerpt, Grade, Mark, PartMark, faulted, ungr
 
 FIX = "- return the_wrong_thing\n+ return the_secret_fix"
 LEVELS = {1: "right", 0.75: "one_fault", 0.5: "three_faults", 0.25: "start", 0: "nothing"}
+EXPORT = (
+    "OrgDefinedId,Last Name,First Name,Lab 1 Points Grade <Numeric MaxPoints:100>,"
+    "End-of-Line Indicator\n#0301,Lee,Ann,,#\n#0302,Roy,Bob,,#\n#0303,Wu,Cy,55,#\n"
+)
 POLICY = "due = 2027-02-12T23:59:00-05:00\nlate_percent_per_day = 10\n"
 
 
@@ -83,8 +87,25 @@ class Term:
         write(self.folder, {"course.toml": text})
         return "--course", "course.toml"
 
-    def override(self, *lines):
-        write(self.out, {"overrides.csv": "\n".join(["submission,question,score,comment", *lines])})
+    def export(self, text):
+        write(self.folder, {"export.csv": text})
+        return "--gradebook", "export.csv"
+
+    def override(self, *lines, file="overrides.csv"):
+        write(self.out, {file: "\n".join(["submission,question,score,comment", *lines])})
+
+    def result(self, name="Ann Lee"):
+        """The total and the status of the one row whose name or submission has these words."""
+        (row,) = [
+            row
+            for row in gradebook(self.out).values()
+            if set(name.split()) <= set(re.findall(r"[^\W_]+", row["name"] or row["submission"]))
+        ]
+        return row["total"], row["status"]
+
+    def imported(self):
+        """The cell of each id in a Brightspace gradebook.csv."""
+        return {row[0]: row[1] for row in self.table("gradebook.csv")[1:]}
 
     def column(self, title):
         return {submission: row[title] for submission, row in gradebook(self.out).items()}
@@ -104,14 +125,16 @@ class Term:
     def page(self, submission):
         return self.text(f"feedback/{submission}/feedback.html")
 
+    def index(self):
+        return json.loads((self.out / "store/class.json").read_bytes())
+
     def files(self):
         return files_in(self.out)
 
 
 def failure_groups(term):
     """The id of each group of failures, in the order of their first members."""
-    index = json.loads((term.out / "store/class.json").read_bytes())
-    return [*dict.fromkeys(group for groups in index["failures"].values() for group in groups)]
+    return [*dict.fromkeys(id for groups in term.index()["failures"].values() for id in groups)]
 
 
 def files_in(folder):

@@ -4,34 +4,17 @@ import re
 
 import pytest
 from helpers import write
-from term import POLICY, Term, brightspace, failure_groups, work
+from term import EXPORT, POLICY, Term, brightspace, failure_groups, work
 
 ON_TIME = brightspace(51001, "Ann Lee", "Feb 12, 2027 930 AM")
 A_DAY_LATE = brightspace(51001, "Ann Lee", "Feb 13, 2027 930 AM")
 BOB = brightspace(51002, "Bob Roy", "Feb 12, 2027 930 AM")
 ANN = "Ann Lee_51001-62001"
-EXPORT = (
-    "OrgDefinedId,Last Name,First Name,Lab 1 Points Grade <Numeric MaxPoints:100>,"
-    "End-of-Line Indicator\n#0301,Lee,Ann,,#\n#0302,Roy,Bob,,#\n#0303,Wu,Cy,55,#\n"
-)
 
 
 @pytest.fixture
 def term(tmp_path, monkeypatch):
     return Term(tmp_path, monkeypatch)
-
-
-def result(term, name="Ann Lee"):
-    return term.by_name("total")[name], term.by_name("status")[name]
-
-
-def with_export(term, text=EXPORT):
-    write(term.folder, {"export.csv": text})
-    return "--gradebook", "export.csv"
-
-
-def imported(term):
-    return {row[0]: row[1] for row in term.table("gradebook.csv")[1:]}
 
 
 @pytest.mark.parametrize(
@@ -41,9 +24,9 @@ def test_a_regrade_stays_with_its_upload_and_the_best_one_counts(term, score, du
     term.grade({ON_TIME: work(train=0.5)}, *term.course(POLICY))
     term.override(f"Ann Lee,train,{score},")
     term.grade({A_DAY_LATE: work()})
-    assert result(term) == due
+    assert term.result() == due
     term.grade()
-    assert result(term) == due
+    assert term.result() == due
     assert f"set train to {score} / 40" in term.page(ANN)
 
 
@@ -51,9 +34,9 @@ def test_with_no_penalty_a_regrade_follows_the_same_answer_but_not_a_better_one(
     term.grade({ON_TIME: work(train=0.5, sigmoid=0)})
     term.override("Ann Lee,train,30,")
     term.grade({A_DAY_LATE: work(train=0.5)})
-    assert result(term) == ("90", "ok")
+    assert term.result() == ("90", "ok")
     term.grade({A_DAY_LATE.replace("13", "14"): work()})
-    assert result(term) == ("100", "stale_override")
+    assert term.result() == ("100", "stale_override")
 
 
 def test_a_line_can_name_its_upload_and_is_flagged_where_it_should(term):
@@ -65,10 +48,10 @@ def test_a_line_can_name_its_upload_and_is_flagged_where_it_should(term):
     for score, total in [(38, "98"), (25, "90")]:
         term.override(f"Ann Lee,train,{score},")
         term.grade()
-        assert result(term)[1] == "stale_override"
+        assert term.result()[1] == "stale_override"
         term.override(f"Ann Lee #1,train,{score},")
         term.grade()
-        assert result(term) == (total, "ok")
+        assert term.result() == (total, "ok")
         term.override()
         term.grade()
     term.override("Ann Lee #3,train,1,")
@@ -79,7 +62,7 @@ def test_a_deduction_is_not_escaped_through_another_copy_of_the_answer(term):
     term.grade({ON_TIME: work(), A_DAY_LATE: work(sigmoid=0)}, *term.course(POLICY))
     term.override("Ann Lee,train,0,")
     term.grade()
-    assert result(term) == ("60", "ok")
+    assert term.result() == ("60", "ok")
 
 
 def test_days_that_were_forgiven_do_not_pass_to_a_later_upload(term):
@@ -87,7 +70,7 @@ def test_days_that_were_forgiven_do_not_pass_to_a_later_upload(term):
     term.override("Ann Lee,late,0,")
     term.grade()
     term.grade({A_DAY_LATE.replace("13", "22"): work()})
-    assert result(term) == ("80", "stale_override")
+    assert term.result() == ("80", "stale_override")
 
 
 WORKSHEET = (
@@ -105,7 +88,7 @@ WORKSHEET = (
     ],
 )
 def test_work_sent_by_email_is_flagged_until_its_days_are_given(term, upload, export):
-    options = with_export(term, export) if export else ()
+    options = term.export(export) if export else ()
     term.grade({upload: work(train=0)}, *term.course(POLICY), *options)
     (ann,) = term.column("total")
     printed = term.grade({"Ann Lee.py": work(), "Cy Wu.py": work()})
@@ -118,37 +101,37 @@ def test_work_sent_by_email_is_flagged_until_its_days_are_given(term, upload, ex
 
 
 def test_someone_who_handed_in_nothing_can_be_marked(term):
-    printed = term.grade({ON_TIME: work(), BOB: work()}, *with_export(term))
+    printed = term.grade({ON_TIME: work(), BOB: work()}, *term.export(EXPORT))
     assert "Handed in nothing (1): Cy Wu (0303)." in printed
     term.override("Cy Wu,,,Please see me")
     assert "Handed in nothing" in term.grade()
-    assert "#0303" not in imported(term)
+    assert "#0303" not in term.imported()
     for line, total in [("Cy Wu,train,0,", "0"), ("303,train,32,Oral", "32")]:
         term.override(line)
         assert "Handed in nothing" not in term.grade()
-        assert imported(term)["#0303"] == total
+        assert term.imported()["#0303"] == total
     assert "Oral" in term.page("0303")
     term.grade({brightspace(51003, "Cy Wu", "Feb 12, 2027 930 AM"): work()})
-    assert result(term, "Cy Wu") == ("92", "stale_override")
+    assert term.result("Cy Wu") == ("92", "stale_override")
     assert not (term.out / "feedback/0303").exists()
 
 
 def test_namesakes_are_listed_with_their_ids_and_a_line_gives_each_row_its_own(term):
     twin = brightspace(51009, "Ann Lee", "Feb 12, 2027 930 AM")
-    export = with_export(term, EXPORT + "#0309,Lee,Ann,,#\n")
+    export = term.export(EXPORT + "#0309,Lee,Ann,,#\n")
     term.grade({ON_TIME: work(), twin: work(train=0)}, *export)
     assert "Ann Lee (0301); Ann Lee (0309)" in term.column("notes")[ANN]
-    assert imported(term) == {}
+    assert term.imported() == {}
     term.override(f"{ANN},id,309,", "51009,id,#0301,", "0309,train,30,")
     term.grade()
-    assert imported(term) == {"#0301": "60", "#0309": "90"}
+    assert term.imported() == {"#0301": "60", "#0309": "90"}
     assert set(term.column("status").values()) == {"ok"}
     term.override(f"{ANN},id,999,")
     assert "'999' is not the id of one student" in term.grade(ok=False)
 
 
 def test_a_row_or_one_upload_can_be_removed_and_brought_back(term):
-    term.grade({ON_TIME: work(train=0), BOB: work()}, *with_export(term))
+    term.grade({ON_TIME: work(train=0), BOB: work()}, *term.export(EXPORT))
     term.grade({"Ann Lee.py": work(), "oops.py": work()})
     term.grade()
     before = term.files()

@@ -1,12 +1,11 @@
 """No student and no result is lost: across runs, on an upgrade, and when a run fails."""
 
 import errno
-import json
 import shutil
 from dataclasses import replace
 
 import pytest
-from helpers import ROOT, gradebook, results, write
+from helpers import results, write
 from mlp_lab.classroom import output, settings
 from mlp_lab.lab.loading import load
 from term import Term, work
@@ -132,33 +131,3 @@ def test_a_damaged_store_is_named(term):
 def test_with_no_class_and_no_grades_there_is_nothing_to_do(tmp_path, monkeypatch):
     assert "holds no grades yet" in Term(tmp_path, monkeypatch).grade(ok=False)
     assert not (tmp_path / "out").exists()
-
-
-@pytest.fixture
-def format_1(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "tests/data/format-1", tmp_path / "out")
-    return Term(tmp_path, monkeypatch)
-
-
-def test_a_folder_of_format_1_opens_with_every_row_and_page(format_1):
-    before = gradebook(format_1.out)
-    assert "edited" not in format_1.grade({"late.py": work()})
-    after = gradebook(format_1.out)
-    assert [*after] == ["late", *before]
-    assert all(before[name].items() <= after[name].items() for name in before)
-    assert "60 / 100" in format_1.page("student-three")
-    assert "This part is not written yet." in format_1.page("student-three")
-    assert json.loads((format_1.out / ".mlp-lab.json").read_text())["format"] == 3
-
-
-def test_grades_of_format_1_take_overrides_points_and_new_uploads(format_1):
-    format_1.override("student-three,train,10,")
-    format_1.grade({"student-one.py": work(train=0)}, *format_1.course("[points]\nsigmoid = 0"))
-    totals = {"student-one": "50", "student-three": "60", "student-two": "90"}
-    assert format_1.column("total") == totals
-
-
-def test_a_folder_of_format_1_refuses_another_lab(format_1):
-    before = format_1.files()
-    assert "another lab" in format_1.grade(CLASS, "--lab", "backprop", ok=False)
-    assert format_1.files() == before

@@ -1,0 +1,179 @@
+"""Random terms, against a model of a few lines."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+from helpers import gradebook
+from hypothesis import HealthCheck, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from mlp_lab.classroom import overrides, store
+from mlp_lab.lab import lateness
+from mlp_lab.platforms import layouts
+from term import Term, work
+
+PEOPLE = {"Ann Lee": 41001, "Bob Roy": 41002, "Lee Anna": 41003}
+EXPORT = "Student,ID,Section,Lab (1)\nPoints Possible,,,100\n" + "".join(
+    f"{name},{id},A,\n" for name, id in PEOPLE.items()
+)
+# The clocks change on March 14.
+COURSE = "due = 2027-03-12T23:59:00-05:00\nlate_percent_per_day = 10\n[extensions]\n"
+FILES = ["naive_mlp.py", "Ann Lee.py", "leeann_41001_9999_a.py", "x_assignsubmission_file_a.py"]
+FILES += ["x_roy_attempt_2027-02-11-10-00-00_a.py", "1-2 - Ann Lee - Mar 1, 2027 930 AM - a.py"]
+people, shares = st.sampled_from([*PEOPLE]), st.sampled_from([0, 0.5, 1])
+
+
+class RandomTerm(RuleBasedStateMachine):
+    """The model: an upload is (its day in March, its points for train), and None is an email's day.
+
+    Everyone's sigmoid has the same wrong code, so that a line for it holds for any upload.
+    """
+
+    def __init__(self):
+        super().__init__()
+        self.patch, self.folder = pytest.MonkeyPatch(), tempfile.TemporaryDirectory()
+        self.term = Term(Path(self.folder.name), self.patch)
+        self.downloads, self.given, self.lines, self.extended = [], {}, {}, set()
+
+    def teardown(self):
+        self.patch.undo()
+        self.folder.cleanup()
+
+    def expected(self, who):
+        uploads = sorted(upload for upload in self.given if upload[0] == who)
+        dated = [self.given[upload] for upload in uploads if self.given[upload][0]]
+        emailed = [
+            marks for upload, marks in self.given.items() if upload[0] == who and not marks[0]
+        ]
+        due = 15 if who in self.extended else 12
+        standing = dated[-1:] if self.platform == "Canvas" else dated
+        days = [max(0, (day or 0) - due) * (self.platform != "Canvas") for day, _ in standing]
+        return max(
+            (50 + self.lines.get(who, 0) + train) * (10 - late) / 10
+            for (_, train), late in zip(standing + emailed[-1:], [*days, 0])
+        )
+
+    def grade(self, files=None, uploads=()):
+        before = self.term.by_name("total") if self.given else {}
+        extensions = "".join(f'"{who}" = 2027-03-15T23:59:00-04:00\n' for who in self.extended)
+        options = [*self.term.course(COURSE + extensions), *self.term.export(EXPORT)]
+        printed = self.term.grade(files, *options)
+        self.given |= dict(uploads)
+        imported = {row[0]: float(row[-1]) for row in self.term.table("gradebook.csv")[1:]}
+        assert imported == pytest.approx({who: self.expected(who) for who, _ in self.given})
+        for row in gradebook(self.term.out).values():
+            has_changed = before.get(row["name"], row["total"]) != row["total"]
+            assert has_changed == (f"  {row['submission']}: " in printed)
+
+    @initialize(platform=st.sampled_from(["Canvas", "Brightspace"]))
+    def choose(self, platform):
+        self.platform = platform
+
+    @rule(who=people, share=shares, file=st.sampled_from(FILES), now=st.booleans())
+    def hand_in(self, who, share, file, now):
+        number = len(self.downloads)
+        day, id = 11 + number, PEOPLE[who]
+        name = f"{id}-62 - {who} - Mar {day}, 2027 1130 PM/{file}"
+        if self.platform == "Canvas":
+            name = f"{who.lower().replace(' ', '')}_{id}_{9000 + number}_{file}"
+        self.add(name, who, day, share, now)
+
+    @rule(who=people, share=shares, file=st.sampled_from(FILES))
+    def email(self, who, share, file):
+        self.add(f"{who}/{file}", who, None, share, now=True)
+
+    def add(self, name, who, day, share, now):
+        number = len(self.downloads)
+        text = work(sigmoid=0, train=share, number=number)
+        self.downloads.append(({name: text}, [((who, number), (day, 40 * share))]))
+        if now:
+            self.grade(*self.downloads[-1])
+
+    @precondition(lambda self: self.downloads)
+    @rule(choice=st.integers(0, 20))
+    def give_any_download(self, choice):
+        self.grade(*self.downloads[choice % len(self.downloads)])
+
+    @precondition(lambda self: self.given)
+    @rule(who=people)
+    def extend(self, who):
+        self.extended.add(who)
+        self.grade()
+
+    @precondition(lambda self: self.given)
+    @rule(choice=st.integers(0, 20), score=st.sampled_from(["0", "7.5", "+3"]))
+    def override(self, choice, score):
+        who, _ = [*self.given][choice % len(self.given)]
+        lines = [f"{name},sigmoid,{points}," for name, points in self.lines.items() if name != who]
+        self.term.override(*lines, f"{who},sigmoid,{score},")
+        if score == "+3":
+            self.term.grade(ok=False)
+            self.term.override(*(f"{name},sigmoid,{n}," for name, n in self.lines.items()))
+        else:
+            self.lines[who] = float(score)
+            self.grade()
+
+
+def play(examples):
+    options = {"max_examples": examples, "stateful_step_count": 10, "phases": ["generate"]}
+    options |= {"suppress_health_check": [*HealthCheck], "report_multiple_bugs": False}
+    run_state_machine_as_test(seed(1)(RandomTerm), settings=settings(**options))
+
+
+def test_a_few_random_terms_end_as_the_model_says():
+    play(8)
+
+
+@pytest.mark.slow
+def test_many_random_terms_end_as_the_model_says():
+    play(100)
+
+
+def last_given_counts(patch):
+    add = store.Store.add
+
+    def replacing(self, new):
+        self.enrol(new).uploads = []
+        return add(self, new)
+
+    patch.setattr(store.Store, "add", replacing)
+
+
+def a_students_part_of_the_name_counts(patch):
+    def first_that_fits(self, nodes):
+        found = [(p, [i for n in nodes if (i := layouts.matched(n, p))]) for p in layouts.LAYOUTS]
+        return next((each for each in found if each[1]), ("", []))
+
+    patch.setattr(layouts.Recogniser, "download_among", first_that_fits)
+
+
+def times_take_the_offset_of_due(patch):
+    in_zone = lateness.in_zone
+    patch.setattr(lateness, "in_zone", lambda time, course, _: in_zone(time, course, course.due))
+
+
+def a_bonus_is_a_score(patch):
+    patch.setattr(overrides, "problem_with", lambda line, lab: "")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "fault",
+    [
+        last_given_counts,
+        a_students_part_of_the_name_counts,
+        times_take_the_offset_of_due,
+        a_bonus_is_a_score,
+    ],
+)
+def test_random_terms_find_a_fault_that_is_put_back(fault, monkeypatch):
+    fault(monkeypatch)
+    with pytest.raises(AssertionError):
+        play(100)

@@ -22,7 +22,7 @@ def address(term, submission):
 
 def test_every_overrides_file_is_read_and_a_line_may_mark_one_function(term):
     term.grade({"a.py": work(_get_param=0, _set_param=0, train=0)})
-    term.override("a,_get_param,3,Nearly", file="overrides-kim.csv")
+    term.override("a,_get_param,2,Nearly", file="overrides-kim.csv")
     term.override("a,NaiveMLP.train,30,", file="Overrides (conflicted copy).csv")
     term.grade()
     assert (term.column("param_tags"), term.result("a")) == ({"a": "10"}, ("85", "ok"))
@@ -33,7 +33,7 @@ def test_every_overrides_file_is_read_and_a_line_may_mark_one_function(term):
     ("first", "second", "agreed"),
     [
         ("train,10", "NaiveMLP.train,20", "train,10"),
-        ("param_tags,15", "_get_param,1", "_get_param,4"),
+        ("param_tags,15", "_get_param,1", "_get_param,3"),
         ("late,1", "late,2", "late,1"),
     ],
 )
@@ -59,6 +59,14 @@ def test_a_total_waits_for_each_written_question(term):
     assert (term.by_name("report")["Ann Lee"], term.imported()) == ("20", {"#0301": "64"})
     term.grade({ANN.replace("930", "935"): work(answers={"errors": "Second"})})
     assert (term.result()[0], term.by_name("errors")["Ann Lee"]) == ("", "")
+
+
+def test_a_report_that_comes_alone_does_not_hide_the_code(term):
+    report = brightspace(51001, "Ann Lee", "Feb 12, 2027 940 AM").replace(".py", ".pdf")
+    term.grade({ANN: work(), report: ""}, *term.course("[written]\nreport = 20"))
+    term.override("Ann Lee,report,15,")
+    term.grade()
+    assert term.result()[0] == "115"
 
 
 def test_a_line_of_the_marking_page_stays_with_its_upload_whenever_it_is_read(term):
@@ -101,7 +109,7 @@ def test_a_line_for_one_member_of_a_platforms_team_is_theirs_alone(term):
     )
     term.grade({"Team A_12_assignsubmission_file/a.py": work()}, *term.export(export))
     term.override("Team A,sigmoid,5,For all", "Bob Roy,train,0,Did not take part")
-    assert "2: 100 → 55" in term.grade()
+    assert "Bob Roy (2): 100 → 55" in term.grade()
     assert [row[3] for row in term.table("gradebook.csv")[1:]] == ["95", "55"]
     assert "take part" not in term.page("Team A_12")
     assert "take part" in term.page("2") and "For all" in term.page("2")

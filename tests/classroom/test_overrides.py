@@ -85,7 +85,7 @@ def test_an_id_may_have_lost_its_zeros_and_the_last_line_wins(term):
         ("ann,train,41,", "more than the 40 points"),
         ("ann,train,-1,", "never adds to it"),
         ("ann,train,+3,Bonus", "never adds to it"),
-        ("ann,_get_param,9,", "more than the 4 points"),
+        ("ann,_get_param,9,", "more than the 3 points"),
         ("ann @0123abcd,train,9,", "has no upload @0123abcd"),
         ('ann,train,9,"good\n007,train,9,bad"', "a quote is left open"),
         ('ann,,,"good\n007,,,"bad"', "a quote is left open"),
@@ -137,7 +137,7 @@ def test_one_line_marks_a_group_and_keeps_its_members_other_losses(term):
     before = term.column("param_tags")
     assert term.column("unexplained")["a"] == "NaiveMLP._get_param"
     group = failure_groups(term)[0]
-    term.override("c,param_tags,1,", f"{group},_get_param,3.5,Indices swapped")
+    term.override("c,param_tags,1,", f"{group},_get_param,2.5,Indices swapped")
     term.grade()
     assert term.column("param_tags") == before | {"a": "14.5", "b": "10.5", "c": "1"}
     assert "Indices swapped" in term.page("b")

@@ -140,6 +140,7 @@ def test_a_row_or_one_upload_can_be_removed_and_brought_back(term):
     assert term.by_name("total") == {"Ann Lee": "60", "Bob Roy": "100"}
     assert not [name for name in term.files() if "oops" in name]
     (term.out / "overrides.csv").write_bytes(before["overrides.csv"])
+    assert "60 → 100" in term.grade()
     term.grade()
     assert term.files() == before
 

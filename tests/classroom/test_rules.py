@@ -223,12 +223,14 @@ def test_an_export_that_gains_a_column_or_another_maximum_is_still_this_labs(ter
     term.grade({ann(): WORK[90]}, *term.export(EXPORT))
     wider = EXPORT.replace(",End", ",Lab 2 Points Grade,End").replace(",#\n", ",,#\n")
     term.export(wider.replace("MaxPoints:100", "MaxPoints:10"))
-    assert "maximum went from 100 to 10" in term.grade()
+    assert "Ann Lee (0301): 90 → 9 (in gradebook.csv)" in term.grade()
     assert term.imported() == {"#0301": "9"}
 
 
 def test_each_run_lists_the_marks_that_it_changed_and_why(term):
-    assert "changed" not in term.grade({ann("Feb 13, 2027 930 AM"): WORK[60], "Bob.py": WORK[90]})
+    assert "Marks changed" not in term.grade(
+        {ann("Feb 13, 2027 930 AM"): WORK[60], "Bob.py": WORK[90]}
+    )
     term.override("Ann Lee,train,10,")
     assert "60 → 70 (the overrides changed)" in term.grade()
     assert "70 → 63 (the days late changed)" in term.grade(None, *term.course(POLICY))
@@ -237,7 +239,7 @@ def test_each_run_lists_the_marks_that_it_changed_and_why(term):
     )
     term.override("Ann Lee,train,10,", "Bob,remove,,")
     assert "Bob: 9 → no mark (the row is gone)" in term.grade()
-    assert "changed" not in term.grade()
+    assert "Marks changed" not in term.grade()
 
 
 @pytest.mark.parametrize(

@@ -38,13 +38,13 @@ def test_grades_of_format_1_take_overrides_points_and_new_uploads(format_1):
 
 def test_a_folder_of_format_1_refuses_another_lab(format_1):
     before = format_1.files()
-    assert "another lab" in format_1.grade(CLASS, "--lab", "backprop", ok=False)
+    assert "another lab" in format_1.grade({"a.py": work()}, "--lab", "backprop", ok=False)
     assert format_1.files() == before
 
 
 def test_a_function_of_format_1_can_be_marked(format_1):
     format_1.override("student-one,_get_param,0,")
-    assert "student-one: 100 → 96 (the" in format_1.grade()
+    assert "student-one: 100 → 97 (the" in format_1.grade()
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def format_2(tmp_path, monkeypatch):
 def test_a_folder_of_format_2_opens_with_every_cell_as_it_was(format_2):
     before, imported = gradebook(format_2.out), format_2.imported()
     for _run in range(2):
-        assert "changed" not in format_2.grade()
+        assert "Marks changed" not in format_2.grade()
         after = gradebook(format_2.out)
         assert [*after] == [*before] and format_2.imported() == imported
         assert all(before[name].items() <= after[name].items() for name in before)

@@ -44,12 +44,13 @@ def students(roster):
 
 def filled(roster, mark_of):
     marks = {
-        each.person: mark_of(seat.student.submission)
+        each.person: each.person.scaled(mark_of(seat.student.submission), 100)
         for seat in roster.seats
         for each in [seat, *seat.members]
-        if seat.sources and each.person and mark_of(seat.student.submission) is not None
+        if seat.sources and each.person and not each.person.locked
+        if mark_of(seat.student.submission) is not None
     }
-    return cells(roster.export.filled(marks, 100).decode())
+    return cells(roster.export.filled(marks).decode())
 
 
 def imported(roster, one=87.5, others=100):

@@ -118,6 +118,12 @@ def test_a_folder_that_could_be_read_either_way_stops_the_run(others, inside, tm
     assert found == {who: who for who in others + inside}
 
 
+@pytest.mark.parametrize("inside", ["ann_41001_9001_a.py", "Ann_7_assignsubmission_file/a.py"])
+def test_a_platforms_name_inside_a_plain_entry_does_not_move_it(inside, tmp_path):
+    files = {"ann.py": work("ann"), "max.zip": zipped({inside: work("max")})}
+    assert rows_after(tmp_path, files) == {"ann": "ann", "max": "max"}
+
+
 def test_files_that_everyone_has_are_nobodys(tmp_path):
     files = {f"{who}/{name}.py": work(who) for who in PEOPLE[:4] for name in ("xor", "circles")}
     assert [*rows_after(tmp_path, files)] == PEOPLE[:4]

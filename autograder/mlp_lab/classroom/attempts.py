@@ -38,7 +38,16 @@ class Attempt:
         self.grade = replace(grade, marks=[] if FAULT in grade.statuses else fitting)
         run_tests(self.lab, self.grade)
         self.earned = {part.name: part.score for mark in self.grade.marks for part in mark.parts}
-        self.has_work = not grade.statuses or FAULT in grade.statuses or any(self.earned.values())
+
+    @property
+    def holds_work(self) -> bool:
+        """False of an upload with no code that earns a point, and a status that says why."""
+        statuses, marks = self.grade.statuses, self.grade.marks
+        return (
+            not statuses
+            or FAULT in statuses
+            or any([*self.earned.values(), *(m.score for m in marks)])
+        )
 
     @property
     def tag(self) -> str:

@@ -16,7 +16,7 @@ def row_of(tally: Tally) -> Row:
     total, flags = tally.mark(counted), flags_of(tally)
     student = replace(seat.student, uploads=[a.upload for a in tally.attempts if a.upload.digest])
     # A report may have come in an upload of its own.
-    documents = [name for a in tally.attempts if not a.has_work for name in a.grade.documents]
+    documents = [name for a in tally.attempts if not a.holds_work for name in a.grade.documents]
     grade = replace(counted.grade, documents=[*dict.fromkeys(counted.grade.documents + documents)])
     by_hand = {key: marks[-1] for key, marks in hand_marks(counted.in_force, grade).items()}
     regraded = {lines[0].question for lines in counted.in_force.values()}
@@ -78,10 +78,11 @@ def flags_of(tally: Tally) -> dict[str, list[Message]]:
     lines = dict.fromkeys([*tally.lines, *(x for each in counted.in_force.values() for x in each)])
     waiting = [id for id in tally.rules.points if id not in counted.scores]
     # Two uploads that came in one run, and that nothing dates.
-    twins = [a.upload for a in tally.attempts if a.has_work and a.upload.run == counted.upload.run]
-    if len({u.digest for u in twins}) > 1 and not all(u.id or u.time for u in twins):
+    twins = [a for a in tally.attempts if a.holds_work and a.upload.run == counted.upload.run]
+    is_undated = not all(each.upload.id or each.upload.time for each in twins)
+    if is_undated and any(each.earned != counted.earned for each in twins):
         flags["ambiguous"] = [say("Nothing says which upload is the latest. Remove the others.")]
-    if counted.has_work and not tally.attempts[-1].has_work:
+    if counted.holds_work and not tally.attempts[-1].holds_work:
         flags["ambiguous"] = [say("The latest upload holds no work, so an earlier one counts.")]
     if stale := [line.where for line in lines if tally.is_stale(line)]:
         flags["stale_override"] = [say("Look again at {lines}.", lines="; ".join(stale))]

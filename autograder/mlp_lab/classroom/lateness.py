@@ -58,6 +58,9 @@ class Deadlines:
         uploads = [upload for seat in roll.seats for upload in seat.student.uploads]
         # Canvas gives no times, but marks each late upload.
         self.platform_tells = any(u.time or u.platform == "Canvas" for u in uploads)
+        shown = [due_date(course, [p.due], []) for p in roll.seat_of if p.due]
+        if shown and course.due and course.due not in shown:
+            notices.append(say("The worksheet's due dates count, and none is the course file's."))
         if course.late_percent_per_day and not course.due:
             notices.append(say("The course file has a late penalty, but no `due`."))
         elif course.late_percent_per_day and not self.platform_tells:

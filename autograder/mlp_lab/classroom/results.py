@@ -69,17 +69,26 @@ class Results:
         own_lines = self.spread(lines_by_seat(roll, lines))
         self.changes: list[Message] = []
         """Each mark that this run changed, and why."""
+        self.changed: set[Seat] = set()
         self.rows: list[Row] = []
         self.totals: dict[Seat, float | None] = {}
         earlier, index.published = index.published, {}
         # A team's members have rows of their own only if something sets them apart.
         in_teams = {member for seat in roll.seats for member in seat.members}
-        for seat in sorted(roll.seats, key=lambda seat: folded(seat.student.submission)):
-            is_named = FOR_ONE_MEMBER in own_lines[seat].values()
-            is_partner = seat not in in_teams and any(each.sources for each in seat.group)
-            if seat.sources or is_named or is_partner or own_lines[seat] and seat not in in_teams:
-                self.add_row(rules, seat, own_lines[seat], earlier)
-        self.changes += [on_change(name, was, None) for name, was in earlier.items()]
+        self.own_rows = {
+            seat
+            for seat in roll.seats
+            if seat.sources
+            or FOR_ONE_MEMBER in own_lines[seat].values()
+            or (seat not in in_teams and (own_lines[seat] or any(s.sources for s in seat.group)))
+        }
+        for seat in sorted(
+            self.own_rows, key=lambda s: (folded(s.student.submission), s.student.submission)
+        ):
+            self.add_row(rules, seat, own_lines[seat], earlier)
+        gone = N_("the row is gone")
+        self.changes += [on_change(name, was.total, None, gone) for name, was in earlier.items()]
+        self.marks = self.to_import()
         keys = {line.key for each in [self.lines, *own_lines.values()] for line in each}
         index.ties = {key: tie for key, tie in index.ties.items() if key in keys}
         self.review(failure_lines)
@@ -127,14 +136,26 @@ class Results:
         now = Published(row.total, tally.counted.upload.key, row.days_late, by_hand, row.basis)
         self.store.index.published[names[0]] = now
         if before and before[0].total != now.total:
-            self.changes.append(on_change(names[0], before[0], now))
+            self.changes.append(
+                on_change(names[0], before[0].total, now.total, cause(before[0], now))
+            )
+            self.changed |= {seat, *(each for each in seat.members if each not in self.own_rows)}
 
-    @property
-    def marks(self) -> dict[Person, float]:
-        """The mark of each person of the export who has one."""
-        marks = {m.person: total for seat, total in self.totals.items() for m in seat.members}
-        marks |= {seat.person: total for seat, total in self.totals.items()}
-        return {person: mark for person, mark in marks.items() if person and mark is not None}
+    def to_import(self) -> dict[Person, float]:
+        """Return each person's cell of gradebook.csv, and list those that change on their own."""
+        totals = {m: total for seat, total in self.totals.items() for m in seat.members}
+        marks = {
+            seat.person: seat.person.scaled(total, self.out_of)
+            for seat, total in (totals | self.totals).items()
+            if seat.person and total is not None and not seat.person.locked
+        }
+        index, seats = self.store.index, self.roll.seat_of.items()
+        earlier, index.imported = index.imported, {p.label: mark for p, mark in marks.items()}
+        told = {p.label for p, seat in seats if seat in self.changed}
+        for name in sorted(earlier.keys() - told):
+            if earlier[name] != (now := index.imported.get(name)):
+                self.changes.append(on_change(name, earlier[name], now, N_("in gradebook.csv")))
+        return marks
 
     @property
     def missing(self) -> list[str]:
@@ -191,17 +212,15 @@ def same_upload(seat: Seat, line: Override) -> list[Seat]:
     ]
 
 
-def on_change(name: str, before: Published, now: Published | None) -> Message:
-    causes = [
-        text
-        for key, text in CAUSES.items()
-        if now and getattr(before, key) not in (None, getattr(now, key))
-    ]
-    other = N_("the course file changed") if now else N_("the row is gone")
-    return say(
-        "{name}: {before} → {now} ({cause})",
-        name=name,
-        before=say("no mark") if before.total is None else before.total,
-        now=now.total if now and now.total is not None else say("no mark"),
-        cause=say([*causes, other][0]),
-    )
+def cause(before: Published, now: Published) -> str:
+    if before.by_hand is None:  # format 2 kept no more than the upload
+        is_same = before.upload in (None, now.upload)
+        return N_("the course file or the overrides changed") if is_same else CAUSES["upload"]
+    causes = [text for key, text in CAUSES.items() if getattr(before, key) != getattr(now, key)]
+    return causes[0] if causes else N_("the course file changed")
+
+
+def on_change(name: str, before: float | None, now: float | None, cause: str) -> Message:
+    marks = [say("no mark") if mark is None else mark for mark in (before, now)]
+    template = N_("{name}: {before} → {now} ({cause})")
+    return say(template, name=name, before=marks[0], now=marks[1], cause=say(cause))

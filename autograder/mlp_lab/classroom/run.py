@@ -181,6 +181,8 @@ def summary(results: Results, ran: int) -> str:
     late = sum(row.days_late != 0 for row in rows)
     regraded = sum(bool(row.regraded) for row in rows)
     lines.append(f"Late: {late}. Overridden: {regraded}. {on_unexplained(rows)}")
+    if names := sorted({line.file for line in results.lines} - {"overrides.csv"}):
+        lines.append(f"Also read: {', '.join(names)}.")
     if ran:
         lines.append(f"Uploads run now: {ran}. One that is unchanged, or a copy, is not run again.")
     if statuses := Counter(status for row in rows for status in row.statuses):

@@ -111,6 +111,10 @@ class Index:
     failures: dict[str, dict[str, str]] = field(default_factory=dict)
     """By upload's digest: every group of failures that it has been in, with the function."""
     published: dict[str, Published] = field(default_factory=dict)
+    replaced: list[str] = field(default_factory=list)
+    """The digests of uploads that format 2 had seen, and dropped for later ones."""
+    imported: dict[str, float] = field(default_factory=dict)
+    """By person: what the last gradebook.csv gave them."""
     stamps: dict[str, str] = field(default_factory=dict)
     """By submission: the digest of what its pages were made from."""
 
@@ -178,7 +182,8 @@ class Store:
         for given in new.uploads:
             same = [u for u in uploads if u.digest == given.digest and u.id in ("", given.id)]
             key = digest(given.id, given.digest)
-            upload = same[0] if same else replace(given, entries=[], key=key, run=self.run)
+            run = 0 if given.digest in self.index.replaced else self.run
+            upload = same[0] if same else replace(given, entries=[], key=key, run=run)
             uploads += [] if same else [upload]
             # An extension may have been granted between two downloads, which come in any order.
             upload.late &= given.late

@@ -144,7 +144,7 @@ class Tally:
 
     def best(self) -> Attempt:
         """Return the latest upload with any work or, under a late penalty, the one worth most."""
-        attempts = [a for a in self.attempts if a.has_work or a.in_force] or self.attempts
+        attempts = [attempt for attempt in self.attempts if attempt.holds_work] or self.attempts
         if not self.course.late_percent_per_day:
             return attempts[-1]
         standing = {

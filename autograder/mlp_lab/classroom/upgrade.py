@@ -83,6 +83,8 @@ class Upgrade:
             stored = StoredGrade(Grade(marks, **old.pop("grade")), **old)
             self.store.put(key, stored)
             self.store.record_failures(key, stored.grade)
+        held = {upload.digest for student in index.students for upload in student.uploads}
+        index.replaced = sorted(self.grades.keys() - held)
         lines = read_overrides(self.folder, lab, [])
         for line in (line for line in lines if FAILURE_GROUP.fullmatch(line.who.lower())):
             index.ties[line.key] = Tie("", line.points, line.file == "overrides.csv")

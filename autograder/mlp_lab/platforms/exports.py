@@ -83,6 +83,9 @@ class Person:
     def ids(self) -> list[str]:
         return [id for id in (self.student_id, self.login, self.email, self.id) if id]
 
+    def scaled(self, mark: float, out_of: float) -> float:
+        return rounded(mark * (self.maximum or out_of) / out_of)
+
     @property
     def label(self) -> str:
         """The name, given name first, and the ids that tell namesakes apart."""
@@ -109,17 +112,16 @@ class Export:
         found = ITEMS[self.platform].fullmatch(self.title) if self.platform in ITEMS else None
         return item_of(found) if found else self.title
 
-    def filled(self, marks: dict[Person, float], out_of: float) -> bytes:
+    def filled(self, marks: dict[Person, float]) -> bytes:
         """Return the file to import. A blank could clear a grade, so other rows are left out."""
         kept, grade = self.imported_columns(), self.columns["grade"]
-        marks = {p: m * (p.maximum or out_of) / out_of for p, m in marks.items() if not p.locked}
         file = io.StringIO()
         writer = csv.writer(file)
         writer.writerow(self.header[column] for column in kept)
         for person in self.people:
             cells = [self.as_text(cell, column) for column, cell in enumerate(person.cells)]
             if person in marks:
-                mark = f"{rounded(marks[person]):.2f}".rstrip("0").removesuffix(".")
+                mark = f"{marks[person]:.2f}".rstrip("0").removesuffix(".")
                 cells[grade] = mark.replace(".", self.decimal_mark)
             if person in marks or self.platform == "Moodle":
                 writer.writerow(cells[column] for column in kept)
@@ -225,7 +227,8 @@ def stated_maximum(export: Export, table: Table) -> str:
     if export.platform == "Brightspace":
         stated = BRIGHTSPACE_MAXIMUM.search(export.title)
         return stated[1] if stated else ""
-    points = [row for row in [*table.rows.values()][:3] if "pointspossible" in map(joined, row)]
+    points = [row for row in table.rows.values() if not row[export.columns["id"]].isdecimal()]
+    points = [row for row in points if "pointspossible" in map(joined, row)]
     return points[0][export.columns["grade"]] if points else ""
 
 

@@ -16,7 +16,9 @@ TEXTS = (".txt", ".md", ".html", ".json", ".yml", ".yaml")
 def is_the_staffs(node: Node, sections: Sections) -> bool:
     """True of a list, a note or a hidden file, which no student handed in."""
     name, is_named = node.name.lower(), sections.names.owner(node.stem)
-    is_text = name.endswith(TEXTS) and not (is_named and sections.is_someones(node))
+    is_text = name.endswith(TEXTS) and not (
+        sections.is_someones(node) or sections.names.is_full_name(node.stem)
+    )
     is_about_the_class = not is_named and not STAFF.isdisjoint(words(node.stem))
     looks_so = name.startswith(".") or name.endswith(RECORDS) or is_text or is_about_the_class
     return looks_so and not sections.functions_in(node)

@@ -20,7 +20,10 @@ from .tree import Node
 # Numbers of differently named copies of the work that are unusual, and unheard of, in one upload.
 SEVERAL, MANY = 4, 9
 UNPACKED = N_("{file} is the same as the folder beside it, which was read instead.")
-CODE = re.compile(r"\.(py|ipynb)\b", re.IGNORECASE)
+
+
+def may_be_work(node: Node) -> bool:
+    return bool(node.children or re.search(r"(?i)\.(py|ipynb)\b", node.name))
 
 
 @dataclass
@@ -101,12 +104,19 @@ class Sections:
         """Return those that hold a platform's entries. One student's file may fit by chance."""
         inside = {node: self.unwrapped(node) for node in nodes if not self.is_someones(node)}
         together = self.recogniser.download_among([n for each in inside.values() for n in each])
-        fitting, found = {item.node for item in together[1]}, set()
-        for node, inner in inside.items():
-            platform, items = self.recogniser.download_among(inner)
-            fits = fitting.intersection(inner) or platform not in ("", "Canvas")
-            is_anyones = not self.names.is_full_name(node.stem) or SECTION & {*words(node.stem)}
-            if fits and is_anyones or len({item.id for item in items}) > 2:
+        fitting = {item.node for item in together[1]}
+        platforms = {node: self.recogniser.download_among(inner) for node, inner in inside.items()}
+        fits = {
+            n for n in inside if fitting & {*inside[n]} or platforms[n][0] not in ("", "Canvas")
+        }
+        has_plain = any(node not in fits and may_be_work(node) for node in nodes)
+        found = set()
+        for node, (platform, items) in platforms.items():
+            # With one or two students in it, its own name and its neighbours must agree.
+            is_expected = not has_plain or platform in self.recogniser.earlier - {""}
+            is_anyones = is_expected and not self.names.is_full_name(node.stem)
+            is_nobodys = SECTION & {*words(node.stem)} or not self.names.owner(node.stem)
+            if node in fits and (is_anyones or is_nobodys) or len({item.id for item in items}) > 2:
                 found.add(node)
         return found
 
@@ -125,7 +135,7 @@ class Sections:
         # A name that many entries hold, such as xor.py, is nobody's.
         holders = Counter(name for names in owners.values() for name in names)
         counts = {n: sum(holders[name] < 3 for name in names) for n, names in owners.items()}
-        entries = classmates + sum(bool(n.children or CODE.search(n.name)) for n in nodes)
+        entries = classmates + sum(map(may_be_work, nodes))
         is_divided = entries == 1 or 2 * sum(count > 1 for count in counts.values()) >= entries
         return {node for node, count in counts.items() if self.is_section(node, count, is_divided)}
 

@@ -36,7 +36,7 @@ def render(results: Results) -> None:
     activate(settings.report_lang, settings.lab)
     write_grades(output.new("grades.csv"), settings.lab, settings.course, results.rows)
     if export := settings.export:
-        output.new("gradebook.csv").write_bytes(export.filled(results.marks, results.out_of))
+        output.new("gradebook.csv").write_bytes(export.filled(results.marks))
     write_report(output.new("report.html"), results)
     write_marking_page(output.new("marking.html"), results)
 

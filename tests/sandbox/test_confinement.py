@@ -159,3 +159,11 @@ def test_no_class_is_graded_where_confined_code_cannot_read_numpy(tmp_path, monk
     upload = [Entry("", write(tmp_path, {"a.py": RIGHT}))]
     with pytest.raises(NotConfined, match="cannot read NumPy"):
         [*grade_all(load("naive-mlp"), [upload], Confinement.LANDLOCK)]
+
+
+def test_no_empty_list_of_descriptors_is_sent(grade, monkeypatch):
+    """Some Macs refuse one."""
+    sent, send_fds = [], socket.send_fds
+    monkeypatch.setattr(socket, "send_fds", lambda *call: sent.append(call[2]) or send_fds(*call))
+    assert lost(grade(RIGHT)) == {}
+    assert sent and all(sent)

@@ -36,7 +36,7 @@ ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_
 INHERITED = ("LD_LIBRARY_PATH", "TMPDIR", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 NUMPY_IS_CLOSED = (
     "Confined code cannot read NumPy, so right work would lose points. Under WSL, install mlp-lab "
-    "in your Linux home, not under /mnt."
+    "in your Linux home, not under /mnt, or pass --container docker."
 )
 
 

@@ -49,8 +49,8 @@ class NotConfined(OSError):
 
 def has_landlock() -> bool:
     try:
+        ctypes.CDLL("libseccomp.so.2")  # as pyseccomp needs, which is slow to import
         import landlock
-        import pyseccomp  # noqa: F401
 
         return landlock.landlock_abi_version() >= 1
     except (ImportError, OSError, RuntimeError, AttributeError, ValueError):

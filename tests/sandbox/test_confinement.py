@@ -158,7 +158,7 @@ def test_no_class_is_graded_where_confined_code_cannot_read_numpy(tmp_path, monk
     monkeypatch.setattr(client, "installed", lambda imports: [])
     upload = [Entry("", write(tmp_path, {"a.py": RIGHT}))]
     with pytest.raises(NotConfined, match="cannot read NumPy"):
-        [*grade_all(load("naive-mlp"), [upload], Confinement.LANDLOCK)]
+        [*grade_all(load("naive-mlp"), iter([("a", upload)]), Confinement.LANDLOCK)]
 
 
 def test_no_empty_list_of_descriptors_is_sent(grade, monkeypatch):

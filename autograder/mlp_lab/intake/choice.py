@@ -4,7 +4,7 @@ import ast
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -59,6 +59,7 @@ class Work:
 
 
 def short_names(lab: Lab) -> set[str]:
+    """Return the graded names, without their class."""
     return {name.rpartition(".")[2] for name in lab.graded_names}
 
 
@@ -85,7 +86,6 @@ class Chooser:
     def __init__(self, upload: UploadedFiles, lab: Lab) -> None:
         self.upload, self.lab, self.names = upload, lab, short_names(lab)
         self.sizes: dict[Document, int] = {}
-        self.parsed = 0
         self.documents: list[Document] = []
         # The handout's plots and exercises come back with the work, and are no part of it.
         given = tuple(name.removeprefix("handout") for name in lab.files if "handout/" in name)
@@ -96,7 +96,7 @@ class Chooser:
                 self.documents.append(document_in(name, content))
             except Refused as refusal:
                 upload.problems += refusal.reasons
-        for document in self.matching(r"%%(write)?file|magic\('writefile"):
+        for document in [*self.matching(r"%%(write)?file|magic\('writefile")]:
             self.documents += document.written_files()
 
     @cached_property
@@ -107,24 +107,22 @@ class Chooser:
                 found.setdefault(module_name(document), []).append(document)
         return found
 
-    def matching(self, pattern: str) -> list[Document]:
-        """Return the documents that have this pattern in their code, and are within the limits."""
+    def matching(self, pattern: str) -> Iterator[Document]:
+        """Yield the documents that have this pattern in their code, and are within the limits."""
         found = (d for d in self.documents if re.search(pattern, "\n".join(d.sources.values())))
-        return [*filter(self.fits, found)]
+        return filter(self.fits, found)
 
     def fits(self, document: Document) -> bool:
         """True if it is small enough to parse. Raise `Refused` if they all add up to too much."""
-        if document not in self.sizes:
-            self.sizes[document] = document.size
-            if document.size > (limit := MOST_CODE_KB) * 1000:
-                problem = N_("{file} holds more than {limit} kB of code.")
-                self.upload.report(document.name, problem, limit=limit)
-            else:
-                self.parsed += document.size + 10_000  # many small files take time too
-        if self.parsed > (limit := MOST_PARSED_KB) * 1000:
+        fits = document.size <= (limit := MOST_CODE_KB) * 1000
+        if not fits and document not in self.sizes:
+            problem = N_("{file} holds more than {limit} kB of code.")
+            self.upload.report(document.name, problem, limit=limit)
+        self.sizes[document] = document.size + 10_000 if fits else 0  # small files take time too
+        if sum(self.sizes.values()) > (limit := MOST_PARSED_KB) * 1000:
             problem = N_("The upload holds more than {limit} kB of code for this lab.")
             raise Refused(say(problem, limit=limit))
-        return self.sizes[document] <= MOST_CODE_KB * 1000
+        return fits
 
     def with_modules(self, main: Document) -> Work:
         """Return `main` with what it imports from the upload, directly or not."""
@@ -164,9 +162,8 @@ class Chooser:
     def candidates(self) -> list[Work]:
         """Return each file that defines something of the lab's, or puts together files that do."""
         names = "|".join(self.names)
-        likely = self.matching(
-            rf"(?:def|as) +(?:{names})\b|(?:{names}) *=|setattr|%run|magic\('run"
-        )
+        mentions = rf"(?:def|as) +(?:{names})\b|(?:{names}) *=|setattr|%run|magic\('run"
+        likely = [*self.matching(mentions)]
         works = [*map(self.with_modules, likely)]
         if not any(work.definitions(self.names) for work in works):
             for document in likely:  # they may be made by a function, or from a string
@@ -187,6 +184,7 @@ class Chooser:
         return not is_code and bool(document.broken)
 
     def choose(self) -> Work | None:
+        """Return the likeliest attempt, completed from the other files if it is split."""
         works = self.candidates()
         if not works:
             return None

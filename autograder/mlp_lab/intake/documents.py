@@ -41,7 +41,7 @@ class Document:
     def path(self) -> PurePosixPath:
         return PurePosixPath(self.name)
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(len(text) + 20 for text in self.sources.values())
 

@@ -1,6 +1,7 @@
 """Take an upload in: find the work, and say what was graded and what was not."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from ..checks.feedback import Block
 from ..checks.language import N_, Message, say
@@ -79,7 +80,7 @@ def refusal(chooser: Chooser) -> Refused:
         return Refused(*unread(upload))
     if not (names := [*upload.code, *upload.others]):
         return Refused(say("The upload is empty."), status="no_work")
-    for document in chooser.matching(r"\bdef ")[:MOST_LISTED]:
+    for document in islice(chooser.matching(r"\bdef "), MOST_LISTED):
         if reasons := wrong_lab(chooser, Work(document, {})):
             return Refused(*reasons, status="wrong_lab")
     nothing = say(

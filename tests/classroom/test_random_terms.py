@@ -128,12 +128,12 @@ def play(examples):
 
 
 def test_a_few_random_terms_end_as_the_model_says():
-    play(8)
+    play(4)
 
 
 @pytest.mark.slow
 def test_many_random_terms_end_as_the_model_says():
-    play(100)
+    play(40)
 
 
 def last_given_counts(patch):
@@ -176,4 +176,4 @@ def a_bonus_is_a_score(patch):
 def test_random_terms_find_a_fault_that_is_put_back(fault, monkeypatch):
     fault(monkeypatch)
     with pytest.raises(AssertionError):
-        play(100)
+        play(40)

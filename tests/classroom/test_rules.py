@@ -82,6 +82,22 @@ def test_a_resubmission_takes_the_place_of_an_upload_that_is_no_later(term):
     assert term.result("leeann") == ("90", "ok")
 
 
+def test_the_days_of_a_resubmission_are_not_escaped_through_the_upload_that_it_replaced(term):
+    for n in (1, 2):
+        term.grade({f"leeann_LATE_41001_900{n}_a.py": work(n=n)}, *term.course(POLICY))
+    term.override("Ann Lee,late,3,")
+    term.grade()
+    assert term.result("leeann") == ("70", "ok")
+
+
+def test_a_line_beside_a_removal_is_for_the_upload_that_is_left(term):
+    for total in (60, 100):
+        term.grade({"Ann Lee.py": WORK[total]})
+    term.override("Ann Lee,train,10,", "Ann Lee #2,remove,,")
+    term.grade()
+    assert term.result() == ("70", "ok")
+
+
 # Nothing that a student chooses says whose work it is, or when it came.
 
 

@@ -124,6 +124,11 @@ def test_a_platforms_name_inside_a_plain_entry_does_not_move_it(inside, tmp_path
     assert rows_after(tmp_path, files) == {"ann": "ann", "max": "max"}
 
 
+def test_sections_that_share_their_students_are_still_sections(tmp_path):
+    files = {f"{name}/{who}.py": work(who) for name in ("class", "late", "email") for who in "ab"}
+    assert len(rows_after(tmp_path, files)) == 6
+
+
 def test_files_that_everyone_has_are_nobodys(tmp_path):
     files = {f"{who}/{name}.py": work(who) for who in PEOPLE[:4] for name in ("xor", "circles")}
     assert [*rows_after(tmp_path, files)] == PEOPLE[:4]
@@ -183,8 +188,13 @@ def test_a_section_graded_later_does_not_replace_a_namesake(tmp_path):
 
 def test_a_second_version_joins_its_owners_row(tmp_path):
     first = {"ann.py": work("ann"), "ann_lee.py": work("lee")}
-    late = {"Ann_v2 (1).py": work("ann2"), "lee_ann.py": work("lee2")}
-    assert rows_after(tmp_path, first, late) == {"ann": "ann2", "ann_lee": "lee2"}
+    late = {"Ann_v2 (1).py": work("ann2"), "lee_ann.py": work("x"), "ann 2.py": work("y")}
+    assert rows_after(tmp_path, first, late) == {
+        "ann": "ann2",
+        "ann_lee": "lee",
+        "lee_ann": "x",
+        "ann 2": "y",
+    }
 
 
 def test_one_students_folder_is_one_row(tmp_path):

@@ -41,13 +41,9 @@ class Attempt:
 
     @property
     def holds_work(self) -> bool:
-        """False of an upload with no code that earns a point, and a status that says why."""
-        statuses, marks = self.grade.statuses, self.grade.marks
-        return (
-            not statuses
-            or FAULT in statuses
-            or any([*self.earned.values(), *(m.score for m in marks)])
-        )
+        """True unless its code earns nothing, and a status says why."""
+        has_points = any(self.earned.values()) or any(mark.score for mark in self.grade.marks)
+        return has_points or not self.grade.statuses or FAULT in self.grade.statuses
 
     @property
     def tag(self) -> str:
@@ -78,14 +74,14 @@ class Attempt:
             is_agreed = len({line.score for line in last}) == 1
             (self.in_force if is_agreed else self.disputes)[target] = last
         self.scores = {mark.id: self.add_up(mark) for mark in self.grade.marks}
-        for line, *_agreeing in [*self.in_force.values()]:
+        firsts = [same[0] for same in self.in_force.values()]
+        for line in firsts:
             if line.question == LATE:
                 self.lateness = Lateness(int(line.score or 0), self.lateness.due)
             elif not line.function:
-                parts = [first for first, *_ in self.in_force.values() if first.function]
-                parts = [
-                    p for p in parts if p.question == line.question and lines[p] >= lines[line]
-                ]
+                # The question's own line must agree with any for its functions.
+                parts = [x for x in firsts if x.function and x.question == line.question]
+                parts = [part for part in parts if lines[part] >= lines[line]]
                 if parts and abs(self.scores.get(line.question, 0) - (line.score or 0)) > 0.005:
                     self.disputes[line.target] = [*self.in_force.pop(line.target), *parts]
                 self.scores[line.question] = min(line.score or 0, line.points)
@@ -101,8 +97,7 @@ class Attempt:
         scores = []
         for part in mark.parts:
             lines = self.in_force.get(f"{part.name}()", [])
-            scores.append(
-                min(lines[0].score or 0, part.points) if lines else self.earned[part.name]
-            )
+            score = (lines[0].score or 0) if lines else self.earned[part.name]
+            scores.append(min(score, part.points))
             part.score = max(0, scores[-1])  # only a line of format 2 can be below 0
         return max(0, round(sum(scores), 9))

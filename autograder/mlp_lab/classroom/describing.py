@@ -3,15 +3,19 @@
 from dataclasses import replace
 from datetime import datetime
 
-from ..checks.language import Message, say
+from ..checks.language import N_, Message, say
 from ..grading.grades import FAULT, Grade
 from ..lab.course import Course
 from .overrides import LATE, REMOVE, Override
 from .rows import HandMark, Row
 from .tally import Tally
 
+WORTH_MOST = N_("Upload {number} counts: it is worth most after any late penalty.")
+LATEST = N_("Upload {number} counts: it is the latest that holds any work.")
 
-def row_of(tally: Tally) -> Row:
+
+def row_of(tally: Tally, language: str | None) -> Row:
+    """Return the row. With no `language`, it has that of the student's handout."""
     lab, seat, counted = tally.rules.lab, tally.seat, tally.counted
     total, flags = tally.mark(counted), flags_of(tally)
     student = replace(seat.student, uploads=[a.upload for a in tally.attempts if a.upload.digest])
@@ -22,25 +26,24 @@ def row_of(tally: Tally) -> Row:
     regraded = {lines[0].question for lines in counted.in_force.values()}
     sharing = [each for each in seat.group if not each.members] if seat.group[1:] else []
     holder = next((each for each in seat.group if seat.is_pooled and each.sources), seat)
+    address = f"{holder.student.submission} @{counted.tag}"
     row = Row(
         student=student,
         grade=grade,
-        address=f"{holder.student.submission} @{counted.tag}"
-        if counted.tag
-        else student.submission,
+        address=address if counted.tag else student.submission,
         scores=counted.scores,
         statuses=[*dict.fromkeys([*grade.statuses, *student.flags, *flags])],
         by_hand=by_hand,
         disputed=hand_marks(counted.disputes, grade),
         regraded=[question.id for question in lab.questions if question.id in regraded],
         groups=counted.groups,
-        upload_number=counted.number,
         time=as_text(counted.upload.time, tally.course),
         due=as_text(counted.lateness.due, tally.course),
         days_late=counted.lateness.days,
         total=total,
         team=f"{seat.group[0].student.submission} @{counted.upload.digest[:8]}" if sharing else "",
         members=[each.student.name for each in sharing],
+        language=language or grade.language or "en",
         digest=counted.upload.digest,
         basis=counted.stored.basis,
         likenesses=counted.stored.likenesses,
@@ -138,14 +141,7 @@ def uploads_in_words(tally: Tally) -> list[Message]:
     if len(tally.attempts) == 1:
         return []
     number, course = tally.counted.number, tally.course
-    if course.late_percent_per_day:
-        words = [
-            say("Upload {number} counts: it is worth most after any late penalty.", number=number)
-        ]
-    else:
-        words = [
-            say("Upload {number} counts: it is the latest that holds any work.", number=number)
-        ]
+    words = [say(WORTH_MOST if course.late_percent_per_day else LATEST, number=number)]
     for attempt in tally.attempts:
         mark, penalty = tally.mark(attempt), course.penalty(attempt.lateness.days or 0)
         values = {

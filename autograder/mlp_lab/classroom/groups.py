@@ -1,4 +1,4 @@
-"""Who works together: the course file's `groups`, and the partners that uploads name."""
+"""Who works together, by the course file or by their uploads, and whom each line is for."""
 
 import re
 from collections import defaultdict
@@ -7,7 +7,10 @@ from click import ClickException
 
 from ..checks.language import N_, Message, say
 from ..lab.course import Course
+from .attempts import FOR_ONE_MEMBER, FOR_THE_UPLOAD
+from .overrides import Override
 from .roll import Roll, Seat, unite
+from .store import Tie
 
 SEPARATORS = re.compile(r"[;&/]| (?:and|et) ")
 OUTCOMES = {
@@ -38,6 +41,27 @@ def add_listed_groups(roll: Roll, course: Course) -> set[Seat]:
     for seat in (seat for member in listed for seat in member.group):
         seat.student.flags.pop("group", None)
     return listed
+
+
+def lines_by_seat(
+    roll: Roll, lines: list[Override], ties: dict[str, Tie]
+) -> dict[Seat, dict[Override, int]]:
+    """Return each seat's lines, with whom each is for: one member, or all who share the upload."""
+    found: dict[Seat, dict[Override, int]] = defaultdict(dict)
+    for seat, line in (roll.named_by(x) for x in lines if not (x.is_about_a_row or x.failure)):
+        names_the_work = (
+            line.tag or seat.members or seat.is_pooled and seat.sources and line.question
+        )
+        is_of_format_2 = seat.team and line.key in ties and ties[line.key].is_format_2
+        is_shared = line.scope == "group" or not line.scope and (names_the_work or is_of_format_2)
+        if seat.group[1:] and not is_shared:
+            found[seat][line] = FOR_ONE_MEMBER
+            continue
+        for each in seat.group:
+            has_it = any(upload.key.startswith(line.tag) for upload in each.student.uploads)
+            if each is seat or seat.is_pooled or has_it:
+                found[each][line] = FOR_THE_UPLOAD
+    return found
 
 
 def partners_in(lines: list[str], roll: Roll) -> list[Seat | str]:

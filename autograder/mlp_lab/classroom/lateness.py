@@ -5,6 +5,7 @@ from datetime import datetime
 
 from ..checks.language import Message, say
 from ..lab.course import Course
+from ..lab.lab import Lab
 from ..lab.lateness import days_late, due_date
 from ..platforms.exports import Person
 from ..platforms.student import Upload
@@ -29,6 +30,23 @@ class Lateness:
 
 def person_of(seat: Seat) -> Person | None:
     return seat.person or next((member.person for member in seat.members), None)
+
+
+def as_on_gradescope(
+    lateness: Lateness, upload: Upload, points: float, lab: Lab, course: Course
+) -> Lateness:
+    """Return the lateness, less any days that the score on Gradescope shows were excused.
+
+    An extension shows nowhere else, unless the autograder left the student's due date.
+    """
+    if not (lateness.days and upload.score and course.late_percent_per_day) or upload.due:
+        return lateness
+    marks = [course.final_mark(lab, points, days) for days in range(min(lateness.days, 99) + 1)]
+    if upload.score <= marks[-1] + 0.01:
+        return lateness
+    fewer = [days for days, mark in enumerate(marks) if abs(mark - upload.score) < 0.011]
+    doubt = say("Gradescope gave {score}, as if it had an extension.", score=upload.score)
+    return Lateness(fewer[0] if fewer else lateness.days, lateness.due, doubt)
 
 
 def record_times(roll: Roll) -> None:

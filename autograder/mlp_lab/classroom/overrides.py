@@ -50,6 +50,16 @@ class Override:
     def cell(self) -> str:
         return self.cells[0]
 
+    @property
+    def failure(self) -> str:
+        """The id of the group of identical failures that it names, if it names one."""
+        return self.who.lower() if FAILURE_GROUP.fullmatch(self.who.lower()) else ""
+
+    @property
+    def is_about_a_row(self) -> bool:
+        """True if it gives a row an id, or removes a whole one."""
+        return self.question == ID or self.question == REMOVE and not (self.number or self.tag)
+
     @cached_property
     def score(self) -> float | None:
         return as_number(self.written)

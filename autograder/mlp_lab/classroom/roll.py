@@ -14,7 +14,7 @@ from ..platforms.exports import Export, Person
 from ..platforms.matching import Matcher
 from ..platforms.names import Names, is_section_code
 from ..platforms.student import Student
-from .overrides import ID, REMOVE, Override
+from .overrides import REMOVE, Override
 from .store import unique_name
 
 
@@ -29,6 +29,8 @@ class Seat:
     person: Person | None = None
     members: list["Seat"] = field(default_factory=list)
     """For a team's entry: those who get its mark."""
+    team: "Seat | None" = None
+    """For a member of such a team: its entry."""
     group: list["Seat"] = field(default_factory=list)
     """All who work together, this one included. They hold one same list."""
     is_pooled: bool = False
@@ -71,7 +73,7 @@ class Roll:
         students = [student for student in students if student not in self.removed]
         self.seat_platforms([student for student in students if student.platform])
         self.has_platform = any(seat.sources for seat in self.seats)
-        self.plain = Directory[Seat]()
+        self.plain: dict[str, list[Seat]] = defaultdict(list)
         self.namesakes = Counter(self.owner(s) for s in students if "unplaced" in s.flags)
         for student in (student for student in students if not student.platform):
             self.seat_plain(student)
@@ -83,9 +85,10 @@ class Roll:
         given: dict[Student, Person] = {}
         removed, directory = [], Directory[Student]()
         exact = {student.submission: [student] for student in students}
-        for student in students if any(map(is_about_a_row, lines)) else ():
+        lines = [line for line in lines if line.is_about_a_row]
+        for student in students if lines else ():
             directory.add(student, *student.names)
-        for line in filter(is_about_a_row, lines):
+        for line in lines:
             found = exact.get(line.cell) or directory.find(line.cell)
             if len(found) != 1:
                 problem = f"{line.cell!r} is not the `submission` of one row with an upload"
@@ -161,6 +164,8 @@ class Roll:
                 self.seat_of[m] if isinstance(m, Person) else self.add(m) for m in members
             ]
             unite([seat, *seat.members], is_pooled=True)
+            for member in seat.members:
+                member.team = seat
         for seat in self.seats:
             if seat.student.group and seat not in teams:
                 listed[seat.student.platform, seat.student.group].append(seat)
@@ -181,7 +186,9 @@ class Roll:
         if student in self.given:
             found = [self.seat_of[self.given[student]]]
         else:
-            found = self.names.found_in(label, self.directory) or self.plain.find(owner)
+            # A plain entry is nobody's real name: `ann 2` need not be `ann`.
+            found = self.names.found_in(label, self.directory)
+            found = [s for s in found if s.person or s.student.platform] or self.plain[owner]
             found = [seat for seat in found if not is_of_another_section(student, seat)]
         if len(found) == 1 and not self.is_namesake(student):
             seat = self.attach(student, found[0])
@@ -189,7 +196,7 @@ class Roll:
             seat = self.attach(student)
             if found or self.export or self.has_platform:
                 self.unplaced(seat, [each.person for each in found if each.person])
-        self.plain.add(seat, owner)
+        self.plain[owner] += [] if seat in self.plain[owner] else [seat]
 
     def unplaced(self, seat: Seat, candidates: list[Person]) -> None:
         self.uncertain.update(candidates)
@@ -239,10 +246,6 @@ class Roll:
 def entry_name(student: Student) -> str:
     """Return the name of a plain entry, less its folder."""
     return student.key.partition("/")[2].rstrip("~")
-
-
-def is_about_a_row(line: Override) -> bool:
-    return line.question == ID or line.question == REMOVE and not (line.number or line.tag)
 
 
 def is_of_another_section(student: Student, seat: Seat) -> bool:

@@ -35,7 +35,6 @@ class Row:
     """The questions in which staff set any points."""
     groups: dict[str, tuple[str, str]] = field(default_factory=dict)
     """The question and function of each estimate, by the id of its group of identical failures."""
-    upload_number: int = 1
     time: str = ""
     due: str = ""
     days_late: int | None = 0
@@ -62,7 +61,7 @@ class Row:
 
     @property
     def name(self) -> str:
-        return self.student.identity.get("name") or self.student.submission
+        return self.student.name
 
     @property
     def to_mark(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Work out one row: tie each line to its upload, and pick the upload that counts."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from click import ClickException
@@ -10,7 +11,7 @@ from ..lab.course import Course
 from ..lab.lab import Lab
 from ..platforms.student import Upload
 from .attempts import FOR_A_FAILURE, Attempt
-from .lateness import Deadlines, Lateness
+from .lateness import Deadlines, Lateness, as_on_gradescope
 from .overrides import LATE, REMOVE, Override
 from .roll import Seat
 from .store import Store, StoredGrade, Tie, basis_of, oldest_first
@@ -27,10 +28,13 @@ class Rules:
     course: Course
     store: Store
     deadlines: Deadlines
-    failure_lines: dict[str, list[Override]]
+    lines: list[Override]
 
     def __post_init__(self) -> None:
         self.points = {q.id: q.points for q in self.lab.counted_questions} | self.lab.written
+        self.failure_lines = defaultdict(list)
+        for line in self.lines:
+            self.failure_lines[line.failure].append(line)
 
 
 class Tally:
@@ -49,12 +53,18 @@ class Tally:
             grade = replace(ungraded(rules.lab, "", say("Nothing was handed in.")), statuses=[])
             stored = StoredGrade(grade, basis_of(rules.lab))
             self.attempts = [Attempt(rules.lab, 1, Upload(), stored, Lateness(0))]
+        self.by_key = {attempt.upload.key: attempt for attempt in self.attempts}
+        """Every attempt, even one that a line removes."""
         self.written_for: dict[Override, Attempt] = {}
         self.apply()
+        for line in sorted(lines, key=lambda line: line.question != REMOVE):
+            current = [attempt for attempt in self.attempts if attempt.upload.key == shown]
+            own = self.written_for[line] = self.tie(line, current[0] if current else self.best())
+            if line.question == REMOVE and self.ties[line.key].upload == own.upload.key:
+                self.attempts = [attempt for attempt in self.attempts if attempt is not own]
+                if not self.attempts:
+                    raise ClickException(f"{line.where}: to remove the whole row, give no number.")
         if lines:
-            current = next((a for a in self.attempts if a.upload.key == shown), self.best())
-            self.written_for = {line: self.tie(line, current) for line in lines}
-            self.remove()
             self.apply()
         self.counted = self.best()
 
@@ -62,25 +72,19 @@ class Tally:
         rules, stored = self.rules, self.rules.store.get(upload.digest)
         attempt = Attempt(rules.lab, number, upload, stored, rules.deadlines.of(self.seat, upload))
         attempt.groups = rules.store.record_failures(upload.digest, attempt.grade)
-        days, earned = attempt.lateness.days, attempt.grade.total
-        if days and upload.score and not upload.due:
-            # An extension on Gradescope shows only in the score, unless our zip of 3.0 gave it.
-            marks = [self.course.final_mark(rules.lab, earned, n) for n in range(min(days, 99) + 1)]
-            if upload.score > marks[-1] + 0.01 and self.course.late_percent_per_day:
-                fewer = [n for n, mark in enumerate(marks) if abs(mark - upload.score) < 0.011]
-                doubt = say(
-                    "Gradescope gave {score}, as if it had an extension.", score=upload.score
-                )
-                attempt.lateness = Lateness([*fewer, days][0], attempt.lateness.due, doubt)
+        attempt.lateness = as_on_gradescope(
+            attempt.lateness, upload, attempt.grade.total, rules.lab, self.course
+        )
         return attempt
 
     def tie(self, line: Override, current: Attempt) -> Attempt:
         """Return the line's upload: the one that it names, or that it was first read with."""
-        by_key = {attempt.upload.key: attempt for attempt in self.attempts}
-        if line.key in self.ties and self.ties[line.key].upload in by_key:
-            return by_key[self.ties[line.key].upload]
+        if line.key in self.ties and self.ties[line.key].upload in self.by_key:
+            return self.by_key[self.ties[line.key].upload]
         if line.number or line.tag:
-            named = [a for a in self.attempts if line.number == a.number or line.tag == a.tag]
+            named = [
+                a for a in self.by_key.values() if line.number == a.number or line.tag == a.tag
+            ]
         elif line.question == LATE:
             named = [a for a in self.attempts if a.lateness.days is None] or self.attempts
         else:
@@ -91,13 +95,6 @@ class Tally:
         attempt = (named or [current])[-1]
         self.ties.setdefault(line.key, Tie(attempt.upload.key, line.points))
         return attempt
-
-    def remove(self) -> None:
-        for line, own in self.written_for.items():
-            if line.question == REMOVE and self.ties[line.key].upload == own.upload.key:
-                self.attempts = [attempt for attempt in self.attempts if attempt is not own]
-                if not self.attempts:
-                    raise ClickException(f"{line.where}: to remove the whole row, give no number.")
 
     def covers(self, line: Override, attempt: Attempt) -> bool:
         own = self.written_for[line]
@@ -112,12 +109,8 @@ class Tally:
             attempt.apply(dict.fromkeys(self.failure_lines(attempt, True), FOR_A_FAILURE) | own)
         for later, earlier in zip(self.attempts[::-1], self.attempts[-2::-1]):
             days, before = later.lateness.days, earlier.lateness.days
-            is_ordered = earlier.upload.platform == later.upload.platform
-            if (
-                is_ordered
-                and days is not None
-                and (before is None and not days or (before or 0) > days)
-            ):
+            is_ordered = earlier.upload.platform == later.upload.platform and days is not None
+            if is_ordered and (before is None or before > (days or 0)):
                 earlier.lateness = Lateness(days, earlier.lateness.due)  # it cannot be later
 
     def failure_lines(self, attempt: Attempt, scored: bool) -> list[Override]:
@@ -157,13 +150,10 @@ class Tally:
         """Return its final mark, or None while a question has none."""
         if not attempt.upload.digest and attempt.in_force and not attempt.disputes:
             attempt.scores = dict.fromkeys(self.rules.points, 0.0) | attempt.scores
-        is_whole = len(attempt.scores) == len(self.rules.points) and not attempt.disputes
         # A comment alone must not import a 0 for someone who handed in nothing.
-        return (
-            self.worth(attempt)
-            if is_whole and (attempt.upload.digest or attempt.in_force)
-            else None
-        )
+        if attempt.disputes or not (attempt.upload.digest or attempt.in_force):
+            return None
+        return self.worth(attempt) if len(attempt.scores) == len(self.rules.points) else None
 
     def is_stale(self, line: Override) -> bool:
         """True if the line may no longer do what was meant, as its upload or points changed."""

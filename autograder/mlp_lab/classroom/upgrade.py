@@ -22,7 +22,7 @@ from ..platforms.student import Student, Upload
 from .gradebook import IDENTITY
 from .lateness import record_times
 from .output import Output
-from .overrides import FAILURE_GROUP, read_overrides
+from .overrides import read_overrides
 from .roll import Roll
 from .settings import signs_of
 from .store import FORMAT_1, INDEX, RECORDS, Index, Published, Store, StoredGrade, Tie, digest
@@ -85,8 +85,7 @@ class Upgrade:
             self.store.record_failures(key, stored.grade)
         held = {upload.digest for student in index.students for upload in student.uploads}
         index.replaced = sorted(self.grades.keys() - held)
-        lines = read_overrides(self.folder, lab, [])
-        for line in (line for line in lines if FAILURE_GROUP.fullmatch(line.who.lower())):
+        for line in (line for line in read_overrides(self.folder, lab, []) if line.failure):
             index.ties[line.key] = Tie("", line.points, line.file == "overrides.csv")
         # Format 2 stored no time of Moodle's, and this run may bring another worksheet.
         record_times(Roll(index.students, self.export, lab, []))

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from .names import COURSE_CODE, Names, without_extension
+from .student import Student
 from .tree import Node
 
 Key = TypeVar("Key")
@@ -81,8 +82,13 @@ class Recogniser:
     holds_work: Callable[[Node], object]
     asked: str | None
     """The platform that the user named, which needs no proof. `none` rules them all out."""
-    earlier: set[str]
-    """The platforms of earlier runs, with "" for plain names."""
+    known: list[Student]
+
+    def __post_init__(self) -> None:
+        self.earlier = {student.platform for student in self.known} - {""}
+        # In a class whose plain names fit Canvas's, one more such name proves nothing.
+        plain = (student.submission for student in self.known if not student.platform)
+        self.fewest = 2 if any(re.fullmatch(LAYOUTS["Canvas"][2], name) for name in plain) else 1
 
     def download_among(self, nodes: list[Node]) -> tuple[str, list[Item]]:
         """Return the one platform that named these entries, and those that it named.
@@ -106,15 +112,17 @@ class Recogniser:
             people = {item.name.partition(" - ")[0] for item in items}
             is_timed = 2 * len(timed) >= len(items) or platform in self.earlier
             return is_timed and len(people) <= MAX_GROUP * len(users)
-        if platform != "Canvas":  # only its metadata proves Gradescope
-            return platform != "Gradescope"
+        if platform != "Canvas":
+            is_one_among_many = len(users) == 1 and 2 * len(items) < entries
+            # Only its metadata proves Gradescope.
+            return platform != "Gradescope" and (platform in self.earlier or not is_one_among_many)
         if platform in self.earlier:
             return any(len({item.name for item in theirs}) == 1 for theirs in users)
         likely = sum(map(self.is_canvas_user, users))
         # The members of a group share an attachment's number only with its content.
         shared = [same for same in grouped(items, lambda i: i.attachment or i.node) if same[1:]]
         return (
-            likely > (1 if self.earlier else 0)
+            likely >= self.fewest
             and 2 * likely >= len(users)
             and 2 * len(items) >= entries
             and all(i.node.contents() == same[0].node.contents() for same in shared for i in same)

@@ -39,8 +39,7 @@ class Sections:
     defined: dict[Node, set[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        earlier = {student.platform for student in self.known}
-        self.recogniser = Recogniser(self.names, self.functions_in, self.asked, earlier)
+        self.recogniser = Recogniser(self.names, self.functions_in, self.asked, self.known)
         self.codes_are_students = any(is_section_code(each.submission) for each in self.known)
 
     def functions_in(self, node: Node) -> set[str]:
@@ -103,22 +102,21 @@ class Sections:
     def downloads(self, nodes: list[Node]) -> set[Node]:
         """Return those that hold a platform's entries. One student's file may fit by chance."""
         inside = {node: self.unwrapped(node) for node in nodes if not self.is_someones(node)}
+        found = {node: self.recogniser.download_among(inner) for node, inner in inside.items()}
+        # Canvas's names are borne out only by all the sections together.
         together = self.recogniser.download_among([n for each in inside.values() for n in each])
         fitting = {item.node for item in together[1]}
-        platforms = {node: self.recogniser.download_among(inner) for node, inner in inside.items()}
-        fits = {
-            n for n in inside if fitting & {*inside[n]} or platforms[n][0] not in ("", "Canvas")
-        }
+        fits = {n for n in inside if fitting & {*inside[n]} or found[n][0] not in ("", "Canvas")}
         has_plain = any(node not in fits and may_be_work(node) for node in nodes)
-        found = set()
-        for node, (platform, items) in platforms.items():
+        downloads = set()
+        for node, (platform, items) in found.items():
             # With one or two students in it, its own name and its neighbours must agree.
-            is_expected = not has_plain or platform in self.recogniser.earlier - {""}
+            is_expected = not has_plain or platform in self.recogniser.earlier
             is_anyones = is_expected and not self.names.is_full_name(node.stem)
             is_nobodys = SECTION & {*words(node.stem)} or not self.names.owner(node.stem)
             if node in fits and (is_anyones or is_nobodys) or len({item.id for item in items}) > 2:
-                found.add(node)
-        return found
+                downloads.add(node)
+        return downloads
 
     def unwrapped(self, node: Node) -> list[Node]:
         """Return what it holds, below any folder or archive that is alone in it."""
@@ -132,15 +130,17 @@ class Sections:
     def sections(self, nodes: list[Node], classmates: int) -> set[Node]:
         """Return those that hold students, rather than one student's files."""
         owners = {n: self.owners(n) for n in nodes if n.children and not self.is_someones(n)}
-        # A name that many entries hold, such as xor.py, is nobody's.
+        counts = {node: len(names) for node, names in owners.items()}
         holders = Counter(name for names in owners.values() for name in names)
-        counts = {n: sum(holders[name] < 3 for name in names) for n, names in owners.items()}
+        for node, names in owners.items():  # a name that many students use, as xor.py, is nobody's
+            if self.names.owner(node.stem) and 1 < len(names) < SEVERAL:
+                counts[node] = max(1, sum(holders[name] < 3 for name in names))
         entries = classmates + sum(map(may_be_work, nodes))
         is_divided = entries == 1 or 2 * sum(count > 1 for count in counts.values()) >= entries
         return {node for node, count in counts.items() if self.is_section(node, count, is_divided)}
 
     def is_section(self, node: Node, owners: int, is_divided: bool) -> bool:
-        """`is_divided` says that it is alone, or among entries that mostly hold several names."""
+        """True of a section. It `is_divided` if it is alone, or among mostly such entries."""
         name = node.stem
         if name in self.opened and not is_section_code(name) or is_section_name(name):
             return owners > 0 or any(self.named_in(node)) and not self.functions_in(node)
@@ -150,11 +150,8 @@ class Sections:
             return owners >= SEVERAL or is_divided and (owners > 0 or not self.functions_in(node))
         # A student's own folder nearly always has a copy under a name such as the handout's.
         usual = (n for n in node.children if not (n.children or self.names.owner(n.stem)))
-        if (
-            owners < 2
-            or owners < SEVERAL
-            and (not is_divided or any(map(self.functions_in, usual)))
-        ):
+        is_few = owners < SEVERAL
+        if owners < 2 or is_few and (not is_divided or any(map(self.functions_in, usual))):
             return False
         sure = MANY if self.names.is_full_name(name) else SEVERAL if self.known else 2
         if is_divided and owners >= sure:

@@ -95,7 +95,11 @@ def top_of(path: Path, scratch: Path, sections: Sections) -> Node:
         ) from None
     if sections.is_someones(top) or sections.recogniser.download_among([alone])[0]:
         return above
-    if sections.recogniser.download_among(top.children)[0] or sections.downloads(top.children):
+    platform, items = sections.recogniser.download_among(top.children)
+    is_unexpected = (
+        len(items) == 1 and sections.known and platform not in sections.recogniser.earlier
+    )
+    if platform and not is_unexpected or sections.downloads(top.children):
         return top
     if owners := len(sections.owners(top)):
         return above if owners == 1 and names.is_full_name(top.stem) else top

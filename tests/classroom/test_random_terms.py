@@ -47,11 +47,10 @@ class RandomTerm(RuleBasedStateMachine):
         self.folder.cleanup()
 
     def expected(self, who):
-        uploads = sorted(upload for upload in self.given if upload[0] == who)
-        dated = [self.given[upload] for upload in uploads if self.given[upload][0]]
-        emailed = [
-            marks for upload, marks in self.given.items() if upload[0] == who and not marks[0]
-        ]
+        """Return the mark: the best upload after its penalty, of those that none replaces."""
+        theirs = [upload for (owner, _), upload in self.given.items() if owner == who]
+        dated = sorted(upload for upload in theirs if upload[0])
+        emailed = [upload for upload in theirs if not upload[0]]
         due = 15 if who in self.extended else 12
         standing = dated[-1:] if self.platform == "Canvas" else dated
         days = [max(0, (day or 0) - due) * (self.platform != "Canvas") for day, _ in standing]
@@ -108,17 +107,14 @@ class RandomTerm(RuleBasedStateMachine):
         self.grade()
 
     @precondition(lambda self: self.given)
-    @rule(choice=st.integers(0, 20), score=st.sampled_from(["0", "7.5", "+3"]))
+    @rule(choice=st.integers(0, 20), score=st.sampled_from([0, 7.5]))
     def override(self, choice, score):
         who, _ = [*self.given][choice % len(self.given)]
-        lines = [f"{name},sigmoid,{points}," for name, points in self.lines.items() if name != who]
-        self.term.override(*lines, f"{who},sigmoid,{score},")
-        if score == "+3":
-            self.term.grade(ok=False)
-            self.term.override(*(f"{name},sigmoid,{n}," for name, n in self.lines.items()))
-        else:
-            self.lines[who] = float(score)
-            self.grade()
+        self.term.override(f"{who},sigmoid,+3,")
+        self.term.grade(ok=False)
+        self.lines[who] = score
+        self.term.override(*(f"{name},sigmoid,{points}," for name, points in self.lines.items()))
+        self.grade()
 
 
 def play(examples):

@@ -1,8 +1,11 @@
 """No student and no result is lost: across runs, on an upgrade, and when a run fails."""
 
+import base64
 import errno
+import pickle
 import shutil
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from helpers import results, write
@@ -126,6 +129,13 @@ def test_a_run_that_dies_while_it_moves_its_files_is_finished_by_the_next(term, 
 def test_a_damaged_store_is_named(term):
     write(term.out, {"store/class.json": "{"})
     assert "class.json is missing or damaged" in term.grade(ok=False)
+
+
+def test_a_stored_grade_is_never_unpickled(term):
+    payload = base64.b64encode(pickle.dumps(Fraction(1, 2))).decode()
+    for path in (term.out / "store/grades").iterdir():
+        path.write_text(f'{{"@": "pickle", "items": "{payload}"}}')
+    assert "is missing or damaged" in term.grade(ok=False)
 
 
 def test_with_no_class_and_no_grades_there_is_nothing_to_do(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ from mlp_lab.classroom.upgrade import mark_of
 from mlp_lab.grading.grades import Grade
 from mlp_lab.grading.scoring import run_tests
 from mlp_lab.lab.loading import load
-from term import Term, brightspace, work
+from term import Term, brightspace, failure_groups, work
 
 
 @pytest.fixture
@@ -67,6 +67,23 @@ def test_a_folder_of_format_2_knows_its_students_and_its_files(format_2):
     upload = brightspace(51004, "Student Four", "Feb 12, 2027 1030 AM")
     assert "Student Four_51004-62001: 14 → 20 (another" in format_2.grade({upload: work()})
     assert len(gradebook(format_2.out)) == 6
+
+
+def test_stored_lines_for_a_failure_and_for_a_teams_member_keep_their_meaning(
+    tmp_path, monkeypatch
+):
+    term = Term(tmp_path, monkeypatch)
+    team = brightspace(51005, "Team A - Ann Lee", "Feb 12, 2027 930 AM")
+    term.grade({team: work(_get_param=0.25, unexplained="x", _all_param_tags=0)})
+    term.override(f"{failure_groups(term)[0]},param_tags,14,", "Ann Lee,train,30,")
+    term.grade()
+    assert term.by_name("total") == {"Team A": "99", "Ann Lee": "89"}
+    index = term.index()
+    for tie in index["ties"].values():
+        tie["is_format_2"] = True
+    write(term.out, {"store/class.json": json.dumps(index)})
+    term.grade()
+    assert term.by_name("total") == {"Team A": "81"}
 
 
 def test_next_labs_export_is_refused_even_in_the_run_that_upgrades(format_2):

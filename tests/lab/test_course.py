@@ -122,6 +122,19 @@ def test_gradescope_counts_from_the_students_own_due_date(course, tmp_path, meta
     assert lateness(path, course(WHOLE))[0] == days
 
 
+def test_the_due_date_that_gradescope_shows_is_kept_for_its_export(tmp_path):
+    path = tmp_path / "submission_metadata.json"
+    path.write_text(json.dumps({"assignment": due(10), "users": [{"assignment": due(14)}]}))
+    assert lateness(path, Course()) == (0, "2027-02-14T20:59:00-08:00")
+
+
+def test_written_questions_take_their_share_of_the_mark(course):
+    settings = course("out_of = 20\n[written]\nreport = 25")
+    lab = settings.applied_to(LAB)
+    assert (settings.final_mark(lab, 100), settings.full_mark(lab)) == (16, 20)
+    assert "worth 16 of the final 20" in str(settings.on_written(lab))
+
+
 def test_otter_grade_gives_no_metadata_and_so_no_penalty(tmp_path):
     (tmp_path / "empty.json").touch()
     long_ago = datetime.fromisoformat("2000-01-01T00:00:00+00:00")

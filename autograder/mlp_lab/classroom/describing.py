@@ -25,7 +25,7 @@ def row_of(tally: Tally, language: str | None) -> Row:
     by_hand = {key: marks[-1] for key, marks in hand_marks(counted.in_force, grade).items()}
     regraded = {lines[0].question for lines in counted.in_force.values()}
     sharing = [each for each in seat.group if not each.members] if seat.group[1:] else []
-    holder = next((each for each in seat.group if seat.is_pooled and each.sources), seat)
+    holder = next((each for each in seat.group if counted.upload in each.student.uploads), seat)
     address = f"{holder.student.submission} @{counted.tag}"
     row = Row(
         student=student,

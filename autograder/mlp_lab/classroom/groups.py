@@ -48,7 +48,9 @@ def lines_by_seat(
 ) -> dict[Seat, dict[Override, int]]:
     """Return each seat's lines, with whom each is for: one member, or all who share the upload."""
     found: dict[Seat, dict[Override, int]] = defaultdict(dict)
-    for seat, line in (roll.named_by(x) for x in lines if not (x.is_about_a_row or x.failure)):
+    removed = {student.submission for student in roll.removed}
+    lines = [x for x in lines if not (x.is_about_a_row or x.failure or x.who in removed and x.tag)]
+    for seat, line in map(roll.named_by, lines):
         names_the_work = (
             line.tag or seat.members or seat.is_pooled and seat.sources and line.question
         )

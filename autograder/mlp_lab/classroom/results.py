@@ -61,6 +61,8 @@ class Results:
         changed = self.add_rows([line for line in lines if line.question not in lab.given])
         self.rows = [*self.by_seat.values()]
         self.marks = self.to_import(changed)
+        # A first mark for a row that waited is the least surprising.
+        self.changes.sort(key=lambda text: isinstance(text.values["before"], Message))
         self.review()
 
     def partners_typed(self) -> dict[Seat, list[str]]:
@@ -93,9 +95,8 @@ class Results:
             now = Published(row.total, tally.counted.upload.key, row.days_late, by_hand, row.basis)
             index.published[names[0]] = now
             if before and before[0].total != now.total:
-                self.changes += change(
-                    names[0], before[0].total, now.total, cause_of(before[0], now)
-                )
+                name = names[0] if row.name in names[0] else f"{names[0]} ({row.name})"
+                self.changes += change(name, before[0].total, now.total, cause_of(before[0], now))
                 changed.add(seat)
         for name, was in earlier.items():
             self.changes += change(name, was.total, None, GONE)

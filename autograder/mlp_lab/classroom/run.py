@@ -199,6 +199,8 @@ def summary(results: Results, ran: int) -> str:
             f"{path} had been edited, and was written anew. Your version is now {copy.name}. "
             "To change a mark for good, use overrides.csv."
         )
+    if export := results.settings.export:
+        lines.append(f"gradebook.csv fills the column “{export.title}”.")
     for title, name in PLACES.items():
         if (output.folder / name).exists():
             lines.append(f"{title + ':':11}{output.folder / name}")

@@ -69,7 +69,7 @@ class RandomTerm(RuleBasedStateMachine):
         assert imported == pytest.approx({who: self.expected(who) for who, _ in self.given})
         for row in gradebook(self.term.out).values():
             has_changed = before.get(row["name"], row["total"]) != row["total"]
-            assert has_changed == (f"  {row['submission']}: " in printed)
+            assert has_changed == (f"\n  {row['submission']}" in printed)
 
     @initialize(platform=st.sampled_from(["Canvas", "Brightspace"]))
     def choose(self, platform):

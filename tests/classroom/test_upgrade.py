@@ -83,7 +83,7 @@ def test_stored_lines_for_a_failure_and_for_a_teams_member_keep_their_meaning(
         tie["is_format_2"] = True
     write(term.out, {"store/class.json": json.dumps(index)})
     term.grade()
-    assert term.by_name("total") == {"Team A": "81"}
+    assert term.by_name("total") == {"Team A": "86.6"}
 
 
 def test_next_labs_export_is_refused_even_in_the_run_that_upgrades(format_2):

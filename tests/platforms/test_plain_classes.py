@@ -129,6 +129,11 @@ def test_sections_that_share_their_students_are_still_sections(tmp_path):
     assert len(rows_after(tmp_path, files)) == 6
 
 
+def test_a_folder_that_was_once_one_upload_may_later_be_a_class(tmp_path):
+    first, later = {"naive_mlp.py": work("x")}, {f"{who}.py": work(who) for who in PEOPLE}
+    assert [*rows_after(tmp_path, first, later, names=["inbox"] * 2)] == ["inbox", *PEOPLE]
+
+
 def test_files_that_everyone_has_are_nobodys(tmp_path):
     files = {f"{who}/{name}.py": work(who) for who in PEOPLE[:4] for name in ("xor", "circles")}
     assert [*rows_after(tmp_path, files)] == PEOPLE[:4]

@@ -16,9 +16,8 @@ TEXTS = (".txt", ".md", ".html", ".json", ".yml", ".yaml")
 def is_the_staffs(node: Node, sections: Sections) -> bool:
     """True of a list, a note or a hidden file, which no student handed in."""
     name, is_named = node.name.lower(), sections.names.owner(node.stem)
-    is_text = name.endswith(TEXTS) and not (
-        sections.is_someones(node) or sections.names.is_full_name(node.stem)
-    )
+    is_a_persons = sections.is_someones(node) or sections.names.is_full_name(node.stem)
+    is_text = name.endswith(TEXTS) and not is_a_persons
     is_about_the_class = not is_named and not STAFF.isdisjoint(words(node.stem))
     looks_so = name.startswith(".") or name.endswith(RECORDS) or is_text or is_about_the_class
     return looks_so and not sections.functions_in(node)
@@ -74,7 +73,7 @@ def student_of(nodes: list[Node], sections: Sections) -> Student:
     if len(nodes) > 1:
         files = ", ".join(node.name for node in nodes)
         student.notes.append(say("These were read as one student's: {files}", files=files))
-    if not sections.is_someones(main) and len(sections.owners(main)) > 1:
+    if len(sections.owners(main)) > 1:
         student.flags["ambiguous"] = say(
             "{folder} holds the work under several names, and was read as one student's. If they "
             "are several students, rename it as a section, such as `Section 1`.",

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from click import ClickException
 
@@ -15,7 +16,7 @@ from .exports import Export
 from .gradescope import from_metadata
 from .layouts import Item, matched
 from .names import Names
-from .sections import Sections
+from .sections import MANY, Sections
 from .student import Student
 from .tree import Node
 
@@ -80,29 +81,39 @@ def read_class(
 
 def top_of(path: Path, scratch: Path, sections: Sections) -> Node:
     """Return the class. One student's file, folder or archive is a class of one."""
-    above = Node("", path.resolve().parent, scratch)
-    above.children = [alone := above.child(path.name or path.resolve().name, path.resolve())]
-    top, names = Node(alone.name, path.resolve(), scratch), sections.names
+    top = Node(normalize("NFC", path.name or path.resolve().name), path.resolve(), scratch)
     try:
         top.children = top.opened()
     except READ_ERRORS as error:
-        if not top.is_archive and not top.is_folder and sections.functions_in(top):
-            sections.notices += [] if names.owner(top.stem) else [say(NAMELESS, file=top.name)]
-            return above
-        raise ClickException(
-            f"{path} is not a folder, a whole zip or tar ({error}), or a file with the lab's "
-            "functions. If it is a download, download it again."
-        ) from None
-    if sections.is_someones(top) or sections.recogniser.download_among([alone])[0]:
-        return above
-    platform, items = sections.recogniser.download_among(top.children)
-    is_unexpected = (
-        len(items) == 1 and sections.known and platform not in sections.recogniser.earlier
-    )
-    if platform and not is_unexpected or sections.downloads(top.children):
-        return top
-    if owners := len(sections.owners(top)):
-        return above if owners == 1 and names.is_full_name(top.stem) else top
+        if top.is_archive or top.is_folder or not sections.functions_in(top):
+            raise ClickException(
+                f"{path} is not a folder, a whole zip or tar ({error}), or a file with the lab's "
+                "functions. If it is a download, download it again."
+            ) from None
+    else:
+        if not is_one_upload(top, sections):
+            return top
+    if not sections.names.owner(top.stem):
+        sections.notices.append(say(NAMELESS, file=top.name))
+    above = Node("", path.resolve().parent, scratch)
+    above.children = [above.child(top.name, top.path)]
+    return above
+
+
+def is_one_upload(top: Node, sections: Sections) -> bool:
+    """True if the folder or archive that was given as the class is one student's."""
+    names, recogniser = sections.names, sections.recogniser
+    platform, items = recogniser.download_among(top.children)
+    if len({item.id for item in items}) > 1:
+        return False
+    owners = len(sections.owners(top))
+    if owners < MANY and (sections.is_someones(top) or recogniser.download_among([top])[0]):
+        return True
+    is_expected = platform in recogniser.earlier or platform and not sections.known
+    if is_expected or sections.downloads(top.children):
+        return False
+    if owners:
+        return owners == 1 and names.is_full_name(top.stem)
     copies = Counter(name for node in top.children for name in sections.functions_in(node))
-    is_one_upload = max(copies.values(), default=0) == 1
-    return above if is_one_upload and (names.owner(top.stem) or top.children[1:]) else top
+    is_one_copy = max(copies.values(), default=0) == 1
+    return is_one_copy and bool(names.owner(top.stem) or top.children[1:])

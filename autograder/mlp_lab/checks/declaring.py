@@ -1,17 +1,6 @@
 """The four kinds of check. Each is a decorator on a short function whose docstring is its rule.
 
-The function takes its inputs from Hypothesis's `@given` and `@example`, and from `examples`.
-A check of several definitions at once calls each through a parameter named `function`.
-
-These options are common to them:
-
-- `draws`: how many of Hypothesis's draws are kept.
-- `cover`: a function of the inputs. `draws` are then kept for each value that it takes.
-- `core`: failing this is missing the central idea, not an edge case. A definition's first check
-  always is, and should be on ordinary inputs.
-- `symptom`: the id of the mistake that is proved when this is the first check to fail.
-- `public`: how many of its cases the handout stores, with their expected values.
-- `secret`: students who fail it are told only its rule.
+The options are the fields of `Declaration`. docs/author.md describes them.
 """
 
 from __future__ import annotations
@@ -33,6 +22,8 @@ Decorator = Callable[[Callable[..., Any]], "Declaration"]
 
 @dataclass(eq=False)
 class Declaration:
+    """A check as its author wrote it. Making the key turns it into a `Check` for each target."""
+
     kind: Kind
     targets: Sequence[Target]
     function: Any

@@ -30,12 +30,14 @@ class Instance:
     attributes: dict[str, Any]
 
     def having(self, **attributes: Any) -> Instance:
-        """The same object, with these attributes set once it is built."""
+        """Return the same input, with these attributes set once it is built."""
         return replace(self, attributes=self.attributes | attributes)
 
 
 @dataclass(eq=False)
 class Case:
+    """One input of a check."""
+
     inputs: Inputs
     expected: Outcome | None = None
     """What the reference gives. A property needs none."""
@@ -124,7 +126,7 @@ class Part:
 
 @dataclass(eq=False)
 class Question:
-    """`needs` holds the ids of earlier questions. Where one is wrong, a right version stands in."""
+    """A question. Where an earlier one that it `needs` is wrong, a right version stands in."""
 
     id: str
     parts: Sequence[Part]
@@ -137,6 +139,8 @@ class Question:
 
 @dataclass(frozen=True)
 class Mistake:
+    """A known mistake: what students are told of it, and what it costs."""
+
     id: str
     name: str
     hint: str

@@ -40,7 +40,7 @@ class Error:
 
 @dataclass(eq=False)
 class Outcome:
-    """A value is kept flat, so that comparing two takes one step on text and one on numbers."""
+    """The result of one call. Its value is kept flat, as text and numbers, to compare quickly."""
 
     form: str = "none"
     """A line for each list, array, number and text in the value."""
@@ -61,7 +61,7 @@ class Outcome:
 
     @cached_property
     def value(self) -> Any:
-        """Made only of None, numbers, text, lists, tuples, numeric arrays and `Other`."""
+        """The value, rebuilt from None, numbers, text, lists, tuples, arrays and `Other`."""
         try:
             return rebuilt(zip(self.form.split("\n"), self.types), iter(self.numbers.tolist()))
         except (ValueError, LookupError, StopIteration, OverflowError, RecursionError):
@@ -139,6 +139,7 @@ def outcome_of(value: Any) -> Outcome:
 
 
 def numbers_in(inputs: Inputs) -> np.ndarray:
+    """Return every number in a case's inputs."""
     given = [v.attributes if isinstance(v, Instance) else v for v in inputs.values()]
     return outcome_of(given).numbers
 

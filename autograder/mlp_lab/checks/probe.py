@@ -26,7 +26,7 @@ class Flood(BaseException):
 
 
 class Tap(io.RawIOBase):
-    """Takes the place of the terminal during a call."""
+    """A stream that replaces the terminal during a call, and keeps what is printed."""
 
     def __init__(self) -> None:
         self.reset(())

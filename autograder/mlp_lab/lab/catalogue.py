@@ -10,7 +10,7 @@ from .paths import PACKAGE
 
 @cache
 def read(path: Path) -> dict[str, str]:
-    """The finished entries of a gettext catalogue."""
+    """Return the finished entries of a gettext catalogue."""
     from babel.messages.pofile import read_po
 
     with path.open("rb") as file:

@@ -26,9 +26,11 @@ class Lab:
     questions: list[Question]
     mistakes: dict[str, Mistake]
     fingerprint: str
-    """It changes whenever a mark could."""
+    """A hash of the lab's code and data, which changes whenever a mark could."""
     checked_names: list[str]
     """The student's top-level names that the checks use: the graded ones, and some given ones."""
+    imports: tuple[str, ...] = ()
+    """The packages that graded code may use, beside the usual ones: the lab's and the course's."""
     # What a course may set.
     title: dict[str, str] | None = None
     """By language."""
@@ -36,8 +38,6 @@ class Lab:
     late_percent_per_day: float = 0
     out_of: float | None = None
     """What the final mark is out of, if not the sum of the points."""
-    imports: tuple[str, ...] = ()
-    """The packages that graded code may use, beside the usual ones."""
     credit: dict[str, float] = field(default_factory=dict)
     """The share of each level of partial credit that differs from the default."""
     written: dict[str, float] = field(default_factory=dict)
@@ -49,7 +49,7 @@ class Lab:
 
     @property
     def counted_questions(self) -> list[Question]:
-        """All but those that the course drops."""
+        """The questions that the course does not drop."""
         return [question for question in self.questions if question.id not in self.given]
 
     @property
@@ -110,7 +110,7 @@ class Lab:
 
     @cached_property
     def public_questions(self) -> list[Question]:
-        """What the self-checks run. Nothing hidden is in it."""
+        """The questions as the self-checks run them, with nothing hidden."""
         return [replace(q, parts=[*map(public_side, q.parts)]) for q in self.questions]
 
 

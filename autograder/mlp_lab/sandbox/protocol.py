@@ -16,7 +16,7 @@ class StandIns:
     """The skeleton, with only the question's prerequisites filled in."""
     names: list[str] = field(default_factory=list)
     """The definitions that replace the student's."""
-    shadowed: list[str] = field(default_factory=list)
+    safe_to_run: list[str] = field(default_factory=list)
     """Those whose wrong version is safe to run beside the right one."""
     menders: dict[str, tuple[str, str]] = field(default_factory=dict)
     """For some of them, the source and the name of a `Part.mend`."""

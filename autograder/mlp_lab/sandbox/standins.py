@@ -152,7 +152,7 @@ class Binder:
             return right
         if right.__code__.co_freevars == ("__class__",) and right.__closure__:  # it calls super()
             right.__closure__[0].cell_contents = self.right[owner]
-        if owner and name in self.stand_ins.shadowed and callable(wrong):
+        if owner and name in self.stand_ins.safe_to_run and callable(wrong):
             makers = [right, vars(self.classes[owner]).get("__init__", right)]
             given = {attribute for each in makers for attribute in each.__code__.co_names}
             source, function = self.stand_ins.menders.get(name, ("", ""))

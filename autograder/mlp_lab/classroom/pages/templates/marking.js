@@ -392,7 +392,7 @@ function show() {
   $("done").hidden = Boolean(item);
   for (const pane of document.querySelectorAll("main, aside")) pane.hidden = !item;
   $("handing").textContent = say("handing", { file: myFile() });
-  $("handing").hidden = $("finish").hidden = !items.length;
+  $("handing").hidden = $("finish").hidden = !settings.slug;
   showProgress();
   if (!item) return;
   const { question } = item;
@@ -486,4 +486,4 @@ try {
 }
 settings = kept.get("settings") ?? { marker: "", slug: "", share: 1, shares: 1 };
 openAddress();
-if (!settings.slug && !lookedUp && items.length) askWho();
+if (!settings.slug && !lookedUp && items[position]) askWho();

@@ -115,6 +115,15 @@ def test_a_line_for_one_member_of_a_platforms_team_is_theirs_alone(term):
     assert "take part" in term.page("2") and "For all" in term.page("2")
 
 
+def test_a_team_that_canvas_lists_once_reaches_the_members_whom_the_course_lists(term):
+    export = "Student,ID,Section,Lab (1)\nAnn Lee,41001,A,\nBob Roy,41002,A,\n"
+    term.grade({"team7_41001_9001_a.py": work(train=0)}, *term.export(export))
+    assert term.result("team7") == ("60", "group")
+    term.grade(None, *term.course('groups = [["Ann Lee", "Bob Roy"]]'))
+    assert "gone" not in term.grade({"team7_41002_9005_a.py": work()})
+    assert [row[-1] for row in term.table("gradebook.csv")[1:]] == ["100", "100"]
+
+
 def test_the_marking_pages_line_reaches_each_member_whom_canvas_lists(term):
     term.grade({f"{who}_9001_a.py": work() for who in ("leeann_41001", "roybob_41002")})
     term.override(f"{address(term, 'leeann_41001')},train,30,", "roybob,sigmoid,0,")

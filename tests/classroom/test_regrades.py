@@ -103,7 +103,7 @@ def test_work_sent_by_email_is_flagged_until_its_days_are_given(term, upload, ex
 def test_someone_who_handed_in_nothing_can_be_marked(term):
     printed = term.grade({ON_TIME: work(), BOB: work()}, *term.export(EXPORT))
     assert "Handed in nothing (1): Cy Wu (0303)." in printed
-    term.override("Cy Wu,,,Please see me")
+    term.override("Cy Wu,,,Please see me", "Cy Wu,late,0,")
     assert "Handed in nothing" in term.grade()
     assert "#0303" not in term.imported()
     for line, total in [("Cy Wu,train,0,", "0"), ("303,train,32,Oral", "32")]:
@@ -112,7 +112,7 @@ def test_someone_who_handed_in_nothing_can_be_marked(term):
         assert term.imported()["#0303"] == total
     assert "Oral" in term.page("0303")
     term.grade({brightspace(51003, "Cy Wu", "Feb 12, 2027 930 AM"): work()})
-    assert term.result("Cy Wu") == ("92", "stale_override")
+    assert term.result("Cy Wu") == ("100", "stale_override")
     assert not (term.out / "feedback/0303").exists()
 
 

@@ -7,6 +7,7 @@ from click import ClickException
 
 from ..checks.language import N_, Message, say
 from ..lab.course import Course
+from ..lab.people import given_name_first
 from .attempts import FOR_ONE_MEMBER, FOR_THE_UPLOAD
 from .overrides import Override
 from .roll import Roll, Seat, unite
@@ -115,7 +116,7 @@ def add_claims(
 
     report = []
     for seat, partner, name in [(s, p, outcome(s, p)) for s in claims for p in claims[s]]:
-        label = partner if isinstance(partner, str) else partner.student.name
+        label = partner if isinstance(partner, str) else given_name_first(partner.student.name)
         report.append(say(OUTCOMES[name], row=seat.student.submission, partner=label))
         if name == "granted" and isinstance(partner, Seat):
             partner.is_claimed = True

@@ -3,7 +3,7 @@
 from click import ClickException
 
 from ..checks.language import N_, Message, say
-from ..lab.people import folded
+from ..lab.people import folded, given_name_first
 from ..platforms.exports import Person
 from ..platforms.names import words
 from .attempts import FOR_ONE_MEMBER
@@ -52,8 +52,8 @@ class Results:
         self.platforms = ", ".join(sorted({each.platform for each in index.students} - {""}))
         self.roll = roll = Roll(index.students, settings.export, lab, lines)
         record_times(roll)
-        in_groups = add_listed_groups(roll, course)
-        self.claims = add_claims(roll, self.partners_typed(), in_groups, course.group_size)
+        self.in_groups = add_listed_groups(roll, course)
+        self.claims = add_claims(roll, self.partners_typed(), self.in_groups, course.group_size)
         """Each partner whom an upload names, and what came of it."""
         self.changes: list[Message] = []
         """Each mark that this run changed, and why."""
@@ -83,7 +83,7 @@ class Results:
         rules = Rules(settings.lab, settings.course, self.store, deadlines, lines)
         earlier, index.published = index.published, {}
         for seat in sorted(self.roll.seats, key=lambda seat: folded(seat.student.submission)):
-            if not has_a_row(seat, own_lines[seat]):
+            if not has_a_row(seat, own_lines[seat], seat in self.in_groups):
                 continue
             # Its row may have had the name of any of its entries, or of someone with no upload.
             names = [each.submission for each in [seat.student, *seat.sources]]
@@ -95,7 +95,8 @@ class Results:
             now = Published(row.total, tally.counted.upload.key, row.days_late, by_hand, row.basis)
             index.published[names[0]] = now
             if before and before[0].total != now.total:
-                name = names[0] if row.name in names[0] else f"{names[0]} ({row.name})"
+                name = given_name_first(row.name)
+                name = names[0] if name in names[0] else f"{names[0]} ({name})"
                 self.changes += change(name, before[0].total, now.total, cause_of(before[0], now))
                 changed.add(seat)
         for name, was in earlier.items():
@@ -149,8 +150,8 @@ class Results:
                 notices.append(say(EMPTY_GROUP, group=group))
 
 
-def has_a_row(seat: Seat, lines: dict[Override, int]) -> bool:
+def has_a_row(seat: Seat, lines: dict[Override, int], is_listed: bool) -> bool:
     """True if it has any work or line. A team's member needs something that sets them apart."""
-    if seat.team:
+    if seat.team and not is_listed:
         return bool(seat.sources) or FOR_ONE_MEMBER in lines.values()
     return bool(lines) or any(each.sources for each in seat.group)

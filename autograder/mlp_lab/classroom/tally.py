@@ -49,10 +49,7 @@ class Tally:
         sharing = seat.group if seat.is_pooled else [seat]
         uploads = oldest_first([upload for each in sharing for upload in each.student.uploads])
         self.attempts = [self.attempt(n, upload) for n, upload in enumerate(uploads, start=1)]
-        if not uploads:  # only a line gives such a student a row
-            grade = replace(ungraded(rules.lab, "", say("Nothing was handed in.")), statuses=[])
-            stored = StoredGrade(grade, basis_of(rules.lab))
-            self.attempts = [Attempt(rules.lab, 1, Upload(), stored, Lateness(0))]
+        self.attempts = self.attempts or [self.nothing()]
         self.by_key = {attempt.upload.key: attempt for attempt in self.attempts}
         """Every attempt, even one that a line removes."""
         self.written_for: dict[Override, Attempt] = {}
@@ -77,10 +74,19 @@ class Tally:
         )
         return attempt
 
+    def nothing(self) -> Attempt:
+        """Return the attempt of someone who has no upload. Only a line gives them a row."""
+        lab = self.rules.lab
+        grade = replace(ungraded(lab, "", say("Nothing was handed in.")), statuses=[])
+        return Attempt(lab, 1, Upload(), StoredGrade(grade, basis_of(lab)), Lateness(0))
+
     def tie(self, line: Override, current: Attempt) -> Attempt:
         """Return the line's upload: the one that it names, or that it was first read with."""
-        if line.key in self.ties and self.ties[line.key].upload in self.by_key:
-            return self.by_key[self.ties[line.key].upload]
+        tie = self.ties.get(line.key)
+        if tie and tie.upload in self.by_key:
+            return self.by_key[tie.upload]
+        if tie and not (tie.upload or tie.is_format_2 or line.question == LATE):
+            return self.nothing()  # a 0 for handing in nothing is not for work that came later
         if line.number or line.tag:
             named = [
                 a for a in self.by_key.values() if line.number == a.number or line.tag == a.tag
@@ -89,7 +95,7 @@ class Tally:
             named = [a for a in self.attempts if a.lateness.days is None] or self.attempts
         else:
             named = [current]
-        if not named and line.key not in self.ties:
+        if not (named or tie):
             upload = line.number or f"@{line.tag}"
             raise ClickException(f"{line.where}: {line.who} has no upload {upload}.")
         attempt = (named or [current])[-1]
@@ -148,11 +154,12 @@ class Tally:
 
     def mark(self, attempt: Attempt) -> float | None:
         """Return its final mark, or None while a question has none."""
-        if not attempt.upload.digest and attempt.in_force and not attempt.disputes:
-            attempt.scores = dict.fromkeys(self.rules.points, 0.0) | attempt.scores
+        is_absent = not attempt.upload.digest
         # A comment alone must not import a 0 for someone who handed in nothing.
-        if attempt.disputes or not (attempt.upload.digest or attempt.in_force):
+        if attempt.disputes or is_absent and attempt.in_force.keys() <= {LATE}:
             return None
+        if is_absent:
+            attempt.scores = dict.fromkeys(self.rules.points, 0.0) | attempt.scores
         return self.worth(attempt) if len(attempt.scores) == len(self.rules.points) else None
 
     def is_stale(self, line: Override) -> bool:

@@ -118,6 +118,16 @@ def test_a_comment_is_reused_and_edited_for_everyone_who_has_it(term, browser):
     assert sorted(line[2] for line in ann.save()) == ["20.0", "20.0", "3.0"]
 
 
+def test_shares_are_even_and_late_work_moves_no_item(term, browser):
+    term.grade(estimates(*"abcd"))
+    ann = Assistant(browser, term.out, share=2, shares=2)
+    ann.press("Enter", "Enter")
+    assert ann.sees("#progress") == "2 of 2 marked"
+    term.grade({f"a{n}.py": work(train=0, unexplained=f"{n}") for n in range(2)})
+    ann.open()
+    assert ann.sees("#progress") == "2 of 3 marked"
+
+
 def test_nothing_is_lost_with_a_closed_tab_or_a_new_page(term, browser):
     term.grade(estimates("x", "y"))
     ann = Assistant(browser, term.out)
@@ -226,15 +236,13 @@ def test_three_assistants_mark_a_class_in_pairs_from_real_uploads(tmp_path, brow
     mlp_lab("grade", "class", "--out", out, *options, cwd=tmp_path)
     assert {row["total"] for row in gradebook(out).values()} == {""}
     assert "Partners named in uploads (6)" in (out / "report.html").read_text(encoding="utf-8")
-    lines = []
     for share in (1, 2, 3):
         assistant = Assistant(browser, out, f"TA {share}", share, 3)
         while assistant.page.locator("main").is_visible():
             assert "Person" not in assistant.sees()
             assert "def bce_loss" in assistant.page.text_content("#whole")
             assistant.press(assistant.sees(".answer")[-1])
-        lines += assistant.save()
-    assert len(lines) == len(pairs)
+        assert len(assistant.save()) == 2
     mlp_lab("grade", "--out", out)
     with (out / "gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
         marks = {row[0]: float(row[-1]) for row in csv.reader(file) if "Person" in row[0]}

@@ -75,9 +75,9 @@ class Row:
         return [*dict.fromkeys(printable(line, 1000) for line in lines if line)]
 
 
-def on_unexplained(rows: list[Row]) -> Message:
+def on_estimates(rows: list[Row]) -> Message:
     return say(
-        "Unexplained failures left to mark: {count} (students: {students}; groups: {groups}).",
+        "Estimates left to review: {count} (students: {students}; groups: {groups}).",
         count=sum(len(row.to_mark) for row in rows),
         students=sum(bool(row.to_mark) for row in rows),
         groups=len({group for row in rows for group in row.to_mark}),

@@ -24,7 +24,7 @@ from .overrides import EMPTY, Override, read_overrides
 from .pages.likeness import likenesses
 from .pages.rendering import render
 from .results import Results, check_names, listed
-from .rows import on_unexplained
+from .rows import on_estimates
 from .settings import Options, Settings
 from .store import INDEX, Store, StoredGrade, basis_of, digest
 
@@ -180,7 +180,7 @@ def summary(results: Results, ran: int) -> str:
         lines[0] += f" Mean {mean:.1f} out of {results.out_of:g}; {full} with full marks."
     late = sum(row.days_late != 0 for row in rows)
     regraded = sum(bool(row.regraded) for row in rows)
-    lines.append(f"Late: {late}. Overridden: {regraded}. {on_unexplained(rows)}")
+    lines.append(f"Late: {late}. Overridden: {regraded}. {on_estimates(rows)}")
     if names := sorted({line.file for line in results.lines} - {"overrides.csv"}):
         lines.append(f"Also read: {', '.join(names)}.")
     if ran:

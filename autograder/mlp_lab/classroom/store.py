@@ -117,6 +117,8 @@ class Index:
     """By person: what the last gradebook.csv gave them."""
     stamps: dict[str, str] = field(default_factory=dict)
     """By submission: the digest of what its pages were made from."""
+    dealt: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By question: the turn in which each item of the marking page was dealt into shares."""
 
 
 GRADES = (StoredGrade, Grade, Mark, PartMark, Excerpt, Message, Block)

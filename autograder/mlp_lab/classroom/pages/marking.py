@@ -62,7 +62,7 @@ class MarkingData:
         return {
             "address": team[0].address,
             "submissions": submissions,
-            "name": ", ".join(row.members) or row.name,
+            "name": " & ".join(row.members) or row.name,
             "search": " ".join([*submissions, *ids, *row.members]),
             "revealing": sorted(filter(NOT_CODE.match, personal), key=lambda s: (-len(s), s)),
             "notes": [*filter(None, [time, *notes, *row.notes_in_words(), grade.fault])],
@@ -75,10 +75,15 @@ class MarkingData:
     def listing(self, excerpt: Excerpt) -> dict[str, Any]:
         return vars(excerpt) | {"lines": [self.texts[line] for line in excerpt.lines]}
 
+    def batch(self, question: str, key: str) -> dict[str, Any]:
+        """Return an item's id and its turn, which is stored, so that late work moves no share."""
+        turns, id = self.results.store.index.dealt.setdefault(question, {}), digest(key)[:12]
+        return {"batch": id, "turn": turns.setdefault(id, len(turns))}
+
     def written(self, row: Row, id: str) -> dict[str, Any]:
         grade, data = row.grade, recorded(row, id)
         if row.student.uploads or row.team:
-            data["batch"] = digest(id, row.address)[:8]
+            data |= self.batch(id, row.address)
         places = {id, ELSEWHERE} if id in prompts_of(self.lab) else grade.answers
         if grade.sources and not grade.documents and grade.answers.keys().isdisjoint(places):
             data["score"] = 0
@@ -98,9 +103,9 @@ class MarkingData:
             data["blocks"] = [(kind, self.texts[str(text)]) for kind, text in unquoted(part)]
             data["fix"] = part.fix or None
         for group in (group for group, names in row.groups.items() if names[1] == part.name):
-            data |= {"estimated": True, "batch": digest(group, part.level)[:8]}
-        if part.name in row.disputed:
-            data.setdefault("batch", digest(part.name, row.address)[:8])
+            data |= {"estimated": True} | self.batch(part.name, f"{group} {part.level}")
+        if part.name in row.disputed and "batch" not in data:
+            data |= self.batch(part.name, row.address)
         return data
 
 

@@ -24,8 +24,10 @@ from .templating import write_page
 def render(results: Results) -> None:
     settings, output = results.settings, results.store.output
     write_changed_feedback(results)
-    left_out = [row.student.submission for row in results.rows if not row.student.feedback]
-    if len(left_out) == len(results.rows):
+    # A platform returns feedback only to whoever uploaded, so a group's goes to that member.
+    reached = {row.team or row.address for row in results.rows if row.student.feedback}
+    left_out = [r.student.submission for r in results.rows if (r.team or r.address) not in reached]
+    if not reached:
         output.discard("feedback.zip")
     else:
         write_feedback_zip(output.new("feedback.zip"), feedback_to_upload(results))

@@ -12,7 +12,7 @@ from ...checks.naming import GENERAL_MISTAKES
 from ...lab.lab import Lab
 from ..overrides import label_of
 from ..results import Results
-from ..rows import Row, on_unexplained
+from ..rows import Row, on_estimates
 from ..statuses import in_words
 from .templating import write_page
 
@@ -94,7 +94,7 @@ def write_report(path: Path, results: Results) -> None:
         questions=[*by_question(lab, rows)],
         statuses=statuses,
         waiting=len(waiting),
-        unexplained=on_unexplained(rows),
+        estimates=on_estimates(rows),
         to_mark={group for row in rows for group in row.to_mark},
         failures=grouped(rows, lambda row: row.groups.items()),
         mistakes=sorted(mistakes, key=lambda mistake: mistake[0][2]),  # unwritten parts come last

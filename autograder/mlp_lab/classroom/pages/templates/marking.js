@@ -93,12 +93,12 @@ function receivers(item) {
 
 // The list of items.
 
-function itemsToMark(question) {
+/** Return my share of a question. Each question starts its deal with another marker. */
+function itemsToMark(question, dealer) {
   const batches = new Map();
   for (const student of students) {
-    const { batch } = student.parts[question.id];
-    // The share follows from the batch alone, so that late uploads move nobody's work.
-    if (!batch || parseInt(batch, 16) % settings.shares !== settings.share - 1) continue;
+    const { batch, turn } = student.parts[question.id];
+    if (!batch || (turn + dealer) % settings.shares !== settings.share - 1) continue;
     if (!batches.has(batch)) batches.set(batch, { question, batch, students: [] });
     batches.get(batch).students.push(student);
   }

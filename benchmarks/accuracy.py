@@ -101,13 +101,15 @@ def summary(results: list[tuple[Sample, Grade]]) -> dict[str, str]:
         return f"{sum(flags)} of {len(flags)}"
 
     small = [(s, r) for s, r in results if s.kind in SMALL]
+    pairs = [(s, r) for s, r in results if s.kind == "pair"]
     shown = [(bool(lines_shown(r)), bool(lines_shown(r) & s.lines)) for s, r in small]
     return {
         "small faults shown at their own line": count([own for _any, own in shown]),
         "small faults shown only at another line": count([some and not own for some, own in shown]),
         "small faults keeping half": count([share_kept(s, r) >= 0.5 for s, r in small]),
-        "pairs keeping a quarter": count(
-            [share_kept(s, r) >= 0.25 for s, r in results if s.kind == "pair"]
+        "pairs keeping half": count([share_kept(s, r) >= 0.5 for s, r in pairs]),
+        "pairs shown at a line of theirs": count(
+            [bool(lines_shown(r) & s.lines) for s, r in pairs]
         ),
         "best total of junk": f"{max(r.total for s, r in results if s.kind == 'junk'):g}",
         "points lost in exactly the faulty question": count(

@@ -7,7 +7,8 @@ from helpers import RIGHT, lost, naive, words
 from mlp_lab.grading.transcript import as_transcript
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import edited
-from mlp_lab.repair.rewriting import Edit, code, with_edit, with_switches
+from mlp_lab.repair.patterns import code
+from mlp_lab.repair.rewriting import Edit, with_edit, with_switches
 from nbformat import v4, writes
 
 BACKPROP = load("backprop").solution
@@ -29,7 +30,7 @@ def test_switches_give_what_each_edit_gives_alone():
     ]
 
     def value(definition, edit=None):
-        scope = {"__edit__": edit, "__tick__": lambda: None}
+        scope = {"__edit__": edit, "__tick__": lambda: None, "__ran__": id}
         exec(compile(ast.Module([definition], []), "", "exec"), scope)
         return scope["f"](3)
 
@@ -66,8 +67,8 @@ def test_one_slip_is_shown_at_its_line_and_costs_a_quarter(grade, old, new, ques
     assert line.strip() in marked(result)
     assert len(marked(result)) <= 2
     assert line.strip() in words(result)
-    (wrong,) = (part for mark in result.marks for part in mark.parts if part.kept < 1)
-    assert (wrong.kept, wrong.explained, [*lost(result)]) == (0.75, True, [question])
+    (wrong,) = (part for mark in result.marks for part in mark.parts if not part.is_right)
+    assert (wrong.level, wrong.is_estimate, [*lost(result)]) == ("one_fault", False, [question])
 
 
 def test_a_missing_statement_is_shown_beside_its_gap(grade):
@@ -90,7 +91,7 @@ def test_an_endless_loop_is_mended(grade):
 
 
 def test_an_upload_past_its_time_is_still_checked_but_not_searched(grade, monkeypatch):
-    monkeypatch.setattr("mlp_lab.repair.clocks.UPLOAD_SECONDS", 0)
+    monkeypatch.setattr("mlp_lab.repair.deadline.UPLOAD_SECONDS", 0)
     result = grade(naive(train={"trial < best_loss": "trial > best_loss"}))
     assert ([*lost(result)], marked(result), result.status) == (["train"], [], "timed_out")
 
@@ -139,15 +140,15 @@ GOOD, BAD = "1 / (1 + np.exp(-z))", "np.cos(2 * z) * 3"
         f"def one(z): return {BAD}\ndef two(z): return {GOOD}\nreturn one(z)",
     ],
 )
-def test_feeding_the_search_alternatives_earns_nothing(grade, body):
-    assert lost(grade(naive(sigmoid=body))) == {"sigmoid": 10}
+def test_several_answers_earn_at_most_an_attempt(grade, body):
+    assert lost(grade(naive(sigmoid=body)))["sigmoid"] >= 6
 
 
 def test_nonsense_of_the_right_shape_earns_nothing_and_is_listed(grade):
     nonsense = "return [W * X.mean() + Y.sum() for W in self.W], [np.cos(b) for b in self.b]"
     result = grade(edited(BACKPROP, {"gradients": nonsense}), "backprop")
     (part,) = result.marks[5].parts
-    assert (part.kept, part.explained, marked(result)) == (0, False, [])
+    assert (part.level, part.is_unexplained, marked(result)) == ("nothing", True, [])
 
 
 def test_an_attempt_with_several_faults_earns_something(grade):
@@ -156,12 +157,12 @@ def test_an_attempt_with_several_faults_earns_something(grade):
         "delta.sum(axis=0)": "-delta.mean(axis=0)",
         "[::-1], db": ", db",
     }
-    assert lost(grade(edited(BACKPROP, {"gradients": faults}), "backprop")) == {"gradients": 12.5}
+    assert lost(grade(edited(BACKPROP, {"gradients": faults}), "backprop")) == {"gradients": 15}
 
 
 def test_two_faults_of_which_one_is_a_syntax_error(grade):
     source = naive(bce_loss={".mean()": ".sum()", "eps, 1 - eps)": "eps, 1 - eps"})
-    assert lost(grade(source)) == {"bce_loss": 7.5}
+    assert lost(grade(source)) == {"bce_loss": 6}
 
 
 def test_the_same_unexplained_failure_has_the_same_signature(grade):

@@ -309,7 +309,6 @@ wrong:
     forward:
       - "signal[:, 0]": "sigmoid(signal[:, 0])"
   other-activation:
-    cost: central
     name: The hidden layers use another activation than sigmoid.
     hint: Which activation does this lab put in every unit?
     forward:
@@ -481,7 +480,6 @@ wrong:
       - {"self._set_param(tag, home)": "self._set_param(tag, home - self.step)", "home, before": "home, self.loss(X, y)"}
       - {"self._set_param(tag, home)": pass, "home, before": "home, self.loss(X, y)", "(tag, best_value))": "(tag, best_value + self.step))"}
   best-loss-carried:
-    cost: central
     order_matters: true
     name: A move has to beat the best move of every earlier parameter.
     hint: Which loss should each parameter's moves be compared with?

@@ -31,7 +31,7 @@ from .drawing import inputs_of, use_repeatable_settings
 from .earlier_draws import digest_of, draws_in, statements_of
 from .markers import marker_errors
 from .pasting import free_names
-from .traces import workings_of
+from .traces import right_solutions_of, traces_of
 from .variants import Variant, Variants
 
 
@@ -59,12 +59,12 @@ def add_checks(
     return drawn
 
 
-def finish(part: Part, solution: str, folder: Path) -> Iterator[str]:
+def finish(part: Part, variants: Variants, folder: Path) -> Iterator[str]:
     """Order a part's checks and trace the reference on them. Yields the author's errors."""
     if not part.checks:
         yield f"{folder / 'questions.py'}: no check is declared for {part.name}."
         return
-    first = part.checks[0]
+    first, solution = part.checks[0], variants.solution
     first.core = True
     part.checks.sort(key=lambda check: (not check.core, check.secret and check is not first))
     for earlier, later in zip(part.checks, part.checks[1:]):
@@ -73,7 +73,9 @@ def finish(part: Part, solution: str, folder: Path) -> Iterator[str]:
     if sum(failure.check is first for failure in of_stub) < len(first.cases):
         yield f"{folder}: the handout's own {part.name} passes {first.name}. Is an answer unmarked?"
     if not part.whole_answer:
-        part.workings = [*workings_of(part, solution)]
+        part.traces = traces_of(part, solution)
+        sources = [solution, *(variant.source for variant in variants.right)]
+        part.right_solutions = right_solutions_of(part, sources)
     if part.mend:
         part.mender = inspect.getsource(sys.modules[part.mend.__module__]), part.mend.__name__
         part.mend = None
@@ -144,7 +146,7 @@ def key_of(folder: Path) -> dict[str, Any]:
             except LabError as error:
                 errors.append(str(error))
     refuse(errors)
-    refuse(error for part in parts.values() for error in finish(part, source, folder))
+    refuse(error for part in parts.values() for error in finish(part, variants, folder))
     sure = [way for part in parts.values() for way in learn_mistakes(part, variants)]
     lines = [f"{check.setup}\n{check.result}" for part in parts.values() for check in part.checks]
     used = {name for text in lines for name in free_names(text)} & top_level_names(source)

@@ -5,16 +5,25 @@ import html
 import textwrap
 from collections.abc import Iterable
 from itertools import takewhile
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from .compare import Failure, evaluated, false_assertion, lines_allowed, names_sent, variables
 from .language import Message, say
 from .model import Mistake
-from .naming import NOT_DEFINED, NOT_WRITTEN, Finding
+from .naming import NOT_DEFINED, NOT_WRITTEN, UNFINISHED, Finding
 from .outcome import Outcome
-from .showing import Difference, arrays_by_name, assignments, difference, pieces, show
+from .showing import (
+    Difference,
+    arrays_by_name,
+    assignments,
+    difference,
+    factor,
+    pieces,
+    show,
+    side_by_side,
+)
 
 COMPARISONS = ("np.allclose", "np.array_equal", "np.isclose", "math.isclose")
 RULER = "-" * 40
@@ -56,6 +65,12 @@ def differences(failure: Failure, expected: Outcome) -> dict[str, Difference | N
         for name, ours, theirs in arrays_by_name(*piece):
             found[name] = difference(ours, theirs, tolerance)
     return found
+
+
+def named_pieces(failure: Failure, expected: Outcome) -> list[tuple[str, Any, Any]]:
+    """Return each array of the result: its expression, and its expected and actual values."""
+    whole = pieces(failure.check.result, expected.value, failure.actual.value)
+    return [array for piece in whole for array in arrays_by_name(*piece)]
 
 
 def last_lines(failure: Failure) -> list[str]:
@@ -101,6 +116,9 @@ def wrong_value(failure: Failure, expected: Outcome) -> list[Block]:
     right = [name for name, found in every.items() if not found]
     wrong = {name: found for name, found in every.items() if found}
     blocks = [sides(name + d.index, d.expected, d.actual) for name, d in [*wrong.items()][:1]]
+    for name, ours, theirs in named_pieces(failure, expected):
+        if name in [*wrong][:1] and (remark := factor(ours, theirs)):
+            blocks.append(Block("text", remark))
     if right and wrong:
         text = say("Right: {right}\nWrong: {wrong}", right=", ".join(right), wrong=", ".join(wrong))
         blocks.append(Block("text", text))
@@ -122,7 +140,7 @@ def broken_property(failure: Failure) -> list[Block]:
             return [Block("values", text)]
     what = ast.unparse(left)
     expected, actual = evaluated(ast.unparse(right), scope), evaluated(what, scope)
-    return [sides(what, show(expected), show(actual))]
+    return [sides(what, *side_by_side(expected, actual))]
 
 
 def what_happened(failure: Failure) -> list[Block]:
@@ -170,12 +188,11 @@ def explain(finding: Finding) -> list[Block]:
     part = finding.part
     if finding.mistake is NOT_DEFINED:
         return [Block("text", say("{name} is not defined.", name=part.name)), named(NOT_DEFINED)]
-    if finding.mistake is NOT_WRITTEN:
-        return [named(NOT_WRITTEN)]
+    if finding.mistake is NOT_WRITTEN or finding.mistake is UNFINISHED:
+        return [named(finding.mistake)]
     failure = failure_to_show(finding.wrong_results or finding.failures)
     if failure.check.kind == "quiz" and failure.actual.returned:
-        wrong = [f.case.inputs for f in finding.failures if f.check is failure.check]
-        which = ", ".join(str(value) for inputs in wrong for value in inputs.values())
+        which = ", ".join(f.case.label for f in finding.failures if f.check is failure.check)
         again = say("Look again at: {questions}", questions=which)
         return [Block("text", say(failure.check.rule)), Block("text", again)]
     if failure.check.secret:

@@ -82,13 +82,30 @@ class Check:
 
 
 @dataclass(eq=False)
-class Working:
+class ReferenceTrace:
     """What the reference computes on its way, on one input of a check."""
 
     check: str
-    inputs: Inputs
+    case: Case
     steps: list[list[float]]
-    """For each step, the sizes of the values that it takes."""
+    """The absolute values of each intermediate expression, or hashes where it has no floats."""
+
+    @property
+    def has_floats(self) -> bool:
+        return self.steps[0][0] > 0
+
+
+@dataclass(eq=False)
+class RightSolution:
+    """A right definition, cut into the pieces that a fix may borrow."""
+
+    parameters: list[str]
+    variables: dict[str, tuple[str, list[float]]]
+    """The kind and the values of each local, on the input of the first trace."""
+    formulas: dict[str, str]
+    """The expression of each local that is assigned once."""
+    pieces: list[tuple[str, str]]
+    """The kind of value that each gives or wraps, or "statement", and its source."""
 
 
 @dataclass(eq=False)
@@ -113,7 +130,8 @@ class Part:
     """Those on the central idea come first, and the very first is on ordinary inputs."""
     known: list[tuple[str, Fingerprint]] = field(default_factory=list)
     """How each way of making each known mistake fails."""
-    workings: list[Working] = field(default_factory=list)
+    traces: list[ReferenceTrace] = field(default_factory=list)
+    right_solutions: list[RightSolution] = field(default_factory=list)
 
     @property
     def short_name(self) -> str:

@@ -13,6 +13,12 @@ NOT_WRITTEN = Mistake(
     N_("Did you replace the stub with your code, and save it? In a notebook, run that cell too."),
     "unpriced",
 )
+UNFINISHED = Mistake(
+    "unfinished",
+    N_("The function has work in it, but still reaches the stub's raise NotImplementedError."),
+    N_("What is left to compute and to return? That takes the place of the raise."),
+    "unpriced",
+)
 NOT_DEFINED = Mistake(
     "not-defined",
     N_("Nothing has this name."),
@@ -40,7 +46,14 @@ CHANGES_ARGUMENT = Mistake(
     N_("Which of your operations works in place, and whose array is it working on?"),
     "slip",
 )
-GENERAL_MISTAKES = (NOT_WRITTEN, NOT_DEFINED, RETURNS_NOTHING, WRONG_FORM, CHANGES_ARGUMENT)
+GENERAL_MISTAKES = (
+    NOT_WRITTEN,
+    UNFINISHED,
+    NOT_DEFINED,
+    RETURNS_NOTHING,
+    WRONG_FORM,
+    CHANGES_ARGUMENT,
+)
 
 
 @dataclass
@@ -69,6 +82,12 @@ class Finding:
     def wrong_results(self) -> list[Failure]:
         """The failures, less those whose only fault is a changed argument."""
         return [failure for failure in self.failures if failure.how != "changed"]
+
+    @property
+    def fails_throughout(self) -> bool:
+        """True if every case of the first check gives a wrong result."""
+        first = self.part.checks[0]
+        return sum(failure.check is first for failure in self.wrong_results) == len(first.cases)
 
     @property
     def mistakes(self) -> list[Mistake]:

@@ -36,6 +36,8 @@ class Error:
     line: int = 0
     subject: str = ""
     """The name that the message quotes, as for a name that is not defined. It is never shown."""
+    callers: tuple[tuple[str, int], ...] = ()
+    """The file and line of each of the student's frames that it came through, outermost first."""
 
 
 @dataclass(eq=False)

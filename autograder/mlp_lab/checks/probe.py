@@ -18,6 +18,7 @@ from .model import Inputs, Instance
 from .outcome import MOST_CHARACTERS, Error, Outcome, outcome_of
 
 MOST_OUTPUT_MB = 20
+MOST_CALLERS = 6
 RESULT = "__result__"
 
 
@@ -103,7 +104,9 @@ def describe(error: BaseException, is_own: Callable[[str], bool]) -> Error:
     if REFUSED and isinstance(error, UnboundLocalError):  # its import failed inside a `try`
         error = REFUSED[0]
     name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-    return Error(name, str(error)[:MOST_CHARACTERS], *(own[-1] if own else ()))
+    callers = tuple((file, line) for _function, file, line in own[-MOST_CALLERS:])
+    function, file, line = own[-1] if own else ("", "", 0)
+    return Error(name, str(error)[:MOST_CHARACTERS], function, file, line, callers=callers)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import numpy as np
 from .compare import close
 from .language import Message, say
 from .model import Inputs, Instance
-from .outcome import Other, printable
+from .outcome import Other, outcome_of, printable
 
 MOST_SHOWN = 12
 # NumPy prints only eight digits of an array, or of a float32.
@@ -48,19 +48,47 @@ def assignments(inputs: Inputs) -> Iterator[str]:
             yield f"{name} = {literal(value)}"
 
 
-def show(value: Any) -> str:
+def show(value: Any, digits: int = 15) -> str:
+    """Return a value as short text, with its floats rounded to this many digits."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, float):
-        value = float(f"{value:.15g}")  # 0.1, not 0.09999999999999998
+        value = float(f"{value:.{digits}g}")
     if isinstance(value, list | tuple):
-        items = [show(item) for item in value[:MOST_SHOWN]]
+        items = [show(item, digits) for item in value[:MOST_SHOWN]]
         if len(value) > MOST_SHOWN:
             items.append("...")
         if isinstance(value, list):
             return printable(f"[{', '.join(items)}]", 400)
         return printable(f"({', '.join(items)}{',' if len(items) == 1 else ''})", 400)
     return f"<{value.type_name}>" if isinstance(value, Other) else printable(repr(value), 400)
+
+
+def side_by_side(expected: Any, actual: Any) -> tuple[str, str]:
+    """Return two values as text, with six digits, or more where they differ only later."""
+    needed = 6 + 3 * sum(show(expected, n) == show(actual, n) for n in (4, 7, 10))
+    return show(expected, needed), show(actual, needed)
+
+
+def factor(expected: Any, actual: Any) -> Message | None:
+    """Say so if the actual numbers are exactly minus, N times or 1/N of the expected ones."""
+    ours, theirs = outcome_of(expected), outcome_of(actual)
+    sizes = np.abs(ours.numbers)
+    # Two small whole numbers are often in such a ratio by chance.
+    if ours.form != theirs.form or not (np.any(sizes % 1) or np.count_nonzero(sizes) > 2):
+        return None
+    with np.errstate(all="ignore"):
+        ratio = theirs.numbers[sizes.argmax()] / ours.numbers[sizes.argmax()]
+        times, parts = np.rint([ratio, 1 / ratio])
+        for exact in (times, 1 / parts) if 1e-6 < abs(ratio) < 1e6 else ():
+            if exact != 1 and np.allclose(theirs.numbers, exact * ours.numbers, 1e-9, 1e-15):
+                break
+        else:
+            return None
+    if exact == -1:
+        return say("That is exactly minus what was expected.")
+    number = f"{times:g}" if exact == times else f"{np.sign(parts):g}/{abs(parts):g}"
+    return say("That is exactly {factor} times what was expected.", factor=number)
 
 
 def type_in_words(value: Any) -> Message | str:
@@ -99,7 +127,7 @@ def difference(expected: Any, actual: Any, tolerance: float) -> Difference | Non
     is_array = isinstance(actual, np.ndarray)
     view = "np.shape({})" if is_array and isinstance(expected, np.ndarray) else "repr({})"
     by_type = Difference("", type_in_words(expected), type_in_words(actual), view)
-    whole = Difference("", show(expected), show(actual), ALL_DIGITS.get(type(actual), "{}"))
+    whole = Difference("", *side_by_side(expected, actual), ALL_DIGITS.get(type(actual), "{}"))
     if kind_of(expected) is not kind_of(actual):
         return by_type
     if isinstance(expected, dict):
@@ -116,7 +144,7 @@ def difference(expected: Any, actual: Any, tolerance: float) -> Difference | Non
         wrong = np.argwhere(~np.atleast_1d(close(expected, actual, tolerance)))
         if len(wrong) and np.size(expected) > 4:
             at = tuple(wrong[0].tolist())
-            values = show(np.asarray(expected)[at]), show(actual[at])
+            values = side_by_side(np.asarray(expected)[at], actual[at])
             return Difference(str([*at]), *values, ALL_DIGITS[float])
         return whole if len(wrong) else None
     else:

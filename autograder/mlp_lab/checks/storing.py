@@ -10,11 +10,22 @@ from typing import Any
 
 import numpy as np
 
-from .model import Case, Check, Instance, Mistake, Part, Question, Working
+from .model import Case, Check, Instance, Mistake, Part, Question, ReferenceTrace, RightSolution
 from .outcome import Outcome
 
 RECORDS = {
-    k.__name__: k for k in (Question, Part, Check, Case, Outcome, Instance, Mistake, Working)
+    k.__name__: k
+    for k in (
+        Question,
+        Part,
+        Check,
+        Case,
+        Outcome,
+        Instance,
+        Mistake,
+        ReferenceTrace,
+        RightSolution,
+    )
 }
 
 

@@ -1,37 +1,33 @@
 """Cut a definition out of the student's text, to show it with its faulty lines."""
 
-import ast
+from collections.abc import Sequence
 
-from ..checks.model import Part
 from ..checks.outcome import printable
 from ..intake.places import Place, Unit
 from ..intake.program import Program
 from ..intake.syntax import enclosing
-from ..repair.suspects import Definition
+from ..repair.definitions import Definition
 from .grades import Excerpt
 
 MOST_EXCERPT_LINES = 300
+MOST_EXCERPTS = 8
 
 
 def excerpts(
-    program: Program, part: Part, everything: list[Definition], places: list[Place]
+    program: Program, definitions: list[Definition], places: Sequence[Place] = ()
 ) -> list[Excerpt]:
-    own = [d for d in everything if d.name == part.short_name]
-    own.sort(key=lambda definition: isinstance(definition.node, ast.FunctionDef))
-    spans: dict[tuple[Unit, range], list[int]] = {}
-
-    def span_of(definition: Definition) -> tuple[Unit, range]:
-        return definition.unit, range(definition.node.lineno - 1, definition.node.end_lineno or 0)
-
+    """Return the definitions, and any other code that holds one of the faulty places."""
+    spans: list[tuple[Unit, range]] = [
+        (each.unit, range(each.node.lineno - 1, each.node.end_lineno or 0))
+        for each in definitions[:MOST_EXCERPTS]
+    ]
     for unit, line in places:
-        holders = [span_of(d) for d in everything if d.unit == unit and line - 1 in span_of(d)[1]]
-        unparsed = unit, enclosing(program.sources[unit].split("\n"), line)
-        spans.setdefault(holders[0] if holders else unparsed, []).append(line)
-    if own and not any(part.short_name in broken.names for broken in program.broken):
-        spans = {span_of(own[-1]): []} | spans
+        if not any(unit == own and line - 1 in span for own, span in spans):
+            spans.append((unit, enclosing(program.sources[unit].split("\n"), line)))
     found = []
-    for (unit, span), faulty in spans.items():
+    for unit, span in dict.fromkeys(spans):
         lines = program.sources[unit].split("\n")[span.start : span.stop][:MOST_EXCERPT_LINES]
+        faulty = [place.line for place in places if place.unit == unit and place.line - 1 in span]
         text = [printable(line.expandtabs(4)) for line in lines]
-        found.append(Excerpt(*unit, span.start + 1, text, faulty))
+        found.append(Excerpt(unit.file, unit.cell, span.start + 1, text, faulty))
     return found

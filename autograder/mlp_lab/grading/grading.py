@@ -7,25 +7,26 @@ from functools import cache
 
 from ..checks.feedback import Block
 from ..checks.model import Part, Question
-from ..checks.naming import Finding, examine
+from ..checks.naming import NOT_WRITTEN, UNFINISHED, Finding, examine
+from ..checks.statements import is_stub
 from ..intake.files import Entry, Refused, UploadedFiles
 from ..intake.program import Program
 from ..intake.reception import take_in
-from ..lab.credit import RIGHT
+from ..lab.credit import NOTHING, RIGHT
 from ..lab.lab import Lab
-from ..repair.clocks import Clocks
-from ..repair.evidence import Evidence, borne_out
-from ..repair.suspects import definitions_in
+from ..repair.deadline import Deadline
+from ..repair.definitions import definition_of
+from ..repair.result import Repair, Stage
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import NotConfined
 from ..sandbox.protocol import StandIns
 from ..sandbox.running import run
 from ..sandbox.session import Session
 from ..selfcheck.review import SelfCheck
-from . import levels as pricing
 from . import reporting
 from .excerpts import excerpts
 from .grades import Grade, Mark, PartMark, faulted, ungraded
+from .levels import Level, level_of
 from .scoring import run_tests
 
 
@@ -38,10 +39,10 @@ def grade(
 ) -> Grade:
     """With `public`, run the self-checks first. A fault of the grader is a status."""
     try:
-        program, clocks = take_in(entries, lab), Clocks(sandbox)
-        searches = clocks if search else None
+        program, deadline = take_in(entries, lab), Deadline(sandbox)
+        searches = deadline if search else None
         result = grade_program(program, lab, sandbox, public, searches)
-        may_gain = result.total < lab.points and clocks.upload_left > 0
+        may_gain = result.total < lab.points and deadline.left > 0
         if may_gain and (as_script := program.as_script()):
             other = grade_program(as_script, lab, sandbox, public, searches)
             return other if other.total > result.total else result
@@ -55,10 +56,10 @@ def grade(
 
 
 def grade_program(
-    program: Program, lab: Lab, sandbox: Sandbox, public: bool, clocks: Clocks | None
+    program: Program, lab: Lab, sandbox: Sandbox, public: bool, deadline: Deadline | None
 ) -> Grade:
     with closing(Session(program, lab, sandbox)) as session:
-        marker = Marker(session, clocks)
+        marker = Marker(session, deadline)
         reports = marker.self_check() if public else []
         marks = marker.marks()
     result = Grade(
@@ -80,15 +81,17 @@ def right_versions(lab: Lab, names: tuple[str, ...]) -> str:
 
 
 class Marker:
-    """Without clocks, it does not search for fixes."""
+    """Marks the questions of one program. With no deadline, it does not search for fixes."""
 
-    def __init__(self, session: Session, clocks: Clocks | None) -> None:
-        self.session, self.lab, self.clocks = session, session.lab, clocks
-        self.definitions = definitions_in(session.program)
+    def __init__(self, session: Session, deadline: Deadline | None) -> None:
+        self.session, self.lab, self.deadline = session, session.lab, deadline
         self.marked: dict[str, PartMark] = {}
 
     def examine(self, part: Part) -> Finding:
-        return examine(part, run(self.session, part), self.lab.mistakes)
+        finding = examine(part, run(self.session, part), self.lab.mistakes)
+        if finding.mistake is NOT_WRITTEN and (own := definition_of(part, self.session.program)):
+            finding.mistake = NOT_WRITTEN if is_stub(own.node) else UNFINISHED
+        return finding
 
     def self_check(self) -> list[tuple[bool, list[Block]]]:
         """As in the handout: no stand-in, no hidden case, and no search."""
@@ -101,7 +104,7 @@ class Marker:
             return finding
 
         def explained(finding: Finding) -> list[Block]:
-            return reporting.wrong_mark(self.session, finding, Evidence(), 0, []).blocks
+            return self.wrong_mark(Repair([Stage(finding)]), is_public=True).blocks
 
         self_check = SelfCheck(self.lab.public_questions, examined, explained)
         reports = [self_check.report(q.id) for q in self.lab.counted_questions]
@@ -140,32 +143,29 @@ class Marker:
         parts = [self.marked[part.name] for part in question.parts]
         return Mark(question.id, question.points, parts, stand_ins.names)
 
+    @property
+    def cleared(self) -> set[str]:
+        """The short names of the definitions that are known to be right, or have a stand-in."""
+        right = [name for name, mark in self.marked.items() if mark.is_right]
+        return {name.rpartition(".")[2] for name in [*right, *self.session.stand_ins.names]}
+
     def mark_part(self, part: Part) -> PartMark:
         session, finding = self.session, self.examine(part)
         if not finding.is_wrong:
-            return PartMark(
-                part.name, RIGHT, code=excerpts(session.program, part, self.definitions, [])
-            )
-        evidence = self.evidence(finding)
-        finding = borne_out(finding, evidence)
+            own = definition_of(part, session.program)
+            return PartMark(part.name, RIGHT, code=excerpts(session.program, [own] if own else []))
+        result = Repair([Stage(finding)])
+        if self.deadline and not reporting.uses_forbidden_import(session, finding):
+            from ..repair.repair import repair  # right work need not wait for the search to load
+
+            result = repair(session, finding, self.cleared, self.deadline)
+            if self.deadline.was_met:
+                session.statuses.add("timed_out")
         session.close()  # wrong code may have left the process in any state
-        kept = pricing.kept(finding, evidence, self.lab.mistakes)
-        return reporting.wrong_mark(session, finding, evidence, kept, self.definitions)
+        return self.wrong_mark(result)
 
-    def evidence(self, finding: Finding) -> Evidence:
-        wrong_answers = finding.part.is_quiz and finding.failures
-        if (
-            not self.clocks
-            or wrong_answers
-            or reporting.uses_forbidden_import(self.session, finding)
-        ):
-            return Evidence()
-        from ..repair.locating import Locator  # a right upload need not wait for the search to load
-
-        right = [name for name, mark in self.marked.items() if mark.is_right]
-        cleared = {name.rpartition(".")[2] for name in [*right, *self.session.stand_ins.names]}
-        self.clocks.keep_within_deadline()
-        evidence = Locator(self.session, finding, cleared, self.clocks).locate()
-        if self.clocks.searching.left <= 0:
-            self.session.statuses.add("timed_out")
-        return evidence
+    def wrong_mark(self, result: Repair, is_public: bool = False) -> PartMark:
+        level = (
+            Level(NOTHING, result.stages[0]) if is_public else level_of(result, self.lab.mistakes)
+        )
+        return reporting.wrong_mark(self.session, result, level, self.cleared)

@@ -1,21 +1,27 @@
-"""Turn what is known of one definition into its `PartMark`: lines, names and words."""
+"""Turn what is known of one wrong definition into its `PartMark`: lines, names and words."""
 
 import hashlib
 import json
 import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
-from ..checks.feedback import Block, explain, failure_to_show
-from ..checks.language import say
-from ..checks.naming import NOT_WRITTEN, Finding
+from ..checks.feedback import Block, explain, failure_to_show, named
+from ..checks.language import Message, say
+from ..checks.naming import GENERAL_MISTAKES, NOT_WRITTEN, Finding
 from ..checks.outcome import Error, printable
-from ..intake.program import Problem
-from ..repair.evidence import MOST_LINES, Evidence, Place
-from ..repair.suspects import Definition
+from ..intake.places import Place
+from ..intake.program import Problem, Program
+from ..lab.credit import NOTHING
+from ..repair.definitions import Definition, behind, definition_of
+from ..repair.result import Repair
 from ..sandbox.session import IMPORT_ERRORS, Session, import_rule
 from .excerpts import MOST_EXCERPT_LINES, excerpts
 from .grades import PartMark
+from .levels import Level
 
 MOST_CAUSES = 3
+MOST_LINES = 3
 
 
 def shown_error(finding: Finding) -> Error | None:
@@ -44,33 +50,66 @@ def uses_forbidden_import(session: Session, finding: Finding) -> bool:
     return in_causes or error is not None and error.type_name in IMPORT_ERRORS
 
 
-def faulty_places(session: Session, finding: Finding, evidence: Evidence) -> list[Place]:
-    """Only on evidence: a confirmed fix, or else an exception."""
-    if evidence.places:
-        return evidence.places
-    error, program = shown_error(finding), session.program
-    names = {*finding.part.name.split("."), error.subject if error else ""}
-    if broken := [Place(each.unit, each.line) for each in program.broken if each.names & names]:
-        return broken[:MOST_LINES]
-    if finding.mistake is not NOT_WRITTEN and (place := program.place_of(error)):
-        return [place]
-    return []
+def drop_unconfirmed_diagnosis(repair: Repair, level: Level) -> Finding:
+    """Return the finding, less a diagnosis where the search suggests another cause.
+
+    A mistake that gives the very same wrong values is what a fix undoes. One that gives only some
+    of them, or only raises, or says only that nothing happens, may be anything.
+    """
+    finding = repair.stages[0].finding
+    mistake = finding.mistake
+    if not mistake or mistake in GENERAL_MISTAKES or mistake.told_by:
+        return finding
+    if repair.fix:
+        only_raises = all(failure.how == "raised" for failure in finding.failures)
+        is_doubtful = finding.partial and mistake.cost == "slip" or only_raises
+        is_doubtful |= mistake.cost == "unpriced"
+    else:  # as where a table of the public cases fails the first hidden one
+        is_doubtful = level.name == NOTHING and not finding.exact and mistake.cost != "unpriced"
+    return replace(finding, mistake=None) if is_doubtful else finding
 
 
-def quoted(session: Session, places: list[Place], evidence: Evidence) -> list[Block]:
-    blocks = []
-    for number, each in enumerate(places):
-        place, text = each.words, session.program.text_at(each)
-        if number:
-            sentence = say("Or the fault is in {place}:", place=place)
-        elif evidence.is_missing:
-            sentence = say("One statement seems to be missing beside {place}:", place=place)
-        elif evidence.places:
-            sentence = say("One small change makes every check pass. Look at {place}:", place=place)
+def raising_places(finding: Finding, program: Program, own: list[Definition]) -> list[Place]:
+    """Return the lines that an exception came through. Those in a right function come last."""
+    error = shown_error(finding)
+    if not error or finding.mistake is NOT_WRITTEN:
+        return []
+    frames = (Error("", file=file, line=line) for file, line in reversed(error.callers))
+    places = [*filter(None, map(program.place_of, frames))]
+    in_question = [place for place in places if any(each.holds(place) for each in own)]
+    return in_question + places
+
+
+def faulty_lines(
+    repair: Repair, level: Level, program: Program, own: list[Definition]
+) -> Iterator[tuple[Place, Message]]:
+    """Yield each line that there is evidence against, with the sentence that leads to it."""
+    finding, faults = repair.stages[0].finding, level.stage.faults
+    for number, fault in enumerate(faults, start=1):
+        place, *others = fault.places
+        values = {"place": place.words, "number": number, "count": len(faults)}
+        if fault.is_missing:
+            yield place, say("One statement seems to be missing beside {place}:", **values)
+        elif not repair.fix:
+            yield place, say("One small change makes more cases pass. Look at {place}:", **values)
+        elif len(faults) == 1:
+            yield place, say("One small change makes every check pass. Look at {place}:", **values)
         else:
-            sentence = say("It came from {place}:", place=place)
-        blocks += [Block("text", sentence), Block("code", text)]
-    return blocks
+            yield place, say("Fault {number} of {count} is in {place}:", **values)
+        yield from ((each, say("Or the fault is in {place}:", place=each.words)) for each in others)
+    if repair.fix:
+        return
+    error = shown_error(finding)
+    names = {*finding.part.name.split("."), error.subject if error else ""}
+    places = [Place(each.unit, each.line) for each in program.broken if each.names & names]
+    for raising in places or raising_places(finding, program, own)[:1]:
+        yield raising, say("It came from {place}:", place=raising.words)
+    if departure := repair.departure:
+        words = departure.words
+        yield (
+            departure,
+            say("Your values first leave those of a right solution in {place}:", place=words),
+        )
 
 
 def signature(finding: Finding) -> str:
@@ -81,12 +120,15 @@ def signature(finding: Finding) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
-def words(session: Session, finding: Finding) -> tuple[list[Block], list[str]]:
-    """The feedback on the failure itself, and the ids of its diagnoses."""
+def words(session: Session, finding: Finding, repair: Repair) -> tuple[list[Block], list[str]]:
+    """Return the feedback on the failure itself, and the ids of its diagnoses."""
     found = causes(session, finding)
     blocks, diagnoses = [], []
-    if not (found and finding.is_absent):
+    if not (finding.is_absent and (found or repair.stages[1:])):  # then it is written after all
         blocks, diagnoses = explain(finding), [mistake.id for mistake in finding.mistakes]
+    for mistake in (each for each in dict.fromkeys(repair.undone) if each.id not in diagnoses):
+        blocks.append(named(mistake))
+        diagnoses.append(mistake.id)
     if (error := shown_error(finding)) and error.type_name in IMPORT_ERRORS:
         blocks.append(Block("text", say("The rule: {rule}.", rule=import_rule(session.lab))))
         diagnoses.append("forbidden-import")
@@ -95,45 +137,44 @@ def words(session: Session, finding: Finding) -> tuple[list[Block], list[str]]:
 
 
 def wrong_mark(
-    session: Session,
-    finding: Finding,
-    evidence: Evidence,
-    kept: float,
-    everything: list[Definition],
+    session: Session, repair: Repair, level: Level, cleared: Collection[str]
 ) -> PartMark:
-    part, places = finding.part, faulty_places(session, finding, evidence)
-    is_known = bool(finding.mistake and finding.mistake.cost != "unpriced" and not finding.partial)
-    blocks, diagnoses = words(session, finding)
-    if finding.is_absent and evidence.places and not causes(session, finding):
-        blocks, diagnoses = blocks[:-1], []  # it is written, so only the line is worth saying
-    already_quoted = [block.text for block in blocks if block.kind == "code"]
-    if any(session.program.text_at(place) not in already_quoted for place in places):
-        blocks += quoted(session, places, evidence)
-    is_unwritten = finding.is_absent and "syntax-error" not in diagnoses and not evidence.repaired
-    is_plain = bool(finding.failures) and (part.is_quiz or not finding.wrong_results)
-    explained = (
-        evidence.earns or is_known or is_unwritten or is_plain or "forbidden-import" in diagnoses
-    )
-    failed = [failure.check.name for failure in finding.failures]
-    failed += [f.case.label for f in finding.failures if f.check.kind == "quiz"]
-    level = {0.75: "one_fault", 0.5: "three_faults", 0.25: "start"}.get(kept, "nothing")
-    if part.is_quiz and finding.failures and kept:
-        level = "right"
+    finding, program = drop_unconfirmed_diagnosis(repair, level), session.program
+    part, own = finding.part, behind(finding, program, cleared)
+    blocks, diagnoses = words(session, finding, repair)
+    places: list[Place] = []
+    for place, sentence in faulty_lines(repair, level, program, own):
+        if place not in places and len(places) < MOST_LINES:
+            places.append(place)
+            if not any(
+                (each.unit, each.line) == place
+                for each in program.broken
+                if "syntax-error" in diagnoses
+            ):
+                blocks += [Block("text", sentence), Block("code", program.text_at(place))]
+    is_unwritten = repair.stages[-1].finding.is_absent and "syntax-error" not in diagnoses
+    is_estimate = level.is_estimate and not is_unwritten and "forbidden-import" not in diagnoses
+    if is_estimate:
+        notice = say(
+            "This function's mark is an estimate, since its faults could not all be found. "
+            "You may ask the course staff to review it."
+        )
+        blocks.append(Block("text", notice))
+    failures = level.stage.finding.failures if part.is_quiz else finding.failures
+    failed = [failure.check.name for failure in failures]
+    failed += [failure.case.label for failure in failures if failure.check.kind == "quiz"]
+    is_broken = any(part.short_name in each.names for each in program.broken)
+    itself = [] if is_broken else [definition_of(part, program)]
+    fix = repair.fix.diff if repair.fix else ""
     return PartMark(
-        part.name,
-        level,
-        blocks + session.program.remarks(part.name),
-        [*dict.fromkeys(failed)],
-        [*dict.fromkeys(diagnoses)],
-        excerpts(session.program, part, everything, places),
-        printable_lines(evidence.fix),
-        not explained,
-        "" if explained else signature(finding),
-        next(
-            (failure.actual.stopped for failure in finding.failures if failure.actual.stopped), ""
-        ),
+        name=part.name,
+        level=level.name,
+        blocks=blocks + program.remarks(part.name),
+        failed=[*dict.fromkeys(failed)],
+        diagnoses=[*dict.fromkeys(diagnoses)],
+        code=excerpts(program, [*filter(None, itself), *own], places),
+        fix="\n".join(map(printable, fix.split("\n")[:MOST_EXCERPT_LINES])),
+        is_estimate=is_estimate,
+        signature=signature(finding) if is_estimate else "",
+        stopped=next((f.actual.stopped for f in finding.failures if f.actual.stopped), ""),
     )
-
-
-def printable_lines(text: str) -> str:
-    return "\n".join(map(printable, text.split("\n")[:MOST_EXCERPT_LINES]))

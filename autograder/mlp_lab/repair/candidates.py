@@ -1,109 +1,139 @@
-"""The edits to try, in rounds from the likeliest to the most remote."""
+"""The edits to try on one definition, in rounds from the likeliest to the most remote."""
 
 import ast
-import difflib
-from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import IntEnum
+import sys
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cached_property, partial
+from typing import Any
 
-from . import expression_edits, statement_edits
-from .evidence import Place
-from .rewriting import FUNCTIONS, Edit, with_edit
-from .scope import Scope
-from .sieve import Sieve
-from .suspects import Definition
-
-
-class Round(IntEnum):
-    LIKELY = 0
-    PLAUSIBLE = 1
-    MISSING = 2
-    REMOTE = 3
+from ..checks.statements import FUNCTIONS, names_bound
+from .ingredients import Ingredients
+from .moves import Gap, gaps_in, moves, needs_a_loop
+from .patterns import code, template
+from .rewriting import LOOPS, Edit
+from .rules import instances, replacements, rules_for
+from .variations import is_unnatural, other_words, variations
 
 
-MOVES = {Round.LIKELY: "beside", Round.PLAUSIBLE: "across a loop", Round.REMOTE: "along its block"}
+def word_of(node: ast.AST) -> str:
+    return getattr(node, "id", None) or getattr(node, "attr", None) or str(id(node))
 
 
-@dataclass(eq=False)
-class Candidate:
-    definition: Definition
-    edit: Edit
+class Editor:
+    def __init__(self, at_hand: Ingredients) -> None:
+        self.at_hand = at_hand
+        functions = [node for node in at_hand.nodes if isinstance(node, FUNCTIONS)]
+        self.gaps_by_function = [[*gaps_in(function)] for function in functions]
+        self.locals: dict[ast.AST, set[str]] = {}
+        """For each node, the variables of the innermost function around it."""
+        for function in functions:
+            names = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+            names.update(names_bound(*function.body), [at_hand.misspelt])
+            self.locals |= dict.fromkeys(
+                (n for line in function.body for n in ast.walk(line)), names
+            )
 
-    @property
-    def place(self) -> Place:
-        return Place(self.definition.unit, self.edit.line)
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """Those that the failing case reaches."""
+        reached, exits = self.at_hand.focus.kinds, ast.Return | ast.Break | ast.Continue
+        return [
+            gap
+            for gaps in self.gaps_by_function
+            for gap in gaps
+            if gap.neighbour in reached and not (gap.index and isinstance(gap.neighbour, exits))
+        ]
 
-    @property
-    def changed(self) -> dict[Definition, ast.stmt]:
-        return {self.definition: with_edit(self.definition.node, self.edit)}
+    @cached_property
+    def moves(self) -> list[dict[str, list[Edit]]]:
+        return [*map(moves, self.gaps_by_function)]
 
-    @property
-    def diff(self) -> str:
-        return diff(ast.unparse(self.definition.node), ast.unparse(self.changed[self.definition]))
+    def of_site(self, site: Any, round: str) -> Iterator[tuple[Hashable, Any]]:
+        """Yield what could stand in a site's place, after a key that is the same for like edits."""
+        at_hand, tags = self.at_hand, self.at_hand.editable[site]
+        role: Any = "" if "undefined" in tags else type(at_hand.parents.get(site))
+        for key, new in replacements(site, round, tags, partial(at_hand.options, site=site)):
+            yield (key, role, getattr(site, "id", "")), new
+        if round == "likely" and isinstance(site, ast.stmt):
+            yield None, []
+            module = {"np": "numpy as np"}.get(at_hand.misspelt, at_hand.misspelt)
+            if "raising" in tags and module in {*sys.stdlib_module_names, "numpy as np"}:
+                yield None, [*template(f"import {module}"), site]
+        elif round == "likely":
+            for new in other_words(site, at_hand):
+                yield (word_of(site), word_of(new)), new
+            yield from ((None, new) for new in variations(site, at_hand))
 
-    @property
-    def size(self) -> int:
-        """How much of the student's code it touches. Of two fixes, the smaller is the likelier."""
-        site = self.edit.site
-        return len([*ast.walk(site)]) if isinstance(site, ast.expr) else 3 * len(self.edit.replace)
+    def of_sites(self, round: str) -> Iterator[Edit]:
+        """Yield each edit of one site, and then of all that it fits: one misuse is one fault."""
+        alike: dict[Hashable, dict[Any, Any]] = defaultdict(dict)
+        for site in self.at_hand.editable:
+            for key, new in self.of_site(site, round):
+                if is_unnatural(self.at_hand.parents.get(site), new):
+                    continue
+                alike[key][site] = new
+                yield Edit(site, {site: new})
+        for key, replace in alike.items():
+            first = min(replace, key=lambda site: site.lineno)
+            if key and round != "remote" and len(replace) > 1:
+                yield Edit(first, replace)
 
+    def of_gap(self, gap: Gap, round: str) -> Iterator[Edit]:
+        at_hand, tags = self.at_hand, gap.tags
+        if at_hand.focus.outcome.form == "none":
+            tags.add("falls-off")
 
-def diff(before: str, after: str) -> str:
-    lines = difflib.unified_diff(before.split("\n"), after.split("\n"), n=1, lineterm="")
-    return "\n".join("..." if line.startswith("@@") else line for line in [*lines][3:])
+        def options(word: str, variable: ast.expr) -> list[Any]:
+            if word == "TWIN":
+                return [*at_hand.counterparts(gap.neighbour)]
+            return at_hand.repeated if word == "REPEATED" else at_hand.options(word, variable)
 
+        general = rules_for(round, frozenset(tags), ast.Name, inserting=True)
+        names = [*at_hand.parameters, *at_hand.assigned]
+        for name in ["None", *names]:
+            rules = general
+            if name in names:
+                own = frozenset(tags | at_hand.variable_tags(name))
+                rules = [r for r in rules_for(round, own, ast.Name, True) if r not in general]
+            for rule in rules:
+                for _key, new in instances(
+                    rule, {"a": code(name)}, partial(options, variable=code(name))
+                ):
+                    if gap.in_loop or not needs_a_loop(new[0]):
+                        yield gap.adding(new)
 
-def options(site: ast.expr, scope: Scope, round: Round, raised: bool) -> Iterator[ast.expr]:
-    if round is Round.LIKELY:
-        yield from expression_edits.likely(site, scope)
-    elif round is Round.PLAUSIBLE:
-        yield from expression_edits.plausible(site, scope, raised)
-    elif round is Round.REMOTE:
-        yield from expression_edits.remote(site, scope)
+    def hoists(self) -> Iterator[Edit]:
+        """Yield each object, such as a random generator, made once at the start instead."""
+        for site, tags in self.at_hand.editable.items():
+            if tags >= {"call", "other"} and self.gaps:
+                once = self.gaps[0].adding([code("made_once = a", a=site)])
+                yield Edit(site, {site: code("made_once")}, before=once.before)
 
+    def is_safe(self, edit: Edit) -> bool:
+        """False for an edit that would spoil the others that it is compiled with.
 
-def edits(scope: Scope, sieve: Sieve, round: Round) -> Iterator[Edit]:
-    for site in scope.editable:
-        raised = (scope.definition.unit, getattr(site, "lineno", 0)) in sieve.errors
-        may_matter = site in sieve.reached and site not in scope.printed
-        if isinstance(site, ast.expr) and (raised or may_matter):
-            yield from (Edit(site, {site: new}) for new in options(site, scope, round, raised))
-        elif isinstance(site, ast.stmt) and may_matter and round <= Round.PLAUSIBLE:
-            yield from statement_edits.changes(site, scope, round is Round.LIKELY)
-    for function in (node for node in scope.nodes if isinstance(node, FUNCTIONS)):
-        if round is Round.MISSING:
-            yield from statement_edits.counterparts(function, scope)
-            yield from statement_edits.insertions(function, scope)
-        else:
-            yield from statement_edits.moves(function).get(MOVES[round], ())
+        A `break` outside a loop does not compile, and an assignment makes a name local.
+        """
+        for table in (
+            (edit.replace, edit.before, edit.after) if isinstance(edit.site, ast.stmt) else ()
+        ):
+            for site, statements in table.items():
+                new = [each for each in statements if each not in self.locals]
+                if (
+                    isinstance(site, LOOPS)
+                    and site in edit.replace
+                    and any(map(needs_a_loop, statements))
+                ):
+                    return False
+                if not self.locals.get(site, set()).issuperset(names_bound(*new)):
+                    return False
+        return True
 
-
-def is_suspicious(candidate: Candidate, sieve: Sieve) -> bool:
-    """Whether its line raised, or is run by failing cases alone."""
-    only_failing = bool(sieve.innocent) and candidate.edit.site not in sieve.innocent
-    return only_failing or candidate.place in sieve.errors
-
-
-def batches(scopes: list[Scope], sieve: Sieve) -> Iterator[list[Candidate]]:
-    for round in Round:
-        found = [Candidate(s.definition, edit) for s in scopes for edit in edits(s, sieve, round)]
-        if round is Round.LIKELY:
-            yield found
-        else:  # a large round is split, so that the suspicious lines can end it early
-            yield [each for each in found if is_suspicious(each, sieve)]
-            yield [each for each in found if not is_suspicious(each, sieve)]
-
-
-def rivals(fix: Candidate, scope: Scope) -> list[Candidate]:
-    """Other readings of a fix that adds or moves a statement: where else one may be missing."""
-    added = [each for new in (fix.edit.before | fix.edit.after).values() for each in new]
-    if len(added) != 1:
-        return []
-    (statement,), function = added, fix.definition.node
-    if not fix.edit.replace:
-        found = statement_edits.everywhere(statement, function)
-    elif isinstance(statement, ast.Assign):
-        found = statement_edits.insertions(function, scope, ast.unparse(statement.targets[0]))
-    else:
-        return []
-    return [Candidate(fix.definition, edit) for edit in found]
+    def edits(self, round: str) -> Iterator[Edit]:
+        yield from filter(self.is_safe, self.of_sites(round))
+        for by_round in self.moves:
+            yield from by_round.get(round, ())
+        yield from self.hoists() if round == "plausible" else ()
+        for gap in self.gaps:
+            yield from filter(self.is_safe, self.of_gap(gap, round))

@@ -1,117 +1,190 @@
-"""Search for one small edit of the student's own code that passes every check.
+"""Search for the fewest edits of the student's own code that pass every check.
 
-A batch of edits is compiled once, and sifted through a few cases. What is left is confirmed on all
-the cases, in a fresh process. Counts bound the search, so every machine finds the same fix unless
-the code is slow enough to meet a limit of clocks.py.
+Each step tries every edit of a few versions on a sample of the cases. An edit that passes them all
+is confirmed on every case, in a new process. Otherwise the edits that got furthest make the next
+step's versions. Counts bound the search, so that every machine finds the same fix.
 """
 
 import ast
 from collections.abc import Iterator
+from itertools import product
 
 from ..checks.naming import Finding
 from ..lab.solution import definitions
-from ..sandbox.running import CheckCase, items_of
-from .candidates import Candidate, batches, is_suspicious, rivals
-from .evidence import MOST_LINES
-from .rewriting import FUNCTIONS, ticking, with_switches
-from .scope import Scope
-from .sieve import Sieve
-from .suspects import Suspects, steps_with
-from .trying import Trials
+from ..sandbox.running import CheckCase, cases_of
+from .batch import Batch, cost_of
+from .beam import alternating, furthest
+from .borrowing import borrowings
+from .candidates import Editor
+from .definitions import Definition, untouched_methods
+from .ingredients import Ingredients
+from .merit import is_whole_answer, most_borrowed
+from .progress import traced_cases
+from .rules import ROUNDS
+from .trials import Trials
+from .version import Candidate, Version
 
-MOST_EDITS = 5000
-MOST_TICKS = 150_000
-"""Over all the edits: code that loops more gets fewer of them."""
-MOST_CONFIRMATIONS = 6
-SLACK = 5
-"""How much more a fix may loop when it is confirmed than when it is sifted."""
+WIDTHS = ((1, 1, 1, 1), (6, 5, 2, 2), (4, 3, 1, 1))
+"""For each step and round, how many of the best versions are given it."""
+WORK = (6_000_000, 2_500_000, 1_000_000)
+"""For the first, second and third edit, in the units of `Case.effort`."""
+MOST_CONFIRMATIONS = 10
+MOST_READINGS = 2
+"""A single fault may be shown at two lines, where an edit of either mends it."""
 
 
-def run_when_called(definition: ast.stmt) -> Iterator[ast.AST]:
-    """The rest, such as a table or a default value, is run only when the upload is loaded."""
-    if isinstance(definition, FUNCTIONS):
-        bodies: list[ast.AST] = [*definition.body]
-    else:
-        bodies = [node.body for node in ast.walk(definition) if isinstance(node, ast.Lambda)]
-    return (node for body in bodies for node in ast.walk(body))
+def cheapest_first(items: list[CheckCase]) -> list[CheckCase]:
+    return sorted(items, key=lambda item: (item[1].effort, item[1].size))
+
+
+def spread(items: list[CheckCase], count: int) -> list[CheckCase]:
+    return [items[k * len(items) // count] for k in range(count) if items]
+
+
+def sample_of(finding: Finding) -> list[CheckCase]:
+    """Return a few cheap cases of each check, with some of those that fail."""
+    failing = {(failure.check, failure.case) for failure in finding.failures}
+    everything, sample = cheapest_first(cases_of(finding.part)), list[CheckCase]()
+    most = 8 * min(case.effort for _check, case in failing)
+    for check in finding.part.checks:
+        own = [item for item in everything if item[0] is check]
+        cheap = [item for item in own if item[1].effort <= most]
+        wrong = [item for item in own if item in failing]
+        count = 1 if check is not finding.part.checks[0] else 8 if most < 1200 else 4
+        if not failing.intersection(sample):
+            sample += wrong[:1]
+        sample += spread([item for item in wrong if item in cheap], count)
+        sample += spread(
+            [item for item in cheap if item not in failing], count if check.core else not wrong
+        )
+    return [*dict.fromkeys(sample)]
+
+
+def is_another_reading(first: Candidate, other: Candidate) -> bool:
+    """True if `other` would put the one fault that `first` mends on another line."""
+    both_move = first.edit.is_move and other.edit.is_move
+    return other.place != first.place and other.edit.faults == 1 and not both_move
 
 
 class Search:
-    def __init__(self, trials: Trials, finding: Finding, suspects: Suspects) -> None:
-        self.trials, self.finding, self.suspects = trials, finding, suspects
-        self.sieve = Sieve(trials, finding, suspects.found)
-        reference = definitions(suspects.lab.solution)[finding.part.name]
-        self.scopes = {d: Scope(d, suspects, self.sieve.kinds, reference) for d in suspects.found}
-        self.when_called = {node for d in suspects.found for node in run_when_called(d.node)}
-        self.fixes: list[Candidate] = []
-        """Each on a line of its own."""
-        self.near: Candidate | None = None
-        """An edit that mends the first check to fail, though not everything."""
+    def __init__(
+        self, trials: Trials, finding: Finding, in_question: list[Definition], most_faults: int
+    ) -> None:
+        self.trials, self.part, self.most_faults = trials, finding.part, most_faults
+        self.program = trials.session.program
+        code = {definition: definition.node for definition in in_question}
+        self.root = Version(code, untouched=untouched_methods(self.program, in_question))
+        self.reference = definitions(self.program.lab.solution)[self.part.name]
+        self.sample = sample_of(finding)
+        self.fixes: list[Version] = []
+        """Those with the fewest faults, each on a line of its own."""
+        self.furthest: list[Version] = []
+        """The best version of each step."""
         self.confirmations = 0
-        self.edits_left = min(MOST_EDITS, MOST_TICKS // (self.sieve.first_ticks // 10 + 1))
-
-    @property
-    def may_confirm(self) -> bool:
-        return len(self.fixes) < MOST_LINES and self.confirmations < MOST_CONFIRMATIONS
 
     def run(self) -> None:
-        for batch in batches([*self.scopes.values()], self.sieve):
-            self.sift(batch[: self.edits_left])
-            self.edits_left -= min(len(batch), self.edits_left)
-            if self.fixes or not (self.edits_left and self.may_confirm):
-                break
-        if self.fixes:
-            # A second reading of the first fix says more than another fix does.
-            first, others = self.fixes[0], self.fixes[1:]
-            del self.fixes[1:]
-            self.sift(rivals(first, self.scopes[first.definition]))
-            self.fixes = [*self.fixes, *others][:MOST_LINES]
+        beam = [self.root]
+        for step in range(self.most_faults):
+            batches: list[Batch] = []
+            rounds = {version: self.rounds(version) for version in beam}
+            for round, version in product(range(len(ROUNDS) + 1), beam):
+                work = WORK[step] - sum(batch.work for batch in batches)
+                is_due = work > 0 and version in beam[: WIDTHS[step][round]]
+                if is_due and (batch := self.batch(version, round, next(rounds[version]), work)):
+                    batches.append(batch)
+                    self.confirm(batch)
+                if self.fixes and self.fixes[0].faults <= step + 1 and not self.is_in_doubt:
+                    return
+            if self.fixes and self.fixes[0].faults <= step + 1:
+                return
+            if not batches or step + 1 == self.most_faults:
+                return
+            for version in beam:
+                self.order(version)  # the sample may have grown
+            beam = furthest(batches, self.most_faults)
+            self.furthest += beam[:1]
 
-    def load(self, candidates: list[Candidate]) -> bool:
-        """False if an edit does not compile beside some rare construct of the student's."""
-        edits, owners = [each.edit for each in candidates], {each.definition for each in candidates}
-        switched = {d: with_switches(d.node, edits if d in owners else []) for d in self.scopes}
+    @property
+    def is_in_doubt(self) -> bool:
+        """True for a lone fix that moves an assignment: one may be missing elsewhere instead."""
+        (_definition, edit), *others = (each for fix in self.fixes for each in fix.edits)
+        return edit.is_move and not others and isinstance(edit.site, ast.Assign)
+
+    def order(self, version: Version) -> list[CheckCase]:
+        """Return the sample, from the case to mend, with failing and passing cases in turn."""
+        if not version.results.keys() >= {*self.sample}:
+            batch = Batch(self.trials, version, [])
+            for item in self.sample:
+                batch.unedited(item)
+        failing = [item for item in self.sample if version.results[item].closeness < 1]
+        # The case to mend is a cheap one of an early check. An exception is the plainest lead.
+        usual = min(case.effort for case in self.part.checks[0].cases)
+        failing.sort(key=lambda item: item[1].effort > 2 * usual)
+        first = failing[0][0] if failing else None
+        failing.sort(key=lambda item: not (item[0] is first and version.results[item].raised))
+        passing = [item for item in self.sample if item not in failing]
+        version.order = failing[:1] + alternating(failing[1:], passing)
+        return version.order
+
+    def rounds(self, version: Version) -> Iterator[list[Candidate]]:
+        """Yield the edits of each round, and then the pieces of right solutions."""
+        seen = self.trials.watch(version.code, self.order(version)[:4])
+        editors = {
+            each: Editor(Ingredients(each, node, self.program, seen, self.reference))
+            for each, node in version.code.items()
+        }
+        version.raising = {line for each in editors.values() for line in each.at_hand.raising}
+        for round in ROUNDS:
+            yield [
+                Candidate(d, edit) for d, editor in editors.items() for edit in editor.edits(round)
+            ]
+        yield [
+            Candidate(definition, edit)
+            for values in self.trials.watch(version.code, traced_cases(self.part)[:1], values=True)
+            for definition, editor in editors.items()
+            for edit in borrowings(self.part, editor.at_hand, editor.gaps, values)
+            if editor.is_safe(edit)
+        ]
+
+    def batch(
+        self, version: Version, round: int, candidates: list[Candidate], work: int
+    ) -> Batch | None:
+        """Return the candidates that there is room for. None if they do not compile."""
+        faults = (
+            max(self.fixes[0].faults - 1, 1) if self.fixes else self.most_faults
+        ) - version.faults
+        borrowed = most_borrowed(self.reference) - sum(each.edit.borrowed for each in version.edits)
+        fitting = [c for c in candidates if c.edit.faults <= faults and c.edit.borrowed <= borrowed]
+        focus = self.order(version)[0]
+        del fitting[
+            2 * work // cost_of(focus[1], min(version.results[focus].ticks, focus[1].effort // 3)) :
+        ]
         try:
-            self.trials.load(switched, self.suspects.untouched_methods)
-        except (SyntaxError, ValueError, RecursionError):
-            return False
-        return True
+            return Batch(self.trials, version, fitting, round) if fitting else None
+        except (SyntaxError, ValueError):  # beside some rare construct of the student's
+            return None
 
-    def sift(self, candidates: list[Candidate]) -> None:
-        if not (candidates and self.load(candidates)):
-            return
-        at_load = {n for n, each in enumerate(candidates) if each.edit.site not in self.when_called}
-        alive, sieve = [*range(len(candidates))], self.sieve
-
-        def passing(item: CheckCase) -> list[int]:
-            return self.trials.passing(alive, at_load, item, sieve.most_ticks(item))
-
-        def on_new_lines() -> list[int]:
-            shown = {fix.place for fix in self.fixes}
-            return [number for number in alive if candidates[number].place not in shown]
-
-        alive = on_new_lines()
-        for item in sieve.items:
-            alive = passing(item)
-            if alive and item == sieve.first[-1] and not self.near:
-                self.near = candidates[alive[0]]
-        alive.sort(key=lambda n: (not is_suspicious(candidates[n], sieve), candidates[n].size))
-        while alive and self.may_confirm:
-            candidate = candidates[alive.pop(0)]
-            if rejecting := self.confirm(candidate):
-                sieve.items.insert(len(sieve.first), rejecting)
-                alive = passing(rejecting)
-            else:
-                self.fixes.append(candidate)
-                alive = on_new_lines()
-
-    def confirm(self, candidate: Candidate) -> CheckCase | None:
-        """The first case that the edited upload fails, if there is one."""
-        self.confirmations += 1
-        program = self.trials.session.program
-        changed = {each: each.node for each in self.scopes} | candidate.changed
-        guarded = {definition: ticking(node) for definition, node in changed.items()}
-        edited = program.with_statements(steps_with(program, guarded))
-        limits = [SLACK * self.sieve.most_ticks(item) for item in items_of(self.finding.part)]
-        failure = self.trials.first_failure(edited, limits)
-        return (failure.check, failure.case) if failure else None
+    def confirm(self, batch: Batch) -> None:
+        """Keep the edits that pass every case. A case that rejects one joins the sample."""
+        candidates = batch.candidates
+        alive = batch.passing([*range(len(candidates))], self.order(batch.version))
+        alive.sort(key=batch.handicap)
+        while alive and self.confirmations < MOST_CONFIRMATIONS:
+            candidate = candidates[number := alive.pop(0)]
+            singles = [fix for fix in self.fixes if fix.faults == 1]
+            if any(not is_another_reading(fix.edits[0], candidate) for fix in singles):
+                continue
+            version = batch.child(number)
+            # One small edit is worth showing even where it earns nothing, as in a gate's weights.
+            is_small = len(version.edits) == 1 and not candidate.edit.borrowed
+            if not is_small and is_whole_answer(self.part, self.root, version):
+                continue
+            self.confirmations += 1
+            finding = self.trials.examine(self.program, version.code, to_first_failure=True)
+            if finding.failures:
+                self.sample.append((finding.failures[0].check, finding.failures[0].case))
+                alive = batch.passing(alive, self.sample[-1:])
+            elif not finding.is_wrong:
+                self.fixes = [*singles, version]
+                if version.faults > 1 or len(self.fixes) == MOST_READINGS:
+                    return

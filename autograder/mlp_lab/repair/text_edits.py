@@ -1,25 +1,20 @@
-"""Small repairs of the text, for code that does not parse or that misspells a name."""
+"""Small repairs of the text, for a definition that does not parse or is not found."""
 
 import ast
-import builtins
 import difflib
 import keyword
-import math
 import re
-import sys
 import warnings
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
-import numpy as np
-
+from ..checks.feedback import failure_to_show
 from ..checks.model import Part
-from ..checks.outcome import Error
+from ..checks.naming import Finding
 from ..intake.places import Unit
 from ..intake.program import Program
 from ..intake.syntax import enclosing, indent_of
+from .variations import spellings
 
 MOST_PARSED_LINES = 75_000
 MOST_EARLIER = 30
@@ -38,7 +33,7 @@ FOREIGN = {
 
 
 @dataclass
-class Repair:
+class TextEdit:
     unit: Unit
     line: int
     text: str
@@ -107,10 +102,11 @@ def changed_lines(lines: list[str], span: range, number: int) -> Iterator[tuple[
             )
 
 
-def syntax_repairs(unit: Unit, text: str, number: int, name: str) -> Iterator[Repair]:
-    """Those after which the definition parses."""
+def syntax_repairs(unit: Unit, text: str, number: int, name: str) -> Iterator[TextEdit]:
+    """Yield the edits after which the definition parses or, failing those, parses further."""
     lines = text.split("\n")
     span, parsed = enclosing(lines, number, name), 0
+    further: dict[int, TextEdit] = {}
     if error_line(lines, span) is None:  # alone it parses, so the fault is in what comes before
         span = range(span.stop)
     for index, new in dict.fromkeys(changed_lines(lines, span, number)):
@@ -118,37 +114,16 @@ def syntax_repairs(unit: Unit, text: str, number: int, name: str) -> Iterator[Re
         if parsed > MOST_PARSED_LINES:
             break
         repaired = [*lines[:index], new, *lines[index + 1 :]]
-        if error_line(repaired, span) is None:
-            yield Repair(unit, index + 1, "\n".join(repaired))
+        if (next_error := error_line(repaired, span)) is None:
+            yield TextEdit(unit, index + 1, "\n".join(repaired))
+        elif next_error > max(number, index + 1):
+            further.setdefault(next_error, TextEdit(unit, index + 1, "\n".join(repaired)))
     # The same slip on several lines.
     for everywhere in (text.translate(LOOKALIKES), text.expandtabs(4)):
         if everywhere != text and error_line(everywhere.split("\n"), span) is None:
-            yield Repair(unit, number, everywhere)
-
-
-@cache
-def library_words() -> set[str]:
-    owners = [builtins, np, np.ndarray, np.random, np.random.Generator, math, list, dict]
-    return {word for owner in owners for word in dir(owner)} | {"axis", "keepdims", "dtype"}
-
-
-def renamed(text: str, old: str, new: str, line: int | None = None) -> str:
-    lines = text.split("\n")
-    for index in range(len(lines)) if line is None else [line - 1]:
-        lines[index] = re.sub(rf"\b{old}\b", new, lines[index])
-    return "\n".join(lines)
-
-
-def code_words(text: str) -> Counter[str]:
-    return Counter(re.findall(r"[^\W\d]\w*", re.sub(r'(?s)""".*?"""|#[^\n]*', "", text)))
-
-
-def closest(word: str, words: set[str], count: int) -> list[str]:
-    same_letters = [other for other in words if other.lower() == word.lower()]
-    close = difflib.get_close_matches(word, sorted(words), count + 1, 0.66)
-    return [other for other in dict.fromkeys([*sorted(same_letters), *close]) if other != word][
-        :count
-    ]
+            yield TextEdit(unit, number, everywhere)
+    if further:
+        yield further[max(further)]
 
 
 def line_with(text: str, pattern: str) -> int:
@@ -156,45 +131,27 @@ def line_with(text: str, pattern: str) -> int:
     return next((n for n, line in enumerate(text.split("\n"), 1) if re.search(pattern, line)), 0)
 
 
-def spelling_repairs(program: Program, error: Error) -> Iterator[Repair]:
-    """For the name that an exception quotes. It is misspelt there, or where it is defined."""
-    if not (place := program.place_of(error)):
-        return
-    word, unit, text = error.subject, place.unit, program.sources[place.unit]
-    words = code_words("\n".join(program.sources.values()))
-    for other in closest(word, set(words), 2):
-        if words[other] == 1 and other not in library_words():
-            for home, source in program.sources.items():
-                if line := line_with(source, rf"^[^#]*\b{other}\b"):
-                    yield Repair(home, line, renamed(source, other, word, line))
-    for other in dict.fromkeys(closest(word, set(words), 3) + closest(word, library_words(), 2)):
-        yield Repair(unit, error.line, renamed(text, word, other, error.line))
-        if words[word] > 1 and error.type_name in ("NameError", "AttributeError"):
-            yield Repair(unit, error.line, renamed(text, word, other))
-    if error.type_name == "NameError":
-        for prefix in ("self.", "np."):
-            yield Repair(
-                unit, error.line, renamed(text, rf"(?<!\.){word}", prefix + word, error.line)
-            )
-        if word in sys.stdlib_module_names or word == "np":
-            yield Repair(
-                unit, error.line, f"{text}\nimport {'numpy as np' if word == 'np' else word}"
-            )
-    elif error.type_name == "AttributeError":
-        yield Repair(unit, error.line, renamed(text, rf"\w+\.{word}", word, error.line))
-        if line := line_with(text, rf"^\s+{word} *="):
-            yield Repair(unit, line, renamed(text, rf"(?<!\.){word}(?= *=)", f"self.{word}", line))
-
-
-def definition_repairs(program: Program, part: Part) -> Iterator[Repair]:
+def definition_repairs(program: Program, part: Part) -> Iterator[TextEdit]:
     """The definition is there, but misnamed, without its self, or not attached to its class."""
     name = part.short_name
     for unit, text in reversed(program.sources.items()):
-        for other in closest(name, set(re.findall(r"def +(\w+)", text)), 1):
+        for other in spellings(name, re.findall(r"def +(\w+)", text), 1)[:1]:
             if not line_with(text, rf"def +{name}\b"):
                 line = line_with(text, rf"def +{other}\b")
-                yield Repair(unit, line, renamed(text, other, name, line))
+                yield TextEdit(unit, line, re.sub(rf"(?<=def ){other}\b", name, text))
         if name != part.name and (line := line_with(text, rf"def +{name}\((?!\s*(self|$))")):
-            yield Repair(unit, line, text.replace(f"def {name}(", f"def {name}(self, "))
+            yield TextEdit(unit, line, text.replace(f"def {name}(", f"def {name}(self, "))
         if name != part.name and (line := line_with(text, rf"^def +{name}\b")):
-            yield Repair(unit, line, f"{text}\n{part.name} = {name}")
+            yield TextEdit(unit, line, f"{text}\n{part.name} = {name}")
+
+
+def text_edits(program: Program, finding: Finding) -> Iterator[TextEdit]:
+    """Yield the edits for code that does not run at all."""
+    part = finding.part
+    error = failure_to_show(finding.failures).actual.error if finding.failures else None
+    missing = {*part.name.split("."), error.subject if error else ""}
+    for broken in program.broken:
+        for name in sorted(broken.names & missing)[:1]:
+            yield from syntax_repairs(broken.unit, program.sources[broken.unit], broken.line, name)
+    if finding.is_absent or error and not program.place_of(error):
+        yield from definition_repairs(program, part)

@@ -36,18 +36,18 @@ def call_of(item: CheckCase) -> Call:
     return code_of(item[0]), item[1].inputs
 
 
-def items_of(part: Part) -> list[CheckCase]:
+def cases_of(part: Part) -> list[CheckCase]:
     return [(check, case) for check in part.checks for case in check.cases]
 
 
 @cache
 def calls_of(part: Part) -> bytes:
     """Pickled once, however many workers they are sent to."""
-    return pickle.dumps([*map(call_of, items_of(part))])
+    return pickle.dumps([*map(call_of, cases_of(part))])
 
 
 def censored(form: str, item: CheckCase) -> str:
-    """Without any word of the student's choosing: beside a stand-in, it could spell that out."""
+    """Remove the student's own text, which could leak the reference loaded in that process."""
     check, case = item
     ours = case.expected.form.split("\n") if case.expected else []
     rules = "\n".join([*check.assertions, check.assertion_helpers])
@@ -68,10 +68,13 @@ def decoded(data: Any, item: CheckCase, trust_text: bool) -> Outcome:
         name, message, function, file = (printable(str(text)) for text in error[:4])
         if item[0].secret:  # even its type and its line could spell out an input
             return Outcome(error=Error(name if name in ACTED_ON else "Exception", "", function))
-        subject = re.findall(r"'(\w+)'", message)[-1:] or [""]
+        subject = re.findall(r"'(\w+)'", message.partition("Did you mean")[0])[-1:] or [""]
         if not trust_text:
             name, message = name if name in KNOWN_NAMES else "Exception", ""
-        return Outcome(error=Error(name, message, function, file, int(error[4]), subject[0]))
+        callers = tuple((str(file), int(line)) for file, line in error[6])
+        return Outcome(
+            error=Error(name, message, function, file, int(error[4]), subject[0], callers)
+        )
     values = np.frombuffer(base64.b64decode(numbers), "<f8")
     changed = changed if changed in item[1].inputs else ""
     outcome = Outcome(str(form), str(types), values, int(lines), changed)
@@ -105,7 +108,7 @@ def results(
 ) -> Iterator[tuple[CheckCase, Outcome]]:
     """What each case gives, up to the one that passes a limit. Nothing if `part` is undefined."""
     worker, session.has_run = session.loaded(), True
-    items = items_of(part)
+    items = cases_of(part)
     item = items[0]
     try:
         worker.allow(part.seconds)

@@ -73,6 +73,14 @@ class Session:
             self.worker.close()
         self.worker = None
 
+    def with_program(self, program: Program) -> "Session":
+        """Close this session, and return one for an edit of its upload, with the same stand-ins."""
+        self.close()
+        other = Session(program, self.lab, self.sandbox)
+        other.stand_ins, other.hung = self.stand_ins, {*self.hung}
+        other.load_seconds = self.load_seconds
+        return other
+
     def use(self, stand_ins: StandIns) -> None:
         if stand_ins != self.stand_ins:
             self.close()

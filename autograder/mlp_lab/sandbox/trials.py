@@ -7,8 +7,10 @@ and never knows which are right.
 import base64
 import marshal
 import pickle
+import sys
+import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any
 
@@ -16,15 +18,18 @@ import numpy as np
 
 from ..checks.model import Inputs
 from ..checks.outcome import Error, Outcome
-from ..checks.probe import TAP, Flood, call, find, probe, quietly
+from ..checks.probe import find, probe, quietly
 from .loader import Loader
 from .memory import remembering
 from .protocol import Load
 
 # The names through which rewritten code reaches a `Meter`.
-EDIT, TICK, SEEN = "__edit__", "__tick__", "__seen__"
-MOST_VALUES = 20_000
+EDIT, TICK, SEEN, RAN = "__edit__", "__tick__", "__seen__", "__ran__"
+MOST_VALUES = 100
+"""For each site."""
+MOST_LOCAL_BYTES = 100_000
 MOST_ELEMENTS = 200
+GROWING = (list, tuple, str, int)
 
 Call = tuple[bytes, Inputs]
 """A check's marshalled code, and one case's inputs."""
@@ -34,13 +39,21 @@ class Exhausted(BaseException):
     """Edited code may never end. It is stopped by a count, so that no clock decides a mark."""
 
 
-def magnitudes(value: Any) -> list[float]:
-    """The sizes of the floats in a number or a small array."""
+def digests(value: Any) -> list[float]:
+    """Return numbers that stand for a small value: its floats' sizes, or else a negative hash."""
     if isinstance(value, float):
         return [abs(float(value))]
-    if isinstance(value, np.ndarray) and value.dtype == float and value.size <= MOST_ELEMENTS:
-        return np.abs(np.asarray(value)).ravel().tolist()
-    return []
+    if isinstance(value, np.ndarray | np.integer) and value.size <= MOST_ELEMENTS:
+        if value.dtype == float:
+            return np.abs(np.asarray(value)).ravel().tolist()
+        value = value.tolist()
+    if isinstance(value, list | tuple) and len(value) <= MOST_ELEMENTS:
+        if any(isinstance(item, float | np.ndarray) for item in value):
+            return [number for item in value[:10] for number in digests(item)]
+    elif type(value) not in (int, str, dict, set):
+        return []
+    text = repr(value).replace("(", "[").replace(")", "]")
+    return [-float(zlib.crc32(text.encode(errors="replace")))]
 
 
 def kind_of(value: Any) -> str:
@@ -54,7 +67,7 @@ def kind_of(value: Any) -> str:
         return "float"
     if value is None:
         return "none"
-    if isinstance(value, str | list | tuple | dict | range):
+    if isinstance(value, str | list | tuple | dict | set | range):
         return type(value).__name__
     return "function" if callable(value) else "other"
 
@@ -63,19 +76,26 @@ def kind_of(value: Any) -> str:
 class Meter:
     left: int = 10_000
     ticks: int = 0
+    ran: list[int] = field(default_factory=list)
+    """The line of each statement that has run."""
     kinds: dict[int, str] = field(default_factory=dict)
-    values: set[float] | None = None
+    values: dict[int, dict[float, None]] | None = None
 
     def tick(self) -> None:
         self.ticks += 1
         if self.ticks > self.left:
             raise Exhausted
+        # A list or a number that doubles at each turn would fill the memory long before that.
+        if not self.ticks % 6 and self.ticks < 100:
+            variables = sys._getframe(1).f_locals.values()
+            if any(type(v) in GROWING and sys.getsizeof(v) > MOST_LOCAL_BYTES for v in variables):
+                raise Exhausted
 
     def seen(self, site: int, value: Any) -> Any:
         if site not in self.kinds:
             self.kinds[site] = kind_of(value)
-        if self.values is not None and len(self.values) < MOST_VALUES:
-            self.values.update(magnitudes(value))
+        if self.values is not None and len(self.values.setdefault(site, {})) < MOST_VALUES:
+            self.values[site].update(dict.fromkeys(digests(value)))
         return value
 
 
@@ -95,29 +115,32 @@ class Bench:
         loader = Loader(self.load, send)
         self.hooks = loader.builtins
         self.hooks.update({EDIT: edit, TICK: self.meter.tick, SEEN: self.meter.seen})
-        self.meter.ticks = 0
+        self.hooks[RAN], self.meter.ticks = self.meter.ran.append, 0
         self.namespace = loader.run()
         for name in self.untouched:
             owner, _dot, member = name.partition(".")
             if isinstance(method := find(self.namespace, name), FunctionType):
                 setattr(self.namespace[owner], member, remembering(method))
 
-    def printing_freely(self, name: str) -> set[str]:
-        """What another graded function prints is its own business, not this one's."""
+    def others(self, name: str) -> set[str]:
+        """Return the other graded functions. What they print is their own business."""
         return {other.rpartition(".")[2] for other in self.load.graded if other != name}
 
-    def attempt(self, free: set[str], code: Any, inputs: Inputs, most_ticks: int) -> Outcome | None:
+    def attempt(self, name: str, code: Any, inputs: Inputs, most_ticks: int) -> Outcome:
+        """Run one call of a check of `name`, which may tick this many times."""
         self.meter.ticks, self.meter.left = 0, most_ticks
-        TAP.reset(free)
+        self.meter.ran.clear()
         try:
-            return call(self.namespace, code, inputs)
-        except (Exception, SystemExit, Flood, Exhausted):
-            return None
+            return probe(
+                self.namespace, code, inputs, self.load.units.__contains__, self.others(name)
+            )
+        except Exhausted:
+            return Outcome(error=Error("RuntimeError"))
 
 
 def encoded(outcome: Outcome) -> tuple:
     numbers = base64.b64encode(outcome.numbers.tobytes()).decode()
-    error = outcome.error and astuple(outcome.error)
+    error = outcome.error and tuple(vars(outcome.error).values())
     return outcome.form, outcome.types, numbers, outcome.lines, outcome.changed, error
 
 
@@ -134,16 +157,12 @@ class Run:
     def answer(self, bench: Bench) -> Iterator[Any]:
         defined = find(bench.namespace, self.name) is not None
         yield defined
-        is_own: Callable[[str], bool] = bench.load.units.__contains__
-        free, limits = bench.printing_freely(self.name), iter(self.most_ticks)
+        limits = iter(self.most_ticks)
         with quietly():
             for code, inputs in pickle.loads(self.calls) if defined else ():
-                bench.meter.ticks, bench.meter.left = 0, next(limits, 0)
-                try:
-                    outcome = probe(bench.namespace, marshal.loads(code), inputs, is_own, free)
-                except Exhausted:
-                    outcome = Outcome(error=Error("RuntimeError"))
-                yield encoded(outcome)
+                yield encoded(
+                    bench.attempt(self.name, marshal.loads(code), inputs, next(limits, 0))
+                )
 
 
 @dataclass
@@ -167,30 +186,28 @@ class Rewrite:
 
 @dataclass
 class Watch:
-    """For each call: the kind of value at each site that it reached, its ticks, and its values."""
+    """Answered by each call's outcome, and the kind and the values of each site that it reached."""
 
     name: str
-    calls: list[Call]
-    most_ticks: int
-    with_values: bool = False
+    calls: list[tuple[Call, int]]
+    """Each with its most ticks."""
+    with_values: bool
 
     def answer(self, bench: Bench) -> Iterator[Any]:
-        meter = bench.meter
-        at_load = dict(meter.kinds)
+        meter, at_load, replies = bench.meter, dict(bench.meter.kinds), []
         with quietly():
-            for code, inputs in self.calls:
-                meter.kinds, meter.values = dict(at_load), set() if self.with_values else None
-                bench.attempt(set(), marshal.loads(code), inputs, self.most_ticks)
-                yield [*meter.kinds.items()], meter.ticks, [*(meter.values or ())]
+            for (code, inputs), most_ticks in self.calls:
+                meter.kinds, meter.values = dict(at_load), {} if self.with_values else None
+                outcome = bench.attempt(self.name, marshal.loads(code), inputs, most_ticks)
+                values = [(site, [*seen]) for site, seen in (meter.values or {}).items()]
+                replies.append([encoded(outcome), [*meter.kinds.items()], values])
         meter.kinds, meter.values = at_load, None
+        yield replies
 
 
 @dataclass
 class Try:
-    """Run one call under each edit. Answered by each outcome, with the edits that gave it.
-
-    Those that raise, or give another count of numbers than `size`, are not worth reporting.
-    """
+    """Run one call under each edit. Answered by each outcome, its ticks, lines and edits."""
 
     name: str
     call: Call
@@ -198,11 +215,11 @@ class Try:
     at_load: set[int]
     """The edits that take effect only when the upload is loaded."""
     most_ticks: int
-    size: int | None
+    most_numbers: int
+    """A larger result is too wrong to be worth sending."""
 
     def answer(self, bench: Bench) -> Iterator[Any]:
         code, inputs = marshal.loads(self.call[0]), self.call[1]
-        free = bench.printing_freely(self.name)
         groups: dict[tuple, list[int]] = {}
         with quietly():
             for edit in self.edits:
@@ -210,7 +227,12 @@ class Try:
                     bench.reload(edit)
                 bench.is_edited = edit in self.at_load
                 bench.hooks[EDIT] = edit
-                outcome = bench.attempt(free, code, inputs, self.most_ticks)
-                if outcome and self.size in (None, outcome.numbers.size):
-                    groups.setdefault(encoded(outcome), []).append(edit)
-        yield [*groups.items()]
+                outcome = bench.attempt(self.name, code, inputs, self.most_ticks)
+                if max(outcome.numbers.size, len(outcome.types) / 3) > self.most_numbers:
+                    outcome = Outcome("other object")
+                elif error := outcome.error:  # fewer kinds of reply
+                    outcome = Outcome(error=Error(error.type_name, line=error.line))
+                ran = bench.meter.ran
+                key = encoded(outcome), bench.meter.ticks, len(ran), (*{*ran},)
+                groups.setdefault(key, []).append(edit)
+        yield [(*key, edits) for key, edits in groups.items()]

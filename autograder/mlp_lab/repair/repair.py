@@ -1,0 +1,122 @@
+"""The way in: from a wrong function to its fewest edits or, failing those, to how far it got."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing, suppress
+from itertools import islice
+
+from ..checks.model import Mistake
+from ..checks.naming import Finding
+from ..intake.places import Place
+from ..intake.program import Program
+from ..sandbox.running import cases_of
+from ..sandbox.session import Session
+from .deadline import Deadline
+from .definitions import behind
+from .merit import holds_several_answers, is_whole_answer, usage_of, work_in
+from .progress import departure, steps_reached, traced_cases
+from .result import Fault, Repair, Stage
+from .search import Search
+from .text_edits import text_edits
+from .trials import Abandoned, Trials
+from .version import Version, diff
+
+MOST_FAULTS = 3
+MOST_TEXT_EDITS = 12
+SURE_STEPS = 0.25
+"""With fewer of the reference's steps, the code may just take another way."""
+MOST_NODES = 4000
+"""Larger code is not searched."""
+
+
+def repair(
+    session: Session, finding: Finding, cleared: Collection[str], deadline: Deadline
+) -> Repair:
+    """Search for the faults of a wrong definition. The `cleared` ones are known to be right."""
+    result, trials = Repair([Stage(finding)]), Trials(session, finding.part, deadline)
+    with suppress(Abandoned, RecursionError):
+        program = make_it_run(result, trials, cleared)
+        if result.stages[-1].finding.failures and not finding.part.is_quiz:
+            with closing(session.with_program(program)) as edited:
+                search_edits(result, Trials(edited, finding.part, deadline), cleared)
+    return result
+
+
+def make_it_run(result: Repair, trials: Trials, cleared: Collection[str]) -> Program:
+    """Add a stage for each edit of the text, such as a missing colon, and return the program."""
+    program = trials.session.program
+    while (last := result.stages[-1]).count < MOST_FAULTS and last.finding.is_wrong:
+        options: list[tuple] = []
+        for edit in islice(text_edits(program, last.finding), MOST_TEXT_EDITS):
+            edited = program.with_source(edit.unit, edit.text)
+            code = {each: each.node for each in behind(last.finding, edited, cleared)}
+            finding = trials.examine(edited, code)
+            raised = sum(failure.how == "raised" for failure in finding.failures)
+            distance = (finding.is_absent, raised, len(finding.failures))
+            if (
+                not (finding.is_absent or raised)
+                or edited.broken != program.broken
+                or last.finding.is_absent > finding.is_absent
+            ):
+                options.append((distance, len(options), edit, edited, finding))
+            if not finding.is_wrong:
+                break
+        if not options:
+            break
+        _distance, _order, edit, edited, finding = min(options)
+        faults = [*last.faults, Fault([Place(edit.unit, edit.line)])]
+        changes = f"{last.diff}\n{diff(program.sources[edit.unit], edit.text)}".strip("\n")
+        result.stages.append(Stage(finding, faults, last.count + 1, changes))
+        program = edited
+    return program
+
+
+def search_edits(result: Repair, trials: Trials, cleared: Collection[str]) -> None:
+    """Add the stage of the fix or, if there is none, those of the versions that got furthest."""
+    start, part, program = result.stages[-1], trials.part, trials.session.program
+    in_question = behind(start.finding, program, cleared)
+    if not 0 < sum(len(each.nodes) for each in in_question) <= MOST_NODES:
+        return
+    work = work_in(each.node for each in in_question).total()
+    most = min(MOST_FAULTS - start.count, 1 if part.whole_answer else max(work, 1))
+    search = Search(trials, start.finding, in_question, most)
+
+    traced = traced_cases(part)
+    seen = trials.watch(search.root.code, traced, values=True)
+    start.steps = steps_reached(part, seen)
+    if start.steps >= SURE_STEPS and start.finding.fails_throughout:
+        result.departure = departure(part.traces[0], seen[0], in_question)
+    with suppress(Abandoned):
+        search.run()
+    cases = search.sample + [item for item in cases_of(part) if item[1].effort < 1000][::4]
+    before = usage_of(trials, search.root, cases)
+    for version in search.fixes[:1] or search.furthest:
+        after = usage_of(trials, version, cases)
+        # Edits that mend nothing may leave any code idle, so only a fix shows a choice.
+        is_kept = holds_several_answers(before if search.fixes else after, after)
+        result.holds_several_answers |= is_kept and (
+            bool(search.fixes) or after.idle <= before.idle
+        )
+        by_fault = {each.fault: each for each in version.edits[::-1]}.values()
+        faults = [Fault([each.place], not each.edit.replace) for each in by_fault][::-1]
+        faults[-1].places += [other.edits[-1].place for other in search.fixes[1:]]
+        stage = Stage(
+            finding=Finding(part) if search.fixes else trials.examine(program, version.code),
+            faults=start.faults + faults,
+            count=start.count + version.faults,
+            diff=f"{start.diff}\n{version.diff}".strip("\n"),
+            earns=not is_whole_answer(part, search.root, version),
+            borrows=any(each.edit.borrowed for each in version.edits),
+        )
+        if not search.fixes:
+            stage.steps = steps_reached(part, trials.watch(version.code, traced, values=True))
+        result.stages.append(stage)
+    for fix in search.fixes[:1] if part.known else ():
+        result.undone = [*mistakes_undone(trials, fix)]
+
+
+def mistakes_undone(trials: Trials, fix: Version) -> Iterator[Mistake]:
+    """Yield each known mistake that the code makes, exactly, once its other faults are mended."""
+    for edit in fix.edits if len(fix.edits) > 1 else ():
+        alone = trials.examine(trials.session.program, fix.without(edit))
+        if alone.mistake and alone.exact and any(f.how != "raised" for f in alone.failures):
+            yield alone.mistake

@@ -35,7 +35,8 @@ def repair(
     result, trials = Repair([Stage(finding)]), Trials(session, finding.part, deadline)
     with suppress(Abandoned, RecursionError):
         program = make_it_run(result, trials, cleared)
-        if result.stages[-1].finding.failures and not finding.part.is_quiz:
+        last = result.stages[-1].finding
+        if last.failures and not (last.is_absent or finding.part.is_quiz):
             with closing(session.with_program(program)) as edited:
                 search_edits(result, Trials(edited, finding.part, deadline), cleared)
     return result

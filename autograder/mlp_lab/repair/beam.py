@@ -39,7 +39,8 @@ class Entry(NamedTuple):
         lost -= set().union(*(result.lines for result in results))
         is_constant = len(items) > 3 and len({result.behaviour[1:] for result in results}) == 1
         nearness = sum(result.closeness for result in results) / len(items) / (1 + is_constant)
-        coverage = COVERAGE * len(lines) / statements - LOST_LINE * len(lost)
+        raised = self.batch.unedited(self.batch.version.order[0]).raised
+        coverage = COVERAGE * (len(lines) / statements if raised else 1) - LOST_LINE * len(lost)
         return nearness + coverage - self.handicap
 
 

@@ -41,6 +41,12 @@ def spread(items: list[CheckCase], count: int) -> list[CheckCase]:
     return [items[k * len(items) // count] for k in range(count) if items]
 
 
+def by_turns(items: list[CheckCase]) -> list[CheckCase]:
+    """Return the cases with one of each check first, then a second of each, and so on."""
+    checks = dict.fromkeys(check for check, _case in items)
+    return alternating(*([item for item in items if item[0] is check] for check in checks))
+
+
 def sample_of(finding: Finding) -> list[CheckCase]:
     """Return a few cheap cases of each check, with some of those that fail."""
     failing = {(failure.check, failure.case) for failure in finding.failures}
@@ -123,7 +129,7 @@ class Search:
         first = failing[0][0] if failing else None
         failing.sort(key=lambda item: not (item[0] is first and version.results[item].raised))
         passing = [item for item in self.sample if item not in failing]
-        version.order = failing[:1] + alternating(failing[1:], passing)
+        version.order = failing[:1] + alternating(by_turns(failing[1:]), by_turns(passing))
         return version.order
 
     def rounds(self, version: Version) -> Iterator[list[Candidate]]:

@@ -11,7 +11,7 @@ from mlp_lab.checks.feedback import Block
 from mlp_lab.checks.language import say
 from mlp_lab.classroom import pool
 from mlp_lab.cli import main
-from mlp_lab.grading.grades import Excerpt, Grade, Mark, PartMark, faulted, ungraded
+from mlp_lab.grading.grades import IS_ESTIMATE, Excerpt, Grade, Mark, PartMark, faulted, ungraded
 
 FIX = "- return the_wrong_thing\n+ return the_secret_fix"
 LEVELS = {1: "right", 0.75: "one_fault", 0.5: "three_faults", 0.25: "start", 0: "nothing"}
@@ -49,6 +49,7 @@ def made_up_part(part, wanted):
         mark.failed, mark.diagnoses = wanted.get("failed", []), wanted.get("diagnoses", [])
         mark.signature = wanted.get("unexplained", "")
         mark.is_estimate = bool(mark.signature)
+        mark.blocks += [Block("text", IS_ESTIMATE)] * mark.is_estimate
         if not mark.is_estimate:
             mark.fix, excerpt.faulty = FIX, [57]
     return mark

@@ -168,8 +168,10 @@ def test_titles_have_their_maximum_and_are_no_buttons_on_paper(report):
 
 def test_marking_one_function_ticks_it_alone_and_the_change_is_listed(term):
     term.grade({"a.py": work(_get_param=0, _set_param=0, unexplained="x")})
+    assert term.page("a").count("is an estimate") == 2
     term.override("a,_get_param,2,")
     term.grade()
+    assert term.page("a").count("is an estimate") == 1
     report = term.text("report.html")
     assert re.findall(r"(\w+),\.\.\., ✓", report) == ["_get_param"]
     assert "Marks that this run changed (1) a: 93 → 95" in report

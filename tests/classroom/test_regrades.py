@@ -168,11 +168,11 @@ def test_a_pasted_line_is_read_and_the_count_to_mark_falls(term, content):
     uploads = {"a.py": work(train=0.25, unexplained="x"), "b.py": work(forward=0, unexplained="y")}
     printed = term.grade(uploads | {"c.py": work(train=0.25, forward=0, unexplained="x")})
     for text in (printed, term.text("report.html")):
-        assert "left to mark: 4 (students: 3; groups: 3)" in text
+        assert "left to review: 4 (students: 3; groups: 3)" in text
     (group,) = failure_groups(term)[:1]
     write(term.out, {"overrides.csv": content.format(group=group)})
     for text in (term.grade(), term.text("report.html")):
-        assert "left to mark: 2 (students: 2; groups: 2)" in text
+        assert "left to review: 2 (students: 2; groups: 2)" in text
     assert term.column("train")["a"] == "35.5"
     assert re.search("Same slip, ?again", term.page("a"))
 

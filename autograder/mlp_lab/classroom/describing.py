@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ..checks.language import N_, Message, say
-from ..grading.grades import FAULT, Grade
+from ..grading.grades import FAULT, IS_ESTIMATE, Grade, Mark
 from ..lab.course import Course
 from .overrides import LATE, REMOVE, Override
 from .rows import HandMark, Row
@@ -23,6 +23,7 @@ def row_of(tally: Tally, language: str | None) -> Row:
     documents = [name for a in tally.attempts if not a.holds_work for name in a.grade.documents]
     grade = replace(counted.grade, documents=[*dict.fromkeys(counted.grade.documents + documents)])
     by_hand = {key: marks[-1] for key, marks in hand_marks(counted.in_force, grade).items()}
+    grade.marks = [without_estimates(mark, by_hand) for mark in grade.marks]
     regraded = {lines[0].question for lines in counted.in_force.values()}
     sharing = [each for each in seat.group if not each.members] if seat.group[1:] else []
     holder = next((each for each in seat.group if counted.upload in each.student.uploads), seat)
@@ -56,6 +57,17 @@ def row_of(tally: Tally, language: str | None) -> Row:
         row.before_penalty = tally.course.final_mark(lab, row.points)
     row.remarks = remarks_on(tally)
     return row
+
+
+def without_estimates(mark: Mark, by_hand: dict[str, HandMark]) -> Mark:
+    """Return the mark with no word of an estimate in the functions that staff have marked."""
+    parts = [
+        replace(part, blocks=[block for block in part.blocks if block.text != IS_ESTIMATE])
+        if part.name in by_hand or mark.id in by_hand
+        else part
+        for part in mark.parts
+    ]
+    return replace(mark, parts=parts)
 
 
 def hand_marks(lines: dict[str, list[Override]], grade: Grade) -> dict[str, list[HandMark]]:

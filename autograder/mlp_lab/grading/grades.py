@@ -8,6 +8,10 @@ from ..lab.credit import NOTHING, RIGHT
 from ..lab.lab import Lab
 
 FAULT = "grader_fault"
+IS_ESTIMATE = say(
+    "This function's mark is an estimate, since its faults could not all be found. "
+    "You may ask the course staff to review it."
+)
 
 
 @dataclass

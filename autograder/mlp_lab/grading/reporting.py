@@ -17,7 +17,7 @@ from ..repair.definitions import Definition, behind, definition_of
 from ..repair.result import Repair
 from ..sandbox.session import IMPORT_ERRORS, Session, import_rule
 from .excerpts import MOST_EXCERPT_LINES, excerpts
-from .grades import PartMark
+from .grades import IS_ESTIMATE, PartMark
 from .levels import Level
 
 MOST_CAUSES = 3
@@ -155,11 +155,7 @@ def wrong_mark(
     is_unwritten = repair.stages[-1].finding.is_absent and "syntax-error" not in diagnoses
     is_estimate = level.is_estimate and not is_unwritten and "forbidden-import" not in diagnoses
     if is_estimate:
-        notice = say(
-            "This function's mark is an estimate, since its faults could not all be found. "
-            "You may ask the course staff to review it."
-        )
-        blocks.append(Block("text", notice))
+        blocks.append(Block("text", IS_ESTIMATE))
     failures = level.stage.finding.failures if part.is_quiz else finding.failures
     failed = [failure.check.name for failure in failures]
     failed += [failure.case.label for failure in failures if failure.check.kind == "quiz"]

@@ -406,9 +406,9 @@ function show() {
   $("batch").hidden = alike.length < 2;
   $("size").textContent = say("batch", { count: alike.length });
   $("alone").href = linkTo(student, question);
-  showWork(student, question);
+  showMarks(student, question); // first, since its height decides how far the code must scroll
   showEvidence(student, question);
-  showMarks(student, question);
+  showWork(student, question);
 }
 
 // Keys and buttons.

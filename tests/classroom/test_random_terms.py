@@ -15,7 +15,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 from mlp_lab.classroom import overrides, store
-from mlp_lab.lab import lateness
+from mlp_lab.lab.course import Course
 from mlp_lab.platforms import layouts
 from term import Term, work
 
@@ -151,8 +151,8 @@ def a_students_part_of_the_name_counts(patch):
 
 
 def times_take_the_offset_of_due(patch):
-    in_zone = lateness.in_zone
-    patch.setattr(lateness, "in_zone", lambda time, course, _: in_zone(time, course, course.due))
+    in_zone = Course.in_zone
+    patch.setattr(Course, "in_zone", lambda course, time, _: in_zone(course, time, course.due))
 
 
 def a_bonus_is_a_score(patch):

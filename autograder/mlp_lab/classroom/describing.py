@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from ..checks.language import N_, Message, say
 from ..grading.grades import FAULT, IS_ESTIMATE, Grade, Mark
@@ -83,7 +84,7 @@ def hand_marks(lines: dict[str, list[Override]], grade: Grade) -> dict[str, list
 
 def as_text(time: datetime | None, course: Course) -> str:
     if time and time.tzinfo and course.timezone:
-        time = time.astimezone(course.timezone)
+        time = time.astimezone(ZoneInfo(course.timezone))
     return time.isoformat(" ", "seconds") if time else ""
 
 

@@ -30,7 +30,7 @@ def add_listed_groups(roll: Roll, course: Course) -> set[Seat]:
     listed: set[Seat] = set()
     for names in course.groups:
         seats = []
-        for who in names:
+        for who in map(str, names):
             seat = roll.find(who, "The course file's groups")
             if seat is None and roll.export:
                 raise ClickException(f"The course file's groups: {who!r} is not in the export.")

@@ -6,7 +6,6 @@ from datetime import datetime
 from ..checks.language import Message, say
 from ..lab.course import Course
 from ..lab.lab import Lab
-from ..lab.lateness import days_late, due_date
 from ..platforms.exports import Person
 from ..platforms.student import Upload
 from .roll import Roll, Seat
@@ -76,7 +75,7 @@ class Deadlines:
         uploads = [upload for seat in roll.seats for upload in seat.student.uploads]
         # Canvas gives no times, but marks each late upload.
         self.platform_tells = any(u.time or u.platform == "Canvas" for u in uploads)
-        shown = [due_date(course, [p.due], []) for p in roll.seat_of if p.due]
+        shown = [course.deadline([p.due], []) for p in roll.seat_of if p.due]
         if shown and course.due and course.due not in shown:
             notices.append(say("The worksheet's due dates count, and none is the course file's."))
         if course.late_percent_per_day and not course.due:
@@ -93,7 +92,7 @@ class Deadlines:
         shown = [*filter(None, [upload.due, *(person.due for person in people)])]
         granted = [*filter(None, [each.extension for each in seats])]
         extensions = [*granted, *filter(None, [person.extension for person in people])]
-        due = due_date(course, shown, extensions)
+        due = course.deadline(shown, extensions)
         # Moodle's status is about the upload whose time it gives.
         says = [p.late for p in people if upload.platform == "Moodle" and p.time == upload.time]
         if not (upload.time and due):
@@ -103,8 +102,8 @@ class Deadlines:
             return Lateness(None if is_late else 0, due)
         for unread in filter(None, (person.unread for person in people)):
             return Lateness(None, None, say("The date “{date}” cannot be read.", date=unread))
-        days, ours = days_late(course, upload.time, due), due_date(course, [], extensions)
-        is_stricter = ours and days > days_late(course, upload.time, ours)
+        days, ours = course.days_late(upload.time, due), course.deadline([], extensions)
+        is_stricter = ours and days > course.days_late(upload.time, ours)
         if is_stricter or says and not granted and all(late == (not days) for late in says):
             doubt = say("The platform and the course file disagree on whether this is late.")
             return Lateness(days, due, doubt)

@@ -173,7 +173,7 @@ class Roll:
             unite(seats, is_pooled=False)
 
     def owner(self, student: Student) -> str:
-        return self.names.owner(entry_name(student)) or entry_name(student)
+        return self.names.who(entry_name(student)) or entry_name(student)
 
     def is_namesake(self, student: Student) -> bool:
         """True if it came beside another entry of its name, and no line has settled that."""

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from ..lab.course import Course
-from ..lab.lateness import days_late, due_date
 from ..lab.people import Directory
 
 
@@ -32,9 +31,9 @@ def lateness(path: Path, course: Course) -> tuple[int, str]:
             members.add(True, *(str(user.get(key) or "") for key in ("name", "email", "id", "sid")))
         extensions = [date for who, date in course.extensions.items() if members.find(who)]
         shown = shown_due(metadata)
-        due, days = due_date(course, shown, extensions), 0
+        due, days = course.deadline(shown, extensions), 0
         if due and course.late_percent_per_day:
-            days = days_late(course, as_time(metadata["created_at"]), due)
+            days = course.days_late(as_time(metadata["created_at"]), due)
         return days, max(shown).isoformat() if shown else ""
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         print(f"No late penalty is taken, as {path.name} cannot be read: {error!r}")

@@ -47,6 +47,7 @@ def records_in(text: bytes) -> dict[str, Any]:
 
 
 def inside(value: Any, *keys: str) -> str:
+    """Return `value[key][key]...` as text, or "" if it is not there."""
     for key in keys:
         value = value.get(key, "") if isinstance(value, dict) else ""
     return str(value)
@@ -60,11 +61,10 @@ def from_metadata(folder: Node) -> list[Item]:
     try:
         for key, record in records_in(present[METADATA].path.read_bytes()).items():
             node = present.get(key) or folder.child(key, {})
-            item = Item(node, id=key.removeprefix("submission_"))
-            item.date, item.score = (
-                record.get(":created_at", ""),
-                as_number(record.get(":score", "")),
+            item = Item(
+                node, id=key.removeprefix("submission_"), date=record.get(":created_at", "")
             )
+            item.score = as_number(record.get(":score", ""))
             # Our autograder leaves the student's own due date there: the export has no other.
             item.due = moment(inside(record, ":results", "extra_data", "due"))
             for person in record.get(":submitters") or ():

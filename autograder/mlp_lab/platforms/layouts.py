@@ -2,16 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar
 
-from .names import COURSE_CODE, Names, without_extension
+from .names import COURSE_CODE, is_section_code, without_extension
 from .student import Student
-from .tree import Node
+from .tree import SEVERAL, Node
 
-Key = TypeVar("Key")
 METADATA = "submission_metadata.yml"
 # Canvas keeps the lower-case letters and the marks of any script.
 CANVAS = r"(?P<name>[a-z0-9_\x80-\U0010ffff]+?)(?P<late>_LATE|_late)?"
@@ -62,6 +60,7 @@ class Item:
 
 
 def matched(node: Node, platform: str) -> Item | None:
+    """Return what the node's name says, if it fits one of the platform's patterns."""
     for pattern in LAYOUTS[platform]:
         if match := re.fullmatch(pattern, node.name):
             fields: dict = {key: text for key, text in match.groupdict().items() if text}
@@ -69,7 +68,7 @@ def matched(node: Node, platform: str) -> Item | None:
     return None
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> list[list[Item]]:
+def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
@@ -78,14 +77,16 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> list[list[Item
 
 @dataclass
 class Recogniser:
-    names: Names
-    holds_work: Callable[[Node], object]
+    """Tells which platform, if any, named a folder's entries."""
+
     asked: str | None
     """The platform that the user named, which needs no proof. `none` rules them all out."""
     known: list[Student]
+    """The students of earlier runs."""
 
     def __post_init__(self) -> None:
         self.earlier = {student.platform for student in self.known} - {""}
+        self.codes_are_students = any(is_section_code(each.submission) for each in self.known)
         # In a class whose plain names fit Canvas's, one more such name proves nothing.
         plain = (student.submission for student in self.known if not student.platform)
         self.fewest = 2 if any(re.fullmatch(LAYOUTS["Canvas"][2], name) for name in plain) else 1
@@ -100,11 +101,11 @@ class Recogniser:
         found: list[tuple[str, list[Item]]] = [("", [])]
         for platform in (each for each in LAYOUTS if self.asked in (None, each.lower())):
             items = [item for node in nodes if (item := matched(node, platform))]
-            if items and (self.asked or self.is_borne_out(platform, items, len(nodes))):
+            if items and (self.asked or self.is_confirmed(platform, items, len(nodes))):
                 found.append((platform, items))
         return max(found, key=lambda each: (len(each[1]), sum(len(i.file) for i in each[1])))
 
-    def is_borne_out(self, platform: str, items: list[Item], entries: int) -> bool:
+    def is_confirmed(self, platform: str, items: list[Item], entries: int) -> bool:
         """False of names that fit by chance, as `2026-10 - Lab 1 - Ann.py` fits Brightspace's."""
         users = grouped(items, lambda item: item.id)
         if platform == "Brightspace":
@@ -118,21 +119,22 @@ class Recogniser:
             return platform != "Gradescope" and (platform in self.earlier or not is_one_among_many)
         if platform in self.earlier:
             return any(len({item.name for item in theirs}) == 1 for theirs in users)
-        likely = sum(map(self.is_canvas_user, users))
+        likely = sum(map(is_canvas_user, users))
         # The members of a group share an attachment's number only with its content.
         shared = [same for same in grouped(items, lambda i: i.attachment or i.node) if same[1:]]
         return (
             likely >= self.fewest
             and 2 * likely >= len(users)
             and 2 * len(items) >= entries
-            and all(i.node.contents() == same[0].node.contents() for same in shared for i in same)
+            and all(i.node.checksums() == same[0].node.checksums() for same in shared for i in same)
         )
 
-    def is_canvas_user(self, items: list[Item]) -> bool:
-        """False of `csi_4506_300123_lab1.py`, whose user would be a course's number."""
-        if COURSE_CODE.fullmatch(f"{items[0].name}_{items[0].id}"):
-            return False
-        if len({item.name for item in items}) > 1 or len({i.file for i in items}) < len(items):
-            return False
-        named = [item for item in items if self.names.owner(without_extension(item.file))]
-        return len(named) < 4 or sum(bool(self.holds_work(item.node)) for item in named) < 4
+
+def is_canvas_user(items: list[Item]) -> bool:
+    """False of `csi_4506_300123_lab1.py`, whose user would be a course's number."""
+    if COURSE_CODE.fullmatch(f"{items[0].name}_{items[0].id}"):
+        return False
+    if len({item.name for item in items}) > 1 or len({item.file for item in items}) < len(items):
+        return False
+    named = [item for item in items if item.node.names.who(without_extension(item.file))]
+    return len(named) < SEVERAL or sum(bool(item.node.functions) for item in named) < SEVERAL

@@ -73,7 +73,7 @@ class Names:
     def common(self) -> set[str]:
         return COMMON | {*words(f"{self.lab.name} {self.lab.module}"), joined(self.lab.module)}
 
-    def owner(self, name: str) -> str:
+    def who(self, name: str) -> str:
         """Return the words that may name a person: `ann` for `lab1_ann_v2`, none for `lab1 (2)`."""
         parts, kept = words(COPY_OR_DATE.sub(" ", name)), []
         for before, word in zip(["lab", *parts], parts):
@@ -84,7 +84,7 @@ class Names:
 
     def is_full_name(self, name: str) -> bool:
         """True of `Ann Lee` and `Lee_Ann_lab1`: two capitalised words that may name a person."""
-        return sum(w.istitle() and bool(self.owner(w)) for w in re.findall(r"[^\W\d_]+", name)) > 1
+        return sum(w.istitle() and bool(self.who(w)) for w in re.findall(r"[^\W\d_]+", name)) > 1
 
     def bare(self, label: str) -> str:
         """Return the label less its numbers, and less the common words at either end."""

@@ -15,39 +15,39 @@ TEXTS = (".txt", ".md", ".html", ".json", ".yml", ".yaml")
 
 def is_the_staffs(node: Node, sections: Sections) -> bool:
     """True of a list, a note or a hidden file, which no student handed in."""
-    name, is_named = node.name.lower(), sections.names.owner(node.stem)
-    is_a_persons = sections.is_someones(node) or sections.names.is_full_name(node.stem)
+    name = node.name.lower()
+    is_a_persons = sections.is_someones(node) or node.names.is_full_name(node.stem)
     is_text = name.endswith(TEXTS) and not is_a_persons
-    is_about_the_class = not is_named and not STAFF.isdisjoint(words(node.stem))
+    is_about_the_class = not node.who and not STAFF.isdisjoint(words(node.stem))
     looks_so = name.startswith(".") or name.endswith(RECORDS) or is_text or is_about_the_class
-    return looks_so and not sections.functions_in(node)
+    return looks_so and not node.functions
 
 
-def starts_of(name: str) -> list[str]:
+def prefixes(name: str) -> list[str]:
+    """Return `ann_` and `ann_naive_` for `ann_naive_mlp`."""
     return [name[: cut.end()] for cut in re.finditer(r"[_\- ]+", name)]
 
 
-def prefix_of(node: Node, sections: Sections) -> str:
+def own_prefix(node: Node) -> str:
     """Return `ann_` for `ann_naive_mlp.py`: what comes before the words that are anyone's."""
-    owner = sections.names.owner
-    own = [start for start in starts_of(node.stem) if owner(start) == owner(node.stem) != ""]
-    return own[0] if own else ""
+    return next(
+        (each for each in prefixes(node.stem) if node.names.who(each) == node.who != ""), ""
+    )
 
 
-def bundled(nodes: list[Node], sections: Sections) -> list[list[Node]]:
+def bundled(nodes: list[Node]) -> list[list[Node]]:
     """Return each student's entries, the main one first. Two copies of the work stay apart."""
-    by_owner, by_prefix, defined = defaultdict(list), defaultdict(list), sections.functions_in
+    by_who, by_prefix = defaultdict(list), defaultdict(list)
     for node in nodes:
-        by_owner[sections.names.owner(node.stem)].append(node)
-        by_prefix[prefix_of(node, sections)].append(node)
+        by_who[node.who].append(node)
+        by_prefix[own_prefix(node)].append(node)
     mains: dict[Node, Node] = {}
     for node in nodes:
-        owner = sections.names.owner(node.stem)
-        related = [by_owner[owner] if owner else []]
-        related += [by_prefix[start] for start in reversed(starts_of(node.name))]
+        related = [by_who[node.who] if node.who else []]
+        related += [by_prefix[prefix] for prefix in reversed(prefixes(node.name))]
         for others in related:
-            fuller = [n for n in others if n is not node and len(defined(n)) > len(defined(node))]
-            if len(fuller) == 1 and defined(fuller[0]).isdisjoint(defined(node)):
+            fuller = [n for n in others if n is not node and len(n.functions) > len(node.functions)]
+            if len(fuller) == 1 and fuller[0].functions.isdisjoint(node.functions):
                 mains.setdefault(node, fuller[0])
     bundles = {node: [node] for node in nodes if node not in mains}
     for node, main in mains.items():
@@ -57,14 +57,14 @@ def bundled(nodes: list[Node], sections: Sections) -> list[list[Node]]:
     return [*bundles.values()]
 
 
-def student_of(nodes: list[Node], sections: Sections) -> Student:
+def student_of(nodes: list[Node]) -> Student:
     main, parent = nodes[0], nodes[0].parent
     student = Student(main.stem, [Upload()])
     if parent and (parent.parent or is_section_code(parent.stem)):
         student.identity["folder"] = parent.stem
     student.key = f"{student.identity.get('folder', '')}/{main.stem}"
     # Without it `ann_maths.py` is `maths.py` again, as the main file imports it.
-    prefix = prefix_of(main, sections) if len(nodes) > 1 else ""
+    prefix = own_prefix(main) if len(nodes) > 1 else ""
     prefix = prefix if all(node.name.startswith(prefix) for node in nodes) else ""
     for node in nodes:
         names = ["" if node.is_folder else node.name.removeprefix(prefix)]
@@ -73,7 +73,7 @@ def student_of(nodes: list[Node], sections: Sections) -> Student:
     if len(nodes) > 1:
         files = ", ".join(node.name for node in nodes)
         student.notes.append(say("These were read as one student's: {files}", files=files))
-    if len(sections.owners(main)) > 1:
+    if len(main.authors) > 1:
         student.flags["ambiguous"] = say(
             "{folder} holds the work under several names, and was read as one student's. If they "
             "are several students, rename it as a section, such as `Section 1`.",
@@ -84,19 +84,19 @@ def student_of(nodes: list[Node], sections: Sections) -> Student:
 
 def students_of(levels: list[list[Node]], sections: Sections) -> list[Student]:
     """Return the students of each section's entries. Two entries of one name get two rows."""
-    students, keys = [], set()
-    for bundle in (bundle for nodes in levels for bundle in bundled(nodes, sections)):
+    students, owners, keys = [], [], set()
+    for bundle in (bundle for nodes in levels for bundle in bundled(nodes)):
         if all(is_the_staffs(node, sections) for node in bundle):
             sections.notices += [
                 say("{file} holds no work and names no student, so it has no row.", file=node.name)
                 for node in bundle
             ]
             continue
-        students.append(student := student_of(bundle, sections))
+        students.append(student := student_of(bundle))
         while student.key in keys:
             student.key += "~"
         keys.add(student.key)
-    owners = [sections.names.owner(each.submission) or each.submission for each in students]
+        owners.append(bundle[0].who or student.submission)
     same_owner, same_name = Counter(owners), Counter(each.submission for each in students)
     for student, owner in zip(students, owners):
         if same_owner[owner] > 1:

@@ -3,14 +3,12 @@
 import json
 import os
 import pickle
-import shutil
-import sys
 import tempfile
 from pathlib import Path
 
 import pytest
+from containers import PATH, container, otter_run, run_autograder
 from helpers import (
-    BIN,
     RIGHT,
     WITHOUT_LANDLOCK,
     mlp_lab,
@@ -25,7 +23,6 @@ from mlp_lab.cli import LABS
 from mlp_lab.lab.loading import load
 from uploads import UPLOADS, notebook
 
-PATH = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}"}
 COURSE = """late_percent_per_day = 10
 out_of = 20
 imports = ["pandas"]
@@ -33,12 +30,6 @@ imports = ["pandas"]
 param_tags = 0
 train = 55
 """
-
-
-@pytest.fixture(scope="module")
-def venv():
-    """This one has all that setup.sh would install. The zip's own engine comes before its."""
-    return Path(sys.prefix)
 
 
 @pytest.fixture(scope="module")
@@ -57,39 +48,19 @@ def set_up(archive, root):
     return root / "venv"
 
 
-def container(root, archive, venv, files):
-    """The rest of that Dockerfile, and then the upload."""
-    unzip(archive, root / "zip")
-    write(root, {"submission_metadata.json": "", "results/results.pkl": ""})
-    shutil.copy(root / "zip/run_autograder", root)
-    late = ("otter_config.json", "run_otter.py")
-    write(root / "source", {name: (root / "zip" / name).read_bytes() for name in late})
-    for name in ("files", "tests"):
-        shutil.copytree(root / "zip" / name, root / "source" / name)
-    shutil.rmtree(root / "zip")
-    (root / "venv").symlink_to(venv)
-    write(root / "submission", files)
-    return root
-
-
-def run_autograder(root, *prefix, ok=True):
-    run(*prefix, "bash", root / "run_autograder", ok=ok)
-    return json.loads((root / "results/results.json").read_text())
-
-
 def scored(data):
     return {t["name"]: (t["score"], t["max_score"]) for t in data["tests"] if "score" in t}
 
 
 @pytest.mark.slow
-def test_awkward_uploads_get_the_same_scores_on_both_routes(built, venv, tmp_path):
+def test_awkward_uploads_get_the_same_scores_on_both_routes(built, tmp_path):
     names = [*dict.fromkeys([*[*UPLOADS][::3], "syntax-error-in-train", "patches-otter"])]
     for name in names:
         write(tmp_path / "class" / name, UPLOADS[name][1])
     mlp_lab("grade", tmp_path / "class", "--out", tmp_path / "out")
     for name in names:
         due, files = UPLOADS[name]
-        root = container(tmp_path / name, built / "naive-mlp/autograder.zip", venv, files)
+        root = container(tmp_path / name, built / "naive-mlp/autograder.zip", files)
         ours, theirs = results(tmp_path / "out", name), run_autograder(root)
         assert (scored(ours), ours["score"]) == (scored(theirs), theirs["score"])
         assert ours["score"] >= due  # the search for a fix may add partial credit
@@ -97,11 +68,9 @@ def test_awkward_uploads_get_the_same_scores_on_both_routes(built, venv, tmp_pat
 
 @pytest.mark.slow
 @pytest.mark.parametrize("lab", LABS)
-def test_the_zip_grades_its_lab_and_otter_can_read_the_result(built, venv, tmp_path, lab):
+def test_the_zip_grades_its_lab_and_otter_can_read_the_result(built, tmp_path, lab):
     for total, source in [(100, load(lab).solution), (0, load(lab).skeleton())]:
-        root = container(
-            tmp_path / str(total), built / lab / "autograder.zip", venv, {"a.py": source}
-        )
+        root = container(tmp_path / str(total), built / lab / "autograder.zip", {"a.py": source})
         data = run_autograder(root)
         assert (data["score"], data["tests"][0]["status"]) == (
             total,
@@ -112,8 +81,8 @@ def test_the_zip_grades_its_lab_and_otter_can_read_the_result(built, venv, tmp_p
         assert (pickle.loads(pickled).total, pickle.loads(pickled).possible) == (total, 100)
 
 
-def test_the_zip_follows_the_course_and_the_students_own_due_date(course_zip, venv, tmp_path):
-    root = container(tmp_path, course_zip, venv, {"a.py": naive(sigmoid="pass")})
+def test_the_zip_follows_the_course_and_the_students_own_due_date(course_zip, tmp_path):
+    root = container(tmp_path, course_zip, {"a.py": naive(sigmoid="pass")})
     metadata = {
         "created_at": "2027-02-14T10:04:05.123456-08:00",
         "assignment": {"due_date": "2027-02-01T20:59:00.000000-08:00"},
@@ -127,18 +96,18 @@ def test_the_zip_follows_the_course_and_the_students_own_due_date(course_zip, ve
     assert pickle.loads((root / "results/results.pkl").read_bytes()).total == 90
 
 
-def test_the_zip_speaks_the_language_of_the_students_handout(built, venv, tmp_path):
+def test_the_zip_speaks_the_language_of_the_students_handout(built, tmp_path):
     handout = unzip(built / "naive-mlp/handout-fr.zip", tmp_path / "handout")
     files = {"naive_mlp.py": (handout / "naive_mlp.py").read_bytes()}
-    root = container(tmp_path / "root", built / "naive-mlp/autograder.zip", venv, files)
+    root = container(tmp_path / "root", built / "naive-mlp/autograder.zip", files)
     assert "Diagnostic" in run_autograder(root)["tests"][1]["output"]
 
 
-def test_students_code_cannot_read_the_zips_solution(built, venv, tmp_path):
+def test_students_code_cannot_read_the_zips_solution(built, tmp_path):
     solution = tmp_path / "source/files/mlp_lab_grader/lab/naive_mlp/solution/naive_mlp.py"
     peek = f"try: open({str(solution)!r})\nexcept OSError: pass\nelse: raise SystemExit"
     files = {"a.py": starting("sigmoid", peek)}
-    root = container(tmp_path, built / "naive-mlp/autograder.zip", venv, files)
+    root = container(tmp_path, built / "naive-mlp/autograder.zip", files)
     assert solution.exists()
     assert run_autograder(root)["score"] == 100
 
@@ -147,15 +116,13 @@ def test_students_code_cannot_read_the_zips_solution(built, venv, tmp_path):
 def test_setup_installs_all_that_the_grader_and_the_course_need(course_zip, tmp_path):
     source = "import pandas\n" + starting("sigmoid", "pandas.Series([1]).sum()")
     venv = set_up(course_zip, tmp_path / "image")
-    root = container(tmp_path / "root", course_zip, venv, {"a.py": source})
+    root = container(tmp_path / "root", course_zip, {"a.py": source}, venv)
     assert run_autograder(root)["score"] == 20
 
 
-def test_only_public_feedback_shows_at_once(built, venv, tmp_path):
+def test_only_public_feedback_shows_at_once(built, tmp_path):
     source = naive(sigmoid={"return": "z = np.clip(z, -15, 15) if np.size(z) == 8 else z\nreturn"})
-    data = run_autograder(
-        container(tmp_path, built / "naive-mlp/autograder.zip", venv, {"a.py": source})
-    )
+    data = run_autograder(container(tmp_path, built / "naive-mlp/autograder.zip", {"a.py": source}))
     public, *hidden = data["tests"]
     assert (public["visibility"], "score" in public) == ("visible", False)
     assert "once grades are published" in public["output"]
@@ -165,11 +132,11 @@ def test_only_public_feedback_shows_at_once(built, venv, tmp_path):
 
 
 @pytest.mark.slow
-def test_practice_shows_everything_in_french(venv, tmp_path):
+def test_practice_shows_everything_in_french(tmp_path):
     mlp_lab("build", "--out", tmp_path, "--practice", "--lang", "fr")
     files = {"a.py": naive(forward={" + biases)": ")"})}
     data = run_autograder(
-        container(tmp_path / "root", tmp_path / "naive-mlp/autograder.zip", venv, files)
+        container(tmp_path / "root", tmp_path / "naive-mlp/autograder.zip", files)
     )
     assert {test["visibility"] for test in data["tests"]} == {"visible"}
     assert "biais" in data["tests"][0]["output"]
@@ -178,7 +145,7 @@ def test_practice_shows_everything_in_french(venv, tmp_path):
 
 def test_a_dead_grader_leaves_results_that_say_so(built, tmp_path):
     root = container(
-        tmp_path, built / "naive-mlp/autograder.zip", tmp_path / "none", {"a.py": RIGHT}
+        tmp_path, built / "naive-mlp/autograder.zip", {"a.py": RIGHT}, tmp_path / "none"
     )
     data = run_autograder(root, ok=False)
     assert "not your fault" in data["output"]
@@ -196,12 +163,12 @@ def test_a_dead_grader_leaves_results_that_say_so(built, tmp_path):
         ("open('{root}/submission_metadata.json')", 97.5),
     ],
 )
-def test_without_landlock_the_container_hides_its_secrets(built, venv, act, total):
+def test_without_landlock_the_container_hides_its_secrets(built, act, total):
     with tempfile.TemporaryDirectory() as name:
         root = write(Path(name), {"open.txt": ""})
         root.chmod(0o755)  # as /autograder is
         files = {"a.py": starting("sigmoid", act.format(root=root))}
-        container(root, built / "naive-mlp/autograder.zip", venv, files)
+        container(root, built / "naive-mlp/autograder.zip", files)
         assert run_autograder(root, *WITHOUT_LANDLOCK)["score"] == total
 
 
@@ -217,6 +184,5 @@ def test_without_landlock_the_container_hides_its_secrets(built, venv, act, tota
 )
 def test_otter_run_agrees(built, tmp_path, lab, name, content, total):
     write(tmp_path, {name: content})
-    archive = built / lab / "autograder.zip"
-    printed = run(sys.executable, "-m", "otter", "run", name, "-a", archive, cwd=tmp_path, env=PATH)
+    printed = otter_run(tmp_path / name, built / lab / "autograder.zip")
     assert f"Total Score: {total}.000 / 100.000" in printed

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from .lab.errors import LabError
 from .lab.paths import BUILT_IN
 from .startup import tune
 
@@ -108,13 +109,8 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
-        except Exception as error:
-            from .lab.errors import LabError
-
-            # An OSError is a full disk, or a folder that cannot be read or written.
-            if isinstance(error, LabError | OSError):
-                raise click.ClickException(str(error)) from error
-            raise
+        except (LabError, OSError) as error:  # such as a full disk, or a folder that is closed
+            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=Commands)
@@ -184,6 +180,8 @@ def check(
         )
     activate(lang if lang in LANGUAGES else result.language or "en", set_lab)
     result.marks = [mark for mark in result.marks if mark.id not in set_lab.given]
+    told = [block for mark in result.marks for part in mark.parts for block in part.blocks]
+    result.notes = [block for block in result.notes if block not in told]
     click.echo(as_transcript(result, for_staff=True))
     if set_lab.written:
         click.echo(settings.on_written(set_lab))

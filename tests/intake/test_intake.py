@@ -6,7 +6,7 @@ import textwrap
 import zipfile
 
 import pytest
-from helpers import RIGHT, lost, naive, starting, words, write
+from helpers import RIGHT, lost, mlp_lab, naive, starting, words, write
 from mlp_lab.intake import syntax
 from mlp_lab.lab.loading import load
 from mlp_lab.sandbox import session as loading
@@ -234,3 +234,10 @@ def test_code_that_overwhelms_the_parser_is_dropped(junk):
     statements = recovery.statements()
     assert [node.name for node in statements[-2:]] == ["sigmoid", "bce_loss"]
     assert 0 < len(recovery.broken) < 400
+
+
+def test_check_tells_of_a_skipped_statement_once(tmp_path):
+    source = "import torch\nfrom sklearn import metrics\n" + starting("forward", "metrics.f")
+    printed = mlp_lab("check", write(tmp_path, {MAIN: source}))
+    assert printed.count("Skipped a statement") == printed.count("from sklearn import") == 1
+    assert printed.index("✗ forward") < printed.index("Skipped a statement")

@@ -76,6 +76,11 @@ FILES = {
         "a.py": FUNCTIONS,
         "b.py": CLASS,
     },
+    "runs-a-file-that-runs-another": {
+        NOTEBOOK: notebook("%run a.ipynb\nimport b", CLASS),
+        "a.ipynb": notebook("%run b.py"),
+        "b.py": FUNCTIONS,
+    },
     "saved-error-shows-that-a-cell-stopped": {
         NOTEBOOK: edited(
             notebook(RIGHT, "import torch\n" + WRONG_SIGMOID),

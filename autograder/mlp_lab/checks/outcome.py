@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,7 +15,6 @@ from .model import Inputs, Instance
 MOST_ITEMS = 10_000
 MOST_DEPTH = 5
 MOST_CHARACTERS = 300
-NO_NUMBERS = np.zeros(0)
 NUMBER_TYPES = {"f": float, "i": int, "u": int, "b": bool}
 
 
@@ -48,7 +48,7 @@ class Outcome:
     """A line for each list, array, number and text in the value."""
     types: str = "-"
     """A letter for each of those lines, for what is shown but not compared: tuple, integer..."""
-    numbers: np.ndarray = field(default_factory=lambda: NO_NUMBERS)
+    numbers: np.ndarray = field(default_factory=lambda: np.zeros(0))
     lines: int = 0
     """How many lines the call printed."""
     changed: str = ""
@@ -95,49 +95,32 @@ def plain(value: Any) -> Any:
     return value
 
 
-def flatten(value: Any, form: list[str], types: list[str], numbers: list, depth: int = 0) -> None:
-    """Append a value to the three lists from which an `Outcome` is made."""
-    value, letter = plain(value), "-"
+def flatten(value: Any, depth: int = 0) -> list[tuple[str, str, Any]]:
+    """Return the line of `Outcome.form`, the letter and the numbers of each piece of a value."""
+    value = plain(value)
+    if isinstance(value, str):
+        return [(f"text {printable(value)}", "-", ())]
     if isinstance(value, np.ndarray | np.generic | float):
         array = np.asarray(value)
         if array.dtype == object and all(isinstance(x, float | int) for x in array.flat):
             array = array.astype(float)
         if array.dtype.kind in NUMBER_TYPES and is_small(array.shape):
-            line, letter = f"array {array.shape}", array.dtype.kind
-            numbers.append(array)
-        elif isinstance(value, str):
-            line = f"text {printable(value)}"
-        else:
-            line = f"other array {printable(str(array.dtype))} {array.shape}"
-    elif isinstance(value, list | tuple) and len(value) <= MOST_ITEMS and depth < MOST_DEPTH:
-        form.append(f"list {len(value)}")
-        types.append("t" if isinstance(value, tuple) else "l")
-        for item in value:
-            flatten(item, form, types, numbers, depth + 1)
-        return
-    elif isinstance(value, dict) and depth < MOST_DEPTH:
-        form.append("dict")
-        types.append(letter)
-        flatten(sorted(value.items(), key=lambda item: str(item[0])), form, types, numbers, depth)
-        return
-    elif isinstance(value, int) and abs(value) < 2**63:
-        line, letter = "array ()", "b" if isinstance(value, bool) else "i"
-        numbers.append(value)
-    elif isinstance(value, str):
-        line = f"text {printable(value)}"
-    else:
-        line = "none" if value is None else f"other {printable(type(value).__name__)}"
-    form.append(line)
-    types.append(letter)
+            return [(f"array {array.shape}", array.dtype.kind, array)]
+        return [(f"other array {printable(str(array.dtype))} {array.shape}", "-", ())]
+    if isinstance(value, int) and abs(value) < 2**63:
+        return [("array ()", "b" if isinstance(value, bool) else "i", value)]
+    if isinstance(value, list | tuple) and len(value) <= MOST_ITEMS and depth < MOST_DEPTH:
+        pieces = [piece for item in value for piece in flatten(item, depth + 1)]
+        return [(f"list {len(value)}", "t" if isinstance(value, tuple) else "l", ()), *pieces]
+    if isinstance(value, dict) and depth < MOST_DEPTH:
+        pairs = sorted(value.items(), key=lambda item: str(item[0]))
+        return [("dict", "-", ()), *flatten(pairs, depth)]
+    return [("none" if value is None else f"other {printable(type(value).__name__)}", "-", ())]
 
 
 def outcome_of(value: Any) -> Outcome:
-    form: list[str] = []
-    types: list[str] = []
-    numbers: list = []
-    flatten(value, form, types, numbers)
-    flat = np.concatenate(numbers, axis=None, dtype=float) if numbers else NO_NUMBERS
-    return Outcome("\n".join(form), "".join(types), flat)
+    form, types, numbers = zip(*flatten(value))
+    return Outcome("\n".join(form), "".join(types), np.concatenate(numbers, axis=None, dtype=float))
 
 
 def numbers_in(inputs: Inputs) -> np.ndarray:
@@ -154,11 +137,9 @@ def rebuilt(form: Iterator[tuple[str, str]], numbers: Iterator[float]) -> Any:
         items = [rebuilt(form, numbers) for _item in range(int(rest))]
         return tuple(items) if letter == "t" else items
     if kind == "dict":
-        pairs = rebuilt(form, numbers)
-        try:
-            return dict(pairs)
-        except TypeError:
-            return Other("dict")
+        with suppress(TypeError):  # a key that came back as a list or an array
+            return dict(rebuilt(form, numbers))
+        return Other("dict")
     if kind == "array":
         shape = tuple(int(side) for side in rest.strip("(,)").split(",") if side)
         if not is_small(shape):

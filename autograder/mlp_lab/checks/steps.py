@@ -6,14 +6,18 @@ import ast
 import copy
 import marshal
 import sys
-import warnings
+from typing import Any
+
+from .probe import quietly
+from .statements import IMPORTS
 
 # Annotations stay unevaluated, so one that names a missing import costs nothing.
 FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
 
 def is_sure_import(node: ast.stmt) -> bool:
-    if not isinstance(node, ast.Import | ast.ImportFrom):
+    """True for an import from NumPy or the standard library, which every machine has."""
+    if not isinstance(node, IMPORTS):
         return False
     module = getattr(node, "module", None) or node.names[0].name
     return module.partition(".")[0] in ("numpy", *sys.stdlib_module_names)
@@ -32,49 +36,37 @@ def one_import_each(node: ast.stmt) -> list[ast.stmt]:
     return [node]
 
 
-def guarded(node: ast.stmt) -> ast.Try:
-    """The statement, made to report a failure and let the next one run."""
-    wrapper = ast.parse(f"try: pass\nexcept Exception: __failed__({node.lineno})").body[0]
-    assert isinstance(wrapper, ast.Try)
+def guarded(node: ast.stmt, *instead: ast.stmt) -> ast.stmt:
+    """Return the statement, made to report a failure, run `instead`, and let the next one run."""
+    wrapper: Any = ast.parse(f"try: pass\nexcept Exception: __failed__({node.lineno})").body[0]
     wrapper.body = [node]
+    wrapper.handlers[0].body += instead
     return wrapper
 
 
 def with_spare_defaults(node: ast.FunctionDef) -> ast.stmt:
-    """A function whose default cannot be computed is still defined, with None for it."""
-    spare = copy.copy(node)
+    """Return the definition, made to fall back on None for defaults that cannot be computed."""
+    none, spare = ast.copy_location(ast.Constant(None), node), copy.copy(node)
     spare.args = copy.copy(node.args)
-    spare.args.defaults = [
-        default
-        if isinstance(default, ast.Constant)
-        else ast.copy_location(ast.Constant(None), node)
-        for default in node.args.defaults
-    ]
-    if spare.args.defaults == node.args.defaults:
-        return node
-    wrapper = guarded(node)
-    wrapper.handlers[0].body.append(spare)
-    return wrapper
+    spare.args.defaults = [d if isinstance(d, ast.Constant) else none for d in node.args.defaults]
+    return guarded(node, spare) if none in spare.args.defaults else node
 
 
-def sturdy(node: ast.stmt, in_class: bool = False) -> ast.stmt:
+def tolerant(node: ast.stmt, in_class: bool = False) -> ast.stmt:
+    """Return the statement, made to go on past a failed default, class member or inner import."""
     if isinstance(node, ast.FunctionDef) and not node.decorator_list:
         return with_spare_defaults(node)
+    node = copy.copy(node)
     if isinstance(node, ast.ClassDef):
-        node = copy.copy(node)
         docstring = node.body[:1] if ast.get_docstring(node, clean=False) else []
-        node.body = docstring + [sturdy(member, True) for member in node.body[len(docstring) :]]
+        node.body = docstring + [tolerant(member, True) for member in node.body[len(docstring) :]]
     elif isinstance(node, ast.If | ast.With):  # the student had the package, so the rest ran
-        node = copy.copy(node)
-        node.body = [
-            guarded(line) if isinstance(line, ast.Import | ast.ImportFrom) else sturdy(line)
-            for line in node.body
-        ]
+        node.body = [guarded(n) if isinstance(n, IMPORTS) else tolerant(n) for n in node.body]
     return guarded(node) if in_class else node
 
 
+@quietly()
 def compile_node(node: ast.stmt, filename: str) -> bytes:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        module = ast.Module([sturdy(node)], [])
-        return marshal.dumps(compile(module, filename, "exec", FLAGS, dont_inherit=True))
+    """Return the statement's marshalled code. It reports failures by calling `__failed__(line)`."""
+    module = ast.Module([tolerant(node)], [])
+    return marshal.dumps(compile(module, filename, "exec", FLAGS, dont_inherit=True))

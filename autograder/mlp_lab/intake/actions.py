@@ -5,7 +5,7 @@ import symtable
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .syntax import no_warnings
+from ..checks.probe import quietly
 
 ANYTHING = "*"
 """What is changed by a statement that reaches its target through no name."""
@@ -23,7 +23,7 @@ class Actions:
     """`f(a)` is ("a", "f")."""
 
 
-@no_warnings()
+@quietly()
 def global_names(node: ast.stmt) -> set[str]:
     """Return the global names that a statement or its functions use. `import *` uses "*"."""
     if isinstance(node, ast.ImportFrom):

@@ -19,11 +19,12 @@ DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"BZ": bz2.open,
     b"\xfd7": lzma.open,
 }
-SIGNATURE = re.compile(rb"PK\x03\x04|PK\x05\x06|\x1f\x8b|BZh\d1AY|\xfd7zXZ")
+TAR = re.compile(rb"(?=[^\0]{,256}\0)[\s\S]{257}ustar[\0 ]")
+ARCHIVE = re.compile(rb"PK\x03\x04|PK\x05\x06|\x1f\x8b|BZh\d1AY|\xfd7zXZ|" + TAR.pattern)
+"""The start of any file that `members` reads."""
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
 READ_ERRORS = (*DAMAGE, RuntimeError, EOFError, ValueError, OSError)
 """What listing or reading a damaged or encrypted archive may raise."""
-MEMORY_BYTES = 10**8
 
 
 class TooLarge(ValueError):
@@ -41,13 +42,12 @@ class Member:
     is_link: bool = False
 
 
-def is_tar(head: bytes) -> bool:
-    return head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]
-
-
-def is_archive(head: bytes) -> bool:
-    """True if a file that starts with these 512 bytes is one that `members` reads."""
-    return bool(SIGNATURE.match(head)) or is_tar(head)
+def head_of(file: IO[bytes]) -> bytes:
+    """Return the first bytes, which say what kind of file it is, and leave it at its start."""
+    file.seek(0)
+    head = file.read(512)
+    file.seek(0)
+    return head
 
 
 def safe_path(name: str) -> str:
@@ -58,29 +58,24 @@ def safe_path(name: str) -> str:
 def members(
     file: IO[bytes], most_bytes: int, count: Callable[[int], Any] = int
 ) -> Iterator[Member]:
-    """Yield what the archive holds. Members can be opened in any order while `file` is open.
+    """Return what the archive holds. Members can be opened in any order while `file` is open.
 
     A compressed tar or file is expanded first: `count` is told of those bytes, and past
     `most_bytes` this raises `TooLarge`. For a zip, the caller must look at each member's size.
     """
-    head = file.read(512)
-    file.seek(0)
-    if is_tar(head):
-        yield from tar_members(file)
-    elif head[:2] in DECOMPRESSORS:
-        inner = tempfile.SpooledTemporaryFile(MEMORY_BYTES)  # noqa: SIM115 (its members keep it)
-        with DECOMPRESSORS[head[:2]](file) as stream:
-            while written := inner.write(stream.read(2**20)):
-                count(written)
-                if inner.tell() > most_bytes:
-                    raise TooLarge("it expands too far")
-        size = inner.tell()
-        inner.seek(0)
-        holds_tar = is_tar(inner.read(512))
-        inner.seek(0)
-        yield from tar_members(inner) if holds_tar else [Member("", size, lambda: inner)]
-    else:
-        yield from zip_members(file)
+    head = head_of(file)
+    if TAR.match(head):
+        return tar_members(file)
+    if head[:2] not in DECOMPRESSORS:
+        return zip_members(file)
+    inner = tempfile.SpooledTemporaryFile(10**8)  # noqa: SIM115 (its members keep it)
+    with DECOMPRESSORS[head[:2]](file) as stream:
+        while written := inner.write(stream.read(2**20)):
+            count(written)
+            if inner.tell() > most_bytes:
+                raise TooLarge("it expands too far")
+    whole = Member("", inner.tell(), lambda: inner)
+    return tar_members(inner) if TAR.match(head_of(inner)) else iter([whole])
 
 
 def tar_members(file: IO[bytes]) -> Iterator[Member]:

@@ -6,7 +6,6 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from ..checks.language import N_, say
 from ..checks.statements import is_stub
@@ -14,11 +13,10 @@ from ..lab.lab import Lab
 from ..lab.loading import load
 from ..lab.paths import BUILT_IN
 from .documents import MOST_CODE_KB, Document, document_in
-from .files import NAMED_AS_CODE, Entry, Refused, UploadedFiles, read
+from .files import Entry, Refused, UploadedFiles, read
 from .places import Unit
 
 MOST_PARSED_KB = 3000
-MOST_LISTED = 8
 SET_ASIDE = re.compile(
     r"(?i)(?<![a-z])(old|backup|bak|orig|draft|scratch|ancien(ne)?|brouillon)(?![a-z])|~$"
 )
@@ -45,6 +43,7 @@ class Work:
         return {part for document in self.modules.values() for part in document.path.parent.parts}
 
     def definitions(self, names: set[str]) -> dict[str, ast.AST | None]:
+        """Return its definition of each of these names. `written` leaves out the stubs."""
         documents = [*self.modules.values(), self.main]
         return {n: d for doc in documents for n, d in doc.definitions.items() if n in names}
 
@@ -61,16 +60,6 @@ class Work:
 def short_names(lab: Lab) -> set[str]:
     """Return the graded names, without their class."""
     return {name.rpartition(".")[2] for name in lab.graded_names}
-
-
-def module_name(document: Document) -> str:
-    path = document.path
-    return path.parent.name if path.stem == "__init__" else path.stem
-
-
-def listed(names: list[str]) -> str:
-    shown = ", ".join(names[:MOST_LISTED])
-    return f"{shown}, ..." if len(names) > MOST_LISTED else shown
 
 
 def behaviour(node: ast.AST | None) -> str:
@@ -98,14 +87,11 @@ class Chooser:
                 upload.problems += refusal.reasons
         for document in [*self.matching(r"%%(write)?file|magic\('writefile")]:
             self.documents += document.written_files()
-
-    @cached_property
-    def importable(self) -> dict[str, list[Document]]:
-        found: dict[str, list[Document]] = {}
+        self.importable: dict[str, list[Document]] = {}
         for document in self.documents:
-            if document.path.suffix.lower() in (".py", ".ipynb"):
-                found.setdefault(module_name(document), []).append(document)
-        return found
+            if (path := document.path).suffix.lower() in (".py", ".ipynb"):
+                module = path.parent.name if path.stem == "__init__" else path.stem
+                self.importable.setdefault(module, []).append(document)
 
     def matching(self, pattern: str) -> Iterator[Document]:
         """Yield the documents that have this pattern in their code, and are within the limits."""
@@ -114,11 +100,12 @@ class Chooser:
 
     def fits(self, document: Document) -> bool:
         """True if it is small enough to parse. Raise `Refused` if they all add up to too much."""
-        fits = document.size <= (limit := MOST_CODE_KB) * 1000
+        size = sum(len(text) + 20 for text in document.sources.values())
+        fits = size <= (limit := MOST_CODE_KB) * 1000
         if not fits and document not in self.sizes:
             problem = N_("{file} holds more than {limit} kB of code.")
             self.upload.report(document.name, problem, limit=limit)
-        self.sizes[document] = document.size + 10_000 if fits else 0  # small files take time too
+        self.sizes[document] = size + 10_000 if fits else 0  # small files take time too
         if sum(self.sizes.values()) > (limit := MOST_PARSED_KB) * 1000:
             problem = N_("The upload holds more than {limit} kB of code for this lab.")
             raise Refused(say(problem, limit=limit))
@@ -147,7 +134,7 @@ class Chooser:
                     waiting.append(found)
         return work
 
-    def likelihood(self, work: Work) -> tuple[int, bool, bool, bool, int]:
+    def likelihood(self, work: Work) -> tuple[int, ...]:
         """Return its rank: the fullest first, then not called old, named as asked, least buried."""
         path = work.main.path
         return (
@@ -157,6 +144,7 @@ class Chooser:
             # A browser or a platform adds "(1)" or "-1" to a later copy, so that name is as good.
             bool(re.fullmatch(rf"{self.lab.module}( ?\(\d+\)|-\d+)?", path.stem.lower())),
             -len(path.parts),
+            len(work.modules),
         )
 
     def candidates(self) -> list[Work]:
@@ -171,7 +159,7 @@ class Chooser:
                 document.definitions.update(dict.fromkeys(found))
         works = [work for work in works if work.definitions(self.names)]
         # A README or a saved chat may quote code. It is the work only if nothing else is.
-        code = [work for work in works if not self.is_prose(work.main)]
+        code = [work for work in works if not work.main.is_prose]
         if any(work.written(self.names) for work in code):
             self.upload.documents += [work.main.name for work in works if work not in code]
             works = code
@@ -179,18 +167,12 @@ class Chooser:
             works = [work for work in works if not self.other_lab(work)] or works
         return works
 
-    def is_prose(self, document: Document) -> bool:
-        is_code = document.is_notebook or NAMED_AS_CODE.search(document.name)
-        return not is_code and bool(document.broken)
-
     def choose(self) -> Work | None:
         """Return the likeliest attempt, completed from the other files if it is split."""
-        works = self.candidates()
-        if not works:
+        if not (works := self.candidates()):
             return None
-        works.sort(key=lambda work: (self.likelihood(work), len(work.modules)), reverse=True)
-        best = works[0]
-        for other in works[1:]:
+        best, *others = sorted(works, key=self.likelihood, reverse=True)
+        for other in others:
             if other.main not in best.modules.values():
                 self.compare(best, other)
         return best

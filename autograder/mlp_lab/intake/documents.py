@@ -12,7 +12,7 @@ from ..checks.language import say
 from ..checks.statements import is_stub
 from ..lab.text import decoded
 from .archives import safe_path
-from .files import Refused
+from .files import NAMED_AS_CODE, Refused
 from .magics import RUN
 from .places import Unit
 from .statements import ParsedUnit, Statement
@@ -42,10 +42,6 @@ class Document:
         return PurePosixPath(self.name)
 
     @cached_property
-    def size(self) -> int:
-        return sum(len(text) + 20 for text in self.sources.values())
-
-    @cached_property
     def units(self) -> list[ParsedUnit]:
         longest = max(map(len, self.sources.values()), default=0)
         errors_left = min(MOST_SYNTAX_ERRORS, MOST_PARSED_CHARACTERS // (3 * longest + 1))
@@ -58,6 +54,11 @@ class Document:
     @property
     def broken(self) -> list[Broken]:
         return [error for unit in self.units for error in unit.broken]
+
+    @property
+    def is_prose(self) -> bool:
+        """True for a file that is not named as code and does not parse, such as a README."""
+        return not (self.is_notebook or NAMED_AS_CODE.search(self.name)) and bool(self.broken)
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -105,6 +106,7 @@ class Document:
 
 
 def cells_of(text: str) -> list[dict[str, Any]]:
+    """Return the cells of a notebook of any format."""
     notebook = json.loads(text)
     if "cells" in notebook:  # today's format needs no converting, and nbformat is slow to import
         return notebook["cells"]

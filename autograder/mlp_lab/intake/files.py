@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from ..checks.language import N_, Message, say
 from ..checks.outcome import printable
-from .archives import READ_ERRORS, Member, TooLarge, is_archive, members
+from .archives import ARCHIVE, READ_ERRORS, Member, TooLarge, members
 
 MOST_FILES = 20_000
 MOST_MB = 100
@@ -32,6 +32,7 @@ NOTEBOOK = re.compile(rb"[\s\0\xbb-\xff]*\{")
 
 LINK = N_("{file} is a link, and links are not followed.")
 NOT_TEXT = N_("{file} is damaged, or was saved as rich text or as a PDF.")
+DAMAGED = N_("{file} cannot be unzipped: it is damaged, encrypted or not in a plain zip.")
 TOO_LARGE = N_(
     "{file} was not read: with it, the upload's text and archives take more than {limit} MB."
 )
@@ -61,6 +62,8 @@ def is_clutter(name: str) -> bool:
 
 @dataclass
 class UploadedFiles:
+    """The files of one upload, with those inside its folders and archives."""
+
     code: dict[str, bytes] = field(default_factory=dict)
     """The text files, by name."""
     others: list[str] = field(default_factory=list)
@@ -77,8 +80,9 @@ class UploadedFiles:
     def add_size(self, size: int) -> None:
         self.size += size
 
-    def count_one(self, name: str) -> None:
-        self.count += 1
+    def count_files(self, name: str, count: int = 1) -> None:
+        """Raise `Refused` if the upload has too many files, or if this one lies too deep."""
+        self.count += count
         if self.count > MOST_FILES:
             raise Refused(say("The upload has more than {limit} files.", limit=MOST_FILES))
         if name.count("/") > (limit := MOST_FOLDER_DEPTH):
@@ -90,7 +94,7 @@ class UploadedFiles:
             if path.is_symlink():
                 self.add_unread(name, LINK)
             elif path.is_dir():
-                self.count_one(name)
+                self.count_files(name)
                 for child in sorted(path.iterdir()):
                     if not is_clutter(child.name):
                         self.add_path(f"{name}/{child.name}".lstrip("/"), child)
@@ -103,7 +107,7 @@ class UploadedFiles:
 
     def add_file(self, name: str, file: IO[bytes], size: int, depth: int) -> None:
         """Add a file that lies inside `depth` archives."""
-        self.count_one(name)
+        self.count_files(name)
         head = file.read(512)
         is_data = size >= MOST_OTHER_TEXT_MB * 10**6 and not NAMED_AS_CODE.search(name)
         is_text = TEXT.match(head) and (not is_data or NOTEBOOK.match(head))
@@ -111,16 +115,18 @@ class UploadedFiles:
             self.report(name, N_("{file} is a kind of archive that is not read. Use zip."))
         elif DOCUMENT.match(head):
             self.add_unread(name, NOT_TEXT, is_document=True)
-        elif not (is_text or is_archive(head)):
+        elif not (is_text or ARCHIVE.match(head)):
             self.add_unread(name, NOT_TEXT, name.lower().endswith(DOCUMENT_SUFFIXES))
         elif self.size + size > MOST_MB * 10**6:
             self.report(name, TOO_LARGE, limit=MOST_MB)
+        elif ARCHIVE.match(head) and depth >= (limit := MOST_ARCHIVE_DEPTH):
+            self.report(name, N_("{file} is nested in more than {limit} archives."), limit=limit)
+        elif ARCHIVE.match(head):
+            self.size += size
+            self.add_archive(name, head + file.read(size), depth + 1)
         else:
-            self.add_size(size)
-            if is_archive(head):
-                self.add_archive(name, head + file.read(size), depth + 1)
-            else:
-                self.code[name] = head + file.read(size)
+            self.size += size
+            self.code[name] = head + file.read(size)
 
     def add_unread(self, name: str, problem: str, is_document: bool = False) -> None:
         """Add a file that is not read. That is a `problem` only if it is named as work is."""
@@ -131,11 +137,8 @@ class UploadedFiles:
             self.documents += [name] if is_document else []
 
     def add_archive(self, name: str, content: bytes, depth: int) -> None:
-        if depth > (limit := MOST_ARCHIVE_DEPTH):
-            self.report(name, N_("{file} is nested in more than {limit} archives."), limit=limit)
-            return
-        if content.count(b"PK\1\2") > 5 * MOST_FILES:  # before a zip's long index is parsed
-            raise Refused(say("The upload has more than {limit} files.", limit=MOST_FILES))
+        if (listed := content.count(b"PK\1\2")) > 5 * MOST_FILES:
+            self.count_files(name, listed)  # which refuses it before its long index is parsed
         try:
             found = [*members(io.BytesIO(content), MOST_MB * 10**6 - self.size, self.add_size)]
         except TooLarge:
@@ -145,26 +148,25 @@ class UploadedFiles:
         else:
             if any(member.name in ("[Content_Types].xml", "mimetype") for member in found):
                 self.add_unread(name, NOT_TEXT, is_document=True)  # a word processor's file
-                return
-            for member in found:
-                inner = f"{name}/{printable(member.name, 1000)}".rstrip("/")
-                if not (member.is_folder or is_clutter(inner)):
-                    self.add_member(inner, member, depth)
+            else:
+                for member in found:
+                    self.add_member(name, member, depth)
 
-    def add_member(self, name: str, member: Member, depth: int) -> None:
+    def add_member(self, archive: str, member: Member, depth: int) -> None:
+        name = f"{archive}/{printable(member.name, 1000)}".rstrip("/")
+        if member.is_folder or is_clutter(name):
+            return
         try:
             if member.is_link:
                 self.add_unread(name, LINK)
             else:
                 self.add_file(name, member.open(), member.size, depth)
         except READ_ERRORS:
-            problem = N_(
-                "{file} cannot be unzipped: it is damaged, encrypted or not in a plain zip."
-            )
-            self.report(name, problem)
+            self.report(name, DAMAGED)
 
 
 def read(entries: Iterable[Entry]) -> UploadedFiles:
+    """Return the files of an upload, or raise `Refused` if they are too many or too deep."""
     upload = UploadedFiles()
     for entry in entries:
         upload.add_path(entry.name, entry.path)

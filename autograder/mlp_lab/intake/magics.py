@@ -1,6 +1,7 @@
-"""IPython's syntax: its own transformer spells it as Python, and the calls are then carried out.
+"""Turn IPython's syntax into plain Python.
 
-Only the magics that can leave a definition matter. The others, and shell commands, give None.
+IPython's own transformer spells each magic as a call of `get_ipython()`. The calls that can leave
+a definition are then replaced by the code that they run. The others, and shell commands, give None.
 """
 
 import ast
@@ -17,11 +18,17 @@ RUN = "__run__"
 """`__run__("name")` stands where the statements of the upload's file of that name go."""
 # IPython is slow to import, so it is asked only about code that has one of these.
 HINT = re.compile(r"^[ \t]*(?:[%!?]|>>> |In \[)|= *[%!]|\?$", re.MULTILINE)
+CONTINUED = re.compile(r"(?:^[ \t]*|= *)[%!](?:.*\\\n)+.*", re.MULTILINE)
 COLAB_NOTICE = "# Commented out IPython magic to ensure Python compatibility.\n"
 COLAB_CELL = re.compile(rf"(?<={COLAB_NOTICE})(?:#.*\n)*?(# %%.*\n(?:#(?: .*)?\n)*)")
 COLAB_LINE = re.compile(r"^# (?=%[A-Za-z]|[ \t]+%|[ \t]*[\w.]+ *= *%[a-z])", re.MULTILINE)
-PYLAB = "import numpy, numpy as np"
-PYLAB_NAMES = "from numpy.fft import *; from numpy.random import *; from numpy.linalg import *"
+PYLAB_MODULES = ("numpy.fft", "numpy.random", "numpy.linalg", "numpy")
+
+
+class Magic(NamedTuple):
+    name: str
+    line: str = ""
+    body: str = ""
 
 
 class WrittenFile(NamedTuple):
@@ -38,8 +45,7 @@ def uncommented(text: str) -> str:
 
     def cell(match: re.Match[str]) -> str:
         header, _newline, body = re.sub(r"(?m)^# ?", "", match[1]).partition("\n")
-        name, _space, options = header.removeprefix("%%").partition(" ")
-        call = f"get_ipython().run_cell_magic({name!r}, {options!r}, {body!r})"
+        call = f"get_ipython().run_cell_magic({header[2:]!r}, '', {body!r})"
         return match[0].removesuffix(match[1]) + call + "\n" * match[1].count("\n")
 
     before, notice, after = COLAB_CELL.sub(cell, text + "\n").partition(COLAB_NOTICE)
@@ -47,38 +53,45 @@ def uncommented(text: str) -> str:
 
 
 def as_python(text: str) -> str:
-    """Return the text as IPython would run it, on its own lines."""
+    """Return the text as IPython would run it, with each line where it was."""
     if not 0 < len(HINT.findall(text)) * len(text) < MOST_PARSED_CHARACTERS:
         return textwrap.dedent(text)
-    import difflib
-
     from IPython.core.inputtransformer2 import TransformerManager
 
+    # IPython would drop the empty lines at the top, and the line ends inside a continued magic.
+    top = "\n" * text.count("\n", 0, -len(text.lstrip()))
+    joined = CONTINUED.sub(lambda m: m[0].replace("\\\n", " ") + "\n" * m[0].count("\n"), text)
     try:
-        lines = TransformerManager().transform_cell(text).split("\n")
+        return top + TransformerManager().transform_cell(joined)
     except (SyntaxError, RuntimeError, ValueError, IndexError):
         return text
-    # It drops the empty lines at the top, and joins the lines of a continued magic.
-    old, padded = text.lstrip().split("\n"), [""] * text.count("\n", 0, -len(text.lstrip()))
-    if len(lines) - 1 == len(old) - (old[-1] == ""):
-        return "\n".join(padded + lines)
-    for _tag, first, last, start, end in difflib.SequenceMatcher(None, old, lines).get_opcodes():
-        padded += lines[start:end] + [""] * (last - first - (end - start))
-    return "\n".join(padded)
 
 
-def is_shell(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "get_ipython"
+def magic_in(node: ast.expr) -> Magic | None:
+    """Return the magic that an expression calls. Any other use of IPython has no name."""
+    match node:
+        case ast.Call(ast.Name("get_ipython")):
+            return Magic("")
+        case ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), method), arguments):
+            words = [str(getattr(each, "value", "")) for each in arguments if "magic" in method]
+            name, _space, line = " ".join(words[:2]).partition(" ")
+            return Magic(name, line, "".join(words[2:]))
+        case ast.Call(
+            ast.Name("exec"),
+            [ast.Call(ast.Attribute(ast.Call(ast.Name("open"), [ast.Constant(path), *_])))],
+        ):
+            return Magic("run", repr(path))
+    return None
 
 
-def arguments_of(line: str) -> list[str]:
+def files_in(line: str) -> list[str]:
     """Return a magic's words, less its options."""
     words = re.findall(r"\"[^\"]*\"|'[^']*'|\S+", line)
     return [word.strip("\"'").replace("\\", "/") for word in words if not word.startswith("-")]
 
 
 class Parser(ast.NodeTransformer):
-    """Parses one script or cell."""
+    """Parses one script or cell into `nodes`, past its magics and its syntax errors."""
 
     def __init__(self, unit: Unit, text: str, most_errors: int) -> None:
         self.unit, self.lines, self.most_errors = unit, text.split("\n"), most_errors
@@ -104,56 +117,38 @@ class Parser(ast.NodeTransformer):
         nodes = self.parse(code)
         errors = self.broken[known:]
         self.broken[known:] = [replace(each, line=at.lineno, dropped=range(0)) for each in errors]
-        for node in nodes:
-            for inner in ast.walk(node):
-                ast.copy_location(inner, at)
+        for inner in ast.walk(ast.Module(nodes, [])):
+            ast.copy_location(inner, at)
         return nodes
 
-    def cell_magic(self, name: str, line: str, body: str, at: ast.stmt) -> list[ast.stmt]:
-        below = "\n" * at.lineno + body
-        if name in ("writefile", "file") and (names := arguments_of(line)):
-            self.written.append(WrittenFile(names[0], below, "-a" in line))
-        if name not in ("time", "capture", "prun"):
-            return []
-        is_exported = "run_cell_magic" in "".join(self.lines[at.lineno - 1 : at.lineno])
-        return self.inline(body, at) if is_exported else self.parse(below)
-
-    def line_magic(self, name: str, line: str, at: ast.stmt | ast.expr) -> list[ast.stmt]:
+    def run_by(self, magic: Magic, at: ast.stmt | ast.expr) -> list[ast.stmt]:
+        """Return the statements that a magic runs, and record the file that it writes."""
+        name, line, body = magic
+        below, files = "\n" * at.lineno + body, files_in(line)
+        if name in ("time", "capture", "prun") and body:
+            is_exported = "run_cell_magic" in "".join(self.lines[at.lineno - 1 : at.lineno])
+            return self.inline(body, at) if is_exported else self.parse(below)
         if name == "time":
             return self.inline(line, at)
-        if name == "run" and (names := arguments_of(line)):
-            return self.inline(f"{RUN}({PurePosixPath(names[0]).stem!r})", at)
-        if name == "pylab" and "--no-import-all" in line:
-            return self.inline(PYLAB, at)
+        if name == "run" and files:
+            return self.inline(f"{RUN}({PurePosixPath(files[0]).stem!r})", at)
         if name == "pylab":
-            return self.inline(f"{PYLAB}; {PYLAB_NAMES}; from numpy import *", at)
+            stars = [f"from {m} import *" for m in PYLAB_MODULES if "--no-import-all" not in line]
+            return self.inline("; ".join(["import numpy, numpy as np", *stars]), at)
+        if name in ("writefile", "file") and files:
+            self.written.append(WrittenFile(files[0], below, "-a" in line))
         return []
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
-        match node.value:
-            case ast.Call(ast.Attribute(shell, method), arguments) if is_shell(shell):
-                words = [str(getattr(argument, "value", "")) for argument in arguments]
-            case ast.Call(
-                ast.Name("exec"),
-                [ast.Call(ast.Attribute(ast.Call(ast.Name("open"), [ast.Constant(path), *_])))],
-            ):
-                method, words = "run_line_magic", ["run", repr(path)]
-            case _:
-                return self.generic_visit(node)
-        nodes = []
-        if method == "run_cell_magic" and len(words) == 3:
-            nodes = self.cell_magic(words[0], words[1], words[2], node)
-        elif method in ("run_line_magic", "magic"):
-            name, _space, line = " ".join(words).partition(" ")
-            nodes = self.line_magic(name, line, node)
-        return nodes or ast.copy_location(ast.Pass(), node)
+        if magic := magic_in(node.value):
+            return self.run_by(magic, node) or ast.copy_location(ast.Pass(), node)
+        return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        match node:
-            case ast.Call(ast.Attribute(shell), [ast.Constant("time"), ast.Constant(str(line))]):
-                timed = self.inline(line, node) if is_shell(shell) else []
-                if timed and isinstance(timed[-1], ast.Expr):
-                    return timed[-1].value
-        if is_shell(node) or isinstance(node.func, ast.Attribute) and is_shell(node.func.value):
-            return ast.copy_location(ast.Constant(None), node)
-        return self.generic_visit(node)
+        """Replace a magic inside an expression by its value, as in `loss = %time f()`."""
+        if not (magic := magic_in(node)):
+            return self.generic_visit(node)
+        timed = self.run_by(magic, node) if magic.name == "time" else []
+        if timed and isinstance(timed[-1], ast.Expr):
+            return timed[-1].value
+        return ast.copy_location(ast.Constant(None), node)

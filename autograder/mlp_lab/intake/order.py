@@ -39,28 +39,25 @@ def targets(statement: Statement, lab: Lab) -> set[str]:
 def runnable(statements: list[Statement], lab: Lab, as_main: bool) -> list[Statement]:
     """Return the statements to run, for a script if `as_main` and otherwise for a module.
 
-    Those in a broken cell, or under a module's main guard, may add a name but never replace one.
+    Python would not reach those in a broken cell, or under a module's main guard. They may add a
+    name, but never replace one.
     """
-    if as_main:
-        statements = [each for each in statements if each.as_main is not False]
-    else:
-        taken = {name for each in statements if not each.as_main for name in each.binds} | BUILTINS
-        statements = [
-            each
-            for each in statements
-            if not each.as_main or taken.isdisjoint(each.binds | each.actions.stores)
-        ]
-    taken = {name for each in statements if each.could_run for name in each.written} | BUILTINS
+    statements = [each for each in statements if not (as_main and each.as_main is False)]
+    reached = {each for each in statements if each.could_run and (as_main or not each.as_main)}
+    taken = BUILTINS.union(*(each.written for each in reached))
     missing = short_names(lab) - taken
     return [
         each
         for each in statements
-        if each.could_run or taken.isdisjoint(targets(each, lab)) or each.written & missing
+        if each in reached or taken.isdisjoint(targets(each, lab)) or each.written & missing
     ]
 
 
 def replaced(statements: list[Statement], lab: Lab) -> dict[int, int]:
-    """Map each statement that defines a name again to the first that wrote it. Python is -1."""
+    """Return, for each statement that defines a name again, the first that defined it.
+
+    Both are given by their index. That of Python's own names is -1.
+    """
     first, found = dict.fromkeys(BUILTINS, -1), {}
     for index, statement in enumerate(statements):
         if earlier := [first[name] for name in targets(statement, lab) if name in first]:

@@ -2,14 +2,13 @@
 
 import ast
 import copy
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from ..checks.feedback import Block
 from ..checks.language import Message, say
 from ..checks.outcome import Error, printable
-from ..checks.statements import IMPORTS, definitions_made, names_bound
+from ..checks.statements import definitions_made, names_bound
 from ..lab.lab import Lab
 from ..lab.solution import definitions
 from . import order, remarks
@@ -33,6 +32,8 @@ class Problem:
 
 @dataclass(frozen=True)
 class Step:
+    """A top-level statement that is to run, in one of the upload's modules."""
+
     module: str
     statement: Statement
     is_needed: bool = True
@@ -69,23 +70,17 @@ class Program:
         self.notes: list[Block] = []
         self.statuses: list[str] = []
         self.has_other_attempts = bool(work.other_attempts)
-        run: set[str] = set()
+        run: set[str] = set()  # the files whose statements stand in place of a `%run`
         main = [*order.spliced(work.main, work, run)]
-        # A file that is run has its statements in place already, unless it is imported as well.
-        imports = [ast.unparse(each.node) for each in main if isinstance(each.node, IMPORTS)]
-        by_module = {
-            name: [*order.spliced(document, work, run)]
-            for name, document in work.modules.items()
-            if name not in run or any(name == text.split()[1] for text in imports)
-        }
-        self.modules = [*by_module, MAIN]
+        others = {name: [*order.spliced(file, work, run)] for name, file in work.modules.items()}
+        self.steps = self.plan(others | {MAIN: main})
+        self.modules = [*others, MAIN]
         self.entry_points = [*(name for name in work.graded_modules if name not in run), MAIN]
-        self.steps = self.plan(by_module | {MAIN: main})
         for step in self.steps:
             step.code  # noqa: B018 (what cannot be compiled must fail here)
 
     def plan(self, by_module: dict[str, list[Statement]]) -> list[Step]:
-        """Return a step for each statement that is to run."""
+        """Return a step for each statement that is to run: all but the demos."""
         steps = [
             Step(module, statement)
             for module, statements in by_module.items()
@@ -94,12 +89,11 @@ class Program:
         statements = [step.statement for step in steps]
         own = {*self.work.modules, *self.work.packages}
         found = Slice(statements, {*self.lab.checked_names}, lab_names(self.lab.solution), own)
-        # Whether a cell gets as far as replacing a definition depends on all that is above it.
+        # A demo stays if a definition is replaced below it in its cell: it may fail before that.
         replacing = [n for n in order.replaced(statements, self.lab) if n in found.needed]
         last = {statements[n].cell: n for n in replacing if statements[n].cell}
-        kept = [
-            n for n, s in enumerate(statements) if n not in found.demos or n < last.get(s.cell, 0)
-        ]
+        demos = {n for n in found.demos if n >= last.get(statements[n].cell, 0)}
+        kept = [n for n in range(len(steps)) if n not in demos]
         replaced = order.replaced([statements[n] for n in kept], self.lab)
         return [
             replace(steps[n], is_needed=n in found.needed, replaces=replaced.get(position))
@@ -156,9 +150,8 @@ class Program:
         ]
         return next(filter(self.text_at, places), None)
 
-    def problem(self, names: Iterable[str], text: Message, place: Place, diagnosis: str) -> Problem:
-        blocks = Block("text", text), Block("code", self.text_at(place))
-        return Problem(frozenset(names), blocks, diagnosis)
+    def quoting(self, text: Message, place: Place) -> tuple[Block, ...]:
+        return Block("text", text), Block("code", self.text_at(place))
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -167,7 +160,7 @@ class Program:
         for error in self.broken:
             place, reason = Place(error.unit, error.line), printable(error.message)
             text = say("Syntax error in {place}: {reason}", place=place.words, reason=reason)
-            problems.append(self.problem(error.names, text, place, "syntax-error"))
+            problems.append(Problem(error.names, self.quoting(text, place), "syntax-error"))
         return problems
 
     def skipped(self, index: int, line: int, reason: Message | str, diagnosis: str = "") -> Problem:
@@ -182,7 +175,7 @@ class Program:
             names |= statement.actions.stores & short_names(self.lab)
         place = Place(statement.unit, node.lineno)
         text = say("Skipped a statement in {place}: {reason}", place=place.words, reason=reason)
-        return self.problem(names, text, place, diagnosis)
+        return Problem(frozenset(names), self.quoting(text, place), diagnosis)
 
     def remarks(self, name: str) -> list[Block]:
         """Return what in the layout of the work may be why that definition loses points."""

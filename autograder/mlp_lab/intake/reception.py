@@ -7,11 +7,12 @@ from ..checks.feedback import Block
 from ..checks.language import N_, Message, say
 from ..lab.lab import Lab
 from . import files, remarks
-from .choice import MOST_LISTED, Chooser, Work, listed, short_names
+from .choice import Chooser, Work
 from .files import Entry, Refused, UploadedFiles
 from .program import Program
 
 MOST_NOTES = 20
+MOST_LISTED = 8
 
 
 def take_in(entries: Iterable[Entry] | UploadedFiles, lab: Lab) -> Program:
@@ -27,6 +28,7 @@ def take_in(entries: Iterable[Entry] | UploadedFiles, lab: Lab) -> Program:
 
 
 def program_of(chooser: Chooser) -> Program:
+    """Return the chosen work, with its notes and statuses."""
     upload, lab, work = chooser.upload, chooser.lab, chooser.choose()
     if work is None:
         raise refusal(chooser)
@@ -47,6 +49,10 @@ def program_of(chooser: Chooser) -> Program:
     }
     program.statuses = [status for status, holds in statuses.items() if holds]
     return program
+
+
+def listed(names: list[str]) -> str:
+    return ", ".join(names[:MOST_LISTED]) + ", ..." * (len(names) > MOST_LISTED)
 
 
 def which_files(work: Work) -> Iterator[Message]:
@@ -87,6 +93,5 @@ def refusal(chooser: Chooser) -> Refused:
         "No script or notebook defines this lab's functions. The upload holds: {files}",
         files=listed(names),
     )
-    short = sorted(short_names(chooser.lab))
-    hints = [hint for name in short for hint in remarks.in_prose(name, chooser.documents)]
+    hints = [h for name in sorted(chooser.names) for h in remarks.in_prose(name, chooser.documents)]
     return Refused(nothing, *hints[:1], status="unreadable" if upload.documents else "no_work")

@@ -6,11 +6,9 @@ on what is valid (parso, for one, has no `match` statement).
 
 import ast
 import re
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
+from ..checks.probe import quietly
 from .places import Unit
 
 # What one text may cost in repeated parsing before the rest of it is given up.
@@ -38,15 +36,7 @@ class Broken:
     """The numbers of the lines that were left out for it."""
 
 
-@contextmanager
-def no_warnings() -> Iterator[None]:
-    """Keep the compiler's warnings about students' code off the terminal."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        yield
-
-
-@no_warnings()
+@quietly()
 def attempt(lines: list[str]) -> ast.Module | SyntaxError:
     """Return the code's tree, or its first error."""
     source = "\n".join(lines) + "\n"
@@ -101,6 +91,7 @@ def boundaries(lines: list[str]) -> dict[int, str]:
 
 
 def defined_in(lines: list[str]) -> frozenset[str]:
+    """Return the names that these lines seem to define. They need not parse."""
     return frozenset(function or name for function, name in DEFINED.findall("\n".join(lines)))
 
 
@@ -113,6 +104,7 @@ class Recovery:
         self.attempts = min(MOST_PARSED_CHARACTERS // (len(text) + 1), 3 * most_errors)
 
     def statements(self) -> list[ast.stmt]:
+        """Return those that parse. Once the attempts run out, the rest of the code is dropped."""
         while isinstance(result := attempt(self.lines), SyntaxError):
             line = min(result.lineno or 1, len(self.lines))
             if self.attempts <= 0 or not self.respell(result, line):

@@ -5,7 +5,6 @@ import json
 import os
 import pickle
 import select
-import signal
 import socket
 import subprocess
 import sys
@@ -14,11 +13,12 @@ import time
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from signal import strsignal
+from typing import Any, NoReturn
 
 import psutil
 
-from ..checks.language import Message, say
+from ..checks.language import N_, Message, say
 from .confine import MEMORY_MB, Confinement, NotConfined
 from .libraries import installed
 from .protocol import REPLY
@@ -53,7 +53,7 @@ def out_of_memory() -> Stopped:
 
 
 class Sandbox:
-    """Owns a zygote, which ends when this is closed or when the grader dies."""
+    """Starts the zygote, the process that forks the workers. It ends with this, or the grader."""
 
     def __init__(self, confinement: Confinement, imports: Collection[str] = ()) -> None:
         """`imports` are the packages that students may use beside the usual ones."""
@@ -124,7 +124,7 @@ class Worker:
         self.measured = self.watched = time.monotonic()
         self.allow(1)
 
-    def refuse(self, reason: str) -> None:
+    def refuse(self, reason: str) -> NoReturn:
         self.close()
         raise NotConfined(reason)
 
@@ -169,15 +169,12 @@ class Worker:
             raise Stopped(message, "timed_out")
 
     def check_room(self) -> None:
+        """Raise `Stopped` if the process holds too much memory, or has written too much."""
         if not IS_LINUX and self.process.memory_info().rss > (MEMORY_MB + OWN_MB) * 2**20:
             raise out_of_memory()
         if is_overfull(self.sandbox.scratch, self.process.pid):
-            message = say(
-                "Your code passed the limit of {size} MB or {count} files written.",
-                size=MOST_SCRATCH_MB,
-                count=MOST_SCRATCH_FILES,
-            )
-            raise Stopped(message)
+            message = N_("Your code passed the limit of {size} MB or {count} files written.")
+            raise Stopped(say(message, size=MOST_SCRATCH_MB, count=MOST_SCRATCH_FILES))
 
     def send(self, request: Any) -> None:
         self.channel.settimeout(WALL_FACTOR)
@@ -190,10 +187,9 @@ class Worker:
         """Return the next reply, which may be forged, or raise `Stopped`."""
         while b"\n" not in self.buffer:
             if select.select([self.channel], [], [], TICK)[0]:
-                try:
+                data = b""
+                with suppress(OSError):
                     data = self.channel.recv(1 << 16)
-                except OSError:
-                    data = b""
                 if not data:
                     raise self.ended()
                 self.buffer += data
@@ -214,13 +210,10 @@ class Worker:
     def ended(self) -> Stopped:
         """Return why the process ended by itself."""
         self.close()
-        if self.exit_code is not None and self.exit_code < 0:
-            cause = signal.strsignal(-self.exit_code)
-            return Stopped(say("Your code crashed Python ({cause}).", cause=cause))
-        code = self.exit_code
-        return Stopped(
-            say("Your code made Python exit, with code {code}, instead of returning.", code=code)
-        )
+        if (code := self.exit_code or 0) < 0:
+            return Stopped(say("Your code crashed Python ({cause}).", cause=strsignal(-code)))
+        message = N_("Your code made Python exit, with code {code}, instead of returning.")
+        return Stopped(say(message, code=code))
 
     def close(self) -> None:
         if self.exit_code is None:

@@ -37,7 +37,7 @@ class Loader:
         self.load, self.send = load, send
         self.binder = Binder(load.stand_ins)
         self.modules: dict[str, ModuleType] = {}
-        self.step, self.loading = 0, True
+        self.running, self.loading = 0, True
         self.aborted: dict[Unit | str, int] = {}
         """The step at which each cell, or script, would have stopped for the student too."""
         extras = {"__import__": self.import_, "__failed__": self.failed, "display": print}
@@ -68,40 +68,43 @@ class Loader:
                 exec(compile(source, "<given>", "exec", flags), space, made)
                 setattr(cls, method, made[method])
 
-    def title(self, name: str) -> str:
+    def name_for(self, name: str) -> str:
         """Return a module's `__name__`, which must not hide a library."""
         if name == MAIN:
             return MAIN if self.load.as_main else "upload"
         return f"upload_{name}" if allowed(name, self.load.imports) or name == "mlp_lab" else name
 
     def module(self, name: str) -> ModuleType:
+        """Return one of the upload's modules, after running its steps if it is new."""
         if name in self.modules:
             return self.modules[name]
-        module = self.modules[name] = sys.modules[self.title(name)] = ModuleType(self.title(name))
+        module = self.modules[name] = ModuleType(self.name_for(name))
+        sys.modules[module.__name__] = module
         space = vars(module)
         space.update(__builtins__=self.builtins, __file__=f"{name}.py")
         if name in self.load.packages:
             space["__getattr__"] = self.submodule
         self.binder.bind(space)
-        for step, piece in self.load.steps.items():
-            if piece.module == name and not self.is_too_late(piece):
-                self.execute(step, space)
+        for number, step in self.load.steps.items():
+            if step.module == name and not self.is_too_late(step):
+                self.execute(number, space)
                 self.binder.bind(space)
         return module
 
-    def is_too_late(self, piece: CompiledStep) -> bool:
+    def is_too_late(self, step: CompiledStep) -> bool:
         """True for a step that would replace a definition, after its cell has failed."""
-        failure = self.aborted.get(piece.cell or piece.module)
-        return failure is not None and piece.replaces is not None and piece.replaces < failure
+        failure = self.aborted.get(step.cell or step.module)
+        return failure is not None and step.replaces is not None and step.replaces < failure
 
-    def execute(self, step: int, space: dict[str, Any]) -> None:
+    def execute(self, number: int, space: dict[str, Any]) -> None:
+        """Run one step, and tell the grader that it starts and whether it fails."""
         if self.loading:
-            self.send(["started", step])
-        piece, self.step = self.load.steps[step], step
+            self.send(["started", number])
+        step, self.running = self.load.steps[number], number
         try:
             TAP.reset(())
             REFUSED.clear()
-            code = marshal.loads(piece.code)
+            code = marshal.loads(step.code)
             result = eval(code, space)
             if code.co_flags & inspect.CO_COROUTINE:  # IPython allows `await` outside a function
                 import asyncio
@@ -110,10 +113,10 @@ class Loader:
             if REFUSED and (caught := REFUSED[0].__traceback__):  # by the student's own `try`
                 self.failed(caught.tb_lineno, REFUSED[0])
         except BaseException as error:
-            self.step = step
+            self.running = number  # it may have imported a module, whose steps have run since
             self.failed(0)
-            if self.stops_the_student(error, piece.cell):
-                self.aborted.setdefault(piece.cell or piece.module, step)
+            if self.stops_the_student(error, step.cell):
+                self.aborted.setdefault(step.cell or step.module, number)
 
     def stops_the_student(self, error: BaseException, cell: Unit | None) -> bool:
         """True if the cell or script would have stopped there on the student's machine too."""
@@ -129,7 +132,7 @@ class Loader:
         error = error or sys.exc_info()[1]
         REFUSED.clear()
         if self.loading:
-            self.send(["failed", self.step, line, type(error).__name__, str(error)[:300]])
+            self.send(["failed", self.running, line, type(error).__name__, str(error)[:300]])
 
     def is_own(self, name: str) -> bool:
         package = name in self.load.packages and not allowed(name, self.load.imports)
@@ -148,6 +151,7 @@ class Loader:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> Any:
+        """Import for the student's code, in place of `__import__`."""
         parts = name.split(".")
         if name == "builtins":
             return self.builtin_module
@@ -155,10 +159,8 @@ class Loader:
             return sys.modules[name]
         if level and not name:  # from . import helpers
             return type("Package", (), {item: self.submodule(item) for item in fromlist or ()})
-        if self.is_own(parts[-1]) and (self.is_own(parts[0]) or self.is_moved(parts[0], fromlist)):
+        # `from lab1.maths import f` works even if the files came without their folder.
+        is_ours = self.is_own(parts[0]) or fromlist and not allowed(parts[0], self.load.imports)
+        if is_ours and self.is_own(parts[-1]):
             return self.module(parts[-1] if fromlist else parts[0])
         return import_library(name, fromlist, self.load.imports, self.import_)
-
-    def is_moved(self, package: str, fromlist: Sequence[str] | None) -> bool:
-        """True for `from lab1.maths import f`, if the files came without their folder."""
-        return bool(fromlist) and not allowed(package, self.load.imports)

@@ -27,6 +27,7 @@ MOST_PROBLEMS = 20
 
 @cache
 def given_methods(lab: Lab) -> dict[str, str]:
+    """Return the source of each method that the handout gives whole."""
     source = lab.solution
     names = [name for name in definitions(source) if name not in lab.graded_names]
     return {name: textwrap.dedent(text_of(source, name)) for name in names if "." in name}
@@ -50,6 +51,8 @@ def libraries_of(program: Program, lab: Lab) -> list[str]:
 
 
 class Session:
+    """Keeps one upload loaded in a worker, and records which of its statements failed."""
+
     def __init__(self, program: Program, lab: Lab, sandbox: Sandbox) -> None:
         self.program, self.lab, self.sandbox = program, lab, sandbox
         self.worker: Worker | None = None
@@ -82,6 +85,7 @@ class Session:
         return other
 
     def use(self, stand_ins: StandIns) -> None:
+        """Have the next calls run with these stand-ins, in a new process if they differ."""
         if stand_ins != self.stand_ins:
             self.close()
         self.stand_ins = stand_ins
@@ -94,6 +98,7 @@ class Session:
             self.problems.setdefault((step, line), problem)
 
     def note_failure(self, step: int, line: int, error: str, message: str) -> None:
+        """Note a step's exception. One that comes of a forbidden import names that import."""
         reason = printable(f"{error}: {message}")
         statement = self.program.steps[step].statement
         lacking = sorted(statement.reads & self.refused.keys()) if error == "NameError" else []

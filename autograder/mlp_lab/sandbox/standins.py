@@ -1,4 +1,7 @@
-"""Put right prerequisites where the student defined the wrong ones."""
+"""Put right prerequisites where the student defined the wrong ones.
+
+Here `right` is the reference's definition, which is the stand-in, and `wrong` is the student's.
+"""
 
 import __future__
 
@@ -48,11 +51,11 @@ def keeping_attributes(right: Callable, wrong: Callable, given: set[str], mend: 
         nonlocal stores
         if not stores:
             return right(self, *args, **kwargs)
-        twin, theirs = None, []
+        clone, theirs = None, []
         states = random.getstate(), np.random.get_state()
         with suppress(Exception, SystemExit):
-            twin = copy.deepcopy(self)
-            theirs = arrays_in(wrong(twin, *copy.deepcopy(args), **copy.deepcopy(kwargs)))
+            clone = copy.deepcopy(self)
+            theirs = arrays_in(wrong(clone, *copy.deepcopy(args), **copy.deepcopy(kwargs)))
         random.setstate(states[0])  # `right` must draw what it would have drawn alone
         np.random.set_state(states[1])
         result = right(self, *args, **kwargs)
@@ -66,7 +69,7 @@ def keeping_attributes(right: Callable, wrong: Callable, given: set[str], mend: 
                 return mended
             return next((our for their, our in pairs if np.array_equal(stored, their)), stored)
 
-        added = {k: v for k, v in getattr(twin, "__dict__", {}).items() if k not in given}
+        added = {k: v for k, v in getattr(clone, "__dict__", {}).items() if k not in given}
         for name, value in added.items():
             setattr(self, name, corrected(value, correct))
         stores = bool(added)

@@ -165,8 +165,11 @@ def audit(lab: Lab, confinement: Confinement) -> tuple[bool, str]:
         for sample in tqdm(due, unit=" solutions", disable=None, leave=False):
             path.write_text(sample.source, encoding="utf-8")
             public = sample.source == lab.solution  # as on Gradescope
-            result = grade([Entry(path.name, path)], lab, sandbox, public=public, search=False)
-            if found := complaint(lab, sample, result):
+            upload = [Entry(path.name, path)]
+            found = complaint(lab, sample, grade(upload, lab, sandbox, public=public, search=False))
+            if found and sample.mistake:  # some are named only once the slow search confirms them
+                found = complaint(lab, sample, grade(upload, lab, sandbox))
+            if found:
                 failed.append(f"{sample.name} {found}")
                 if public:  # the others would all fail for that cause
                     return False, "\n".join([*errors, *failed])

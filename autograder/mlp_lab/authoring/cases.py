@@ -3,6 +3,8 @@
 import re
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
@@ -12,15 +14,35 @@ from ..checks.compare import Outcomes, false_assertion, how_wrong, names_sent
 from ..checks.model import Case, Check, Inputs, Part
 from ..checks.outcome import MOST_ITEMS, Outcome, outcome_of
 from ..checks.probe import compiled, probe, quietly
+from ..checks.showing import assignments
 from ..lab.errors import LabError
 from .declarations import ON_PATHS
-from .drawing import written
 
 REFERENCE = "<reference>"
 SINGLE_PRECISION = 1e-5
 """A closer tolerance would fail right code that computes in float64."""
 PATIENCE = 5
 """Code that takes this many times its part's time limit is taken never to end."""
+
+
+class NeverEnds(BaseException):
+    """Some of a lab's own code ran for too long. It is no Exception, so that nothing catches it."""
+
+
+@contextmanager
+def must_end(what: str, seconds: float) -> Iterator[None]:
+    """Raise NeverEnds, which names `what`, if the block takes far more than `seconds`."""
+
+    def stop(*_signal: Any) -> None:
+        raise NeverEnds(f"{what} never ends: it was stopped after {PATIENCE * seconds:g} s.")
+
+    signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE * seconds)
+    try:
+        with quietly():
+            yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def execute(code: str | CodeType) -> dict[str, Any]:
@@ -31,19 +53,20 @@ def execute(code: str | CodeType) -> dict[str, Any]:
 
 
 def answer(namespace: dict[str, Any], check: Check, inputs: Inputs) -> Outcome:
+    """Return what a solution gives on one input of a check."""
     return probe(namespace, compiled(check.setup, check.result), inputs)
 
 
-def outcomes_of(code: str | CodeType, part: Part) -> Outcomes:
-    """Run a solution on every case of a part. Raises KeyboardInterrupt if it does not end."""
-    signal.signal(signal.SIGVTALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE * part.seconds)
-    try:
-        with quietly():
-            names = execute(code)
-            return {c: {k: answer(names, c, k.inputs) for k in c.cases} for c in part.checks}
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+def outcomes_of(code: str | CodeType, part: Part, title: str = "The solution") -> Outcomes:
+    """Return what a solution gives on every case of a part."""
+    with must_end(title, part.seconds):
+        names = execute(code)
+        return {c: {k: answer(names, c, k.inputs) for k in c.cases} for c in part.checks}
+
+
+def written(inputs: Inputs) -> str:
+    """Return the lines of Python that set the inputs."""
+    return "\n".join(assignments(inputs))
 
 
 def case_of(check: Check, inputs: Inputs, reference: dict[str, Any], title: str) -> Case:
@@ -60,10 +83,9 @@ def case_of(check: Check, inputs: Inputs, reference: dict[str, Any], title: str)
             case.effort += sum(v.size for v in arguments if isinstance(v, np.ndarray))
         return count_line if frame.f_code.co_filename == REFERENCE else None
 
-    with quietly():
-        sys.settrace(count_line)
-        outcome = answer(reference, check, case.inputs)
-        sys.settrace(None)
+    sys.settrace(count_line)
+    outcome = answer(reference, check, case.inputs)
+    sys.settrace(None)
     if check.kind != "holds":
         case.expected = outcome
     if cause := why_unusable(check, case, outcome):

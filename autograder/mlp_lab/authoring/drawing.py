@@ -10,10 +10,10 @@ from unittest.mock import patch
 import hypothesis
 
 from ..checks.declaring import Declaration
-from ..checks.model import Inputs, Instance
-from ..checks.probe import find, fresh, quietly
-from ..checks.showing import assignments
+from ..checks.model import Inputs, Instance, Part
+from ..checks.probe import find, fresh
 from ..lab.errors import LabError
+from .cases import must_end, written
 from .check_source import TARGET
 from .declarations import PACKAGE_NAME, is_reference, plain_function, where
 
@@ -35,11 +35,6 @@ def use_repeatable_settings() -> None:
     hypothesis.settings.load_profile("drawing")
 
 
-def written(inputs: Inputs) -> str:
-    """Return the lines of Python that set the inputs."""
-    return "\n".join(assignments(inputs))
-
-
 def own_objects(value: Any) -> list[Any]:
     """Return the functions and objects in an input that exist only where the lab is imported."""
     if isinstance(value, Instance):
@@ -51,7 +46,7 @@ def own_objects(value: Any) -> list[Any]:
     return [value] if home.startswith(PACKAGE_NAME) or is_reference(home) else []
 
 
-def tried_inputs(declaration: Declaration, target: str, reference: dict[str, Any]) -> list[Inputs]:
+def tried_inputs(declaration: Declaration, part: Part, reference: dict[str, Any]) -> list[Inputs]:
     """Return the inputs that Hypothesis tried and no `assume` rejected, each `@example` first."""
     test, function = declaration.function, plain_function(declaration)
     left = inspect.signature(test).parameters
@@ -61,18 +56,17 @@ def tried_inputs(declaration: Declaration, target: str, reference: dict[str, Any
 
     def record(**arguments: Any) -> None:
         inputs = {name: value for name, value in arguments.items() if name != TARGET}
-        function(**arguments | fresh(inputs, reference))
+        with must_end("One call", part.seconds):
+            function(**arguments | fresh(inputs, reference))
         tried.append(copy.deepcopy(inputs))
 
     try:
-        with patch.object(test.hypothesis, "inner_test", record), quietly():
-            test(**dict.fromkeys(left, find(reference, target)))
+        with patch.object(test.hypothesis, "inner_test", record):
+            test(**dict.fromkeys(left, find(reference, part.name)))
     except BaseException as error:  # what pytest.raises raises is no Exception
-        notes = "\n".join(getattr(error, "__notes__", ())[:1]).replace(
-            "record(", f"{function.__name__}("
-        )
         cause = f"{type(error).__name__}: {error}"
-        raise LabError(f"{where(function)} fails on the reference. {cause}\n{notes}") from None
+        example = getattr(error, "__notes__", [""])[0].replace("record(", f"{function.__name__}(")
+        raise LabError(f"{where(function)} fails on the reference. {cause}\n{example}") from None
     return tried
 
 
@@ -83,13 +77,13 @@ def spread(pool: list[Inputs], count: int) -> list[Inputs]:
     return [pool[(2 * k + 1) * len(pool) // (2 * count)] for k in range(count)]
 
 
-def inputs_of(declaration: Declaration, target: str, reference: dict[str, Any]) -> list[Inputs]:
+def inputs_of(declaration: Declaration, part: Part, reference: dict[str, Any]) -> list[Inputs]:
     """Return a check's inputs: the examples as written, then the draws from the smallest up."""
     function = plain_function(declaration)
     names = [name for name in inspect.signature(function).parameters if name != TARGET]
     examples, drawn = [*declaration.examples], []
     if function is not declaration.function:
-        tried = tried_inputs(declaration, target, reference)
+        tried = tried_inputs(declaration, part, reference)
         explicit = len(getattr(declaration.function, "hypothesis_explicit_examples", ()))
         examples += tried[:explicit]
         groups: dict[Hashable, dict[str, Inputs]] = defaultdict(dict)

@@ -24,7 +24,7 @@ from ..lab.loading import KEY, KEY_FORMAT, files_of, fingerprint_of, solution_fi
 from ..lab.solution import graded_names, skeleton, text_of, top_level_names
 from ..startup import tune
 from . import declarations, reads
-from .cases import answer, case_of, execute, outcomes_of
+from .cases import NeverEnds, answer, case_of, execute, must_end, outcomes_of
 from .check_source import check_of, without_pandas
 from .declarations import PROPERTIES, name_of, plain_function, where
 from .drawing import inputs_of, use_repeatable_settings
@@ -34,29 +34,25 @@ from .pasting import free_names
 from .traces import right_solutions_of, traces_of
 from .variants import Variant, Variants
 
+IMPORT_SECONDS = 12
+"""What a lab's files may take to import, libraries and data included."""
 
-def add_checks(
-    declaration: Declaration,
-    public: bool,
-    parts: dict[str, Part],
-    source: str,
-    drawn: list[Inputs] | None,
-) -> list[Inputs]:
-    """Add a check to each part that it checks. Return its inputs: `drawn`, or else new ones."""
-    reference, function = execute(source), plain_function(declaration)
-    targets = [*map(name_of, declaration.targets)]
-    checks = [check_of(declaration, target, source) for target in targets]
-    drawn = drawn or inputs_of(declaration, targets[0], reference)
-    for target, check in zip(targets, checks):
-        if any(other.name == check.name for other in parts[target].checks):
-            raise LabError(f"{where(function)}: {target} has another check of this name.")
-        inputs = without_pandas(check, drawn)
-        check.cases = [case_of(check, each, reference, where(function)) for each in inputs]
-        check.public = len(inputs) if public else declaration.public
-        is_drawn = function is not declaration.function and inputs[0].keys() == drawn[0].keys()
-        check.live = public and is_drawn and "assume(" not in inspect.getsource(function)
-        parts[target].checks.append(check)
-    return drawn
+
+def add_check(
+    part: Part, declaration: Declaration, drawn: list[Inputs], *, source: str, public: bool
+) -> None:
+    """Give a part the declared check, with a case for each input."""
+    check, function = check_of(declaration, part.name, source), plain_function(declaration)
+    if any(other.name == check.name for other in part.checks):
+        raise LabError(f"{where(function)}: {part.name} has another check of this name.")
+    inputs, reference = without_pandas(check, drawn), execute(source)
+    for each in inputs:
+        with must_end(f"{where(function)}, on the reference,", part.seconds):
+            check.cases.append(case_of(check, each, reference, where(function)))
+    check.public = len(inputs) if public else declaration.public
+    is_drawn = function is not declaration.function and inputs[0].keys() == drawn[0].keys()
+    check.live = public and is_drawn and "assume(" not in inspect.getsource(function)
+    part.checks.append(check)
 
 
 def finish(part: Part, variants: Variants, folder: Path) -> Iterator[str]:
@@ -69,13 +65,14 @@ def finish(part: Part, variants: Variants, folder: Path) -> Iterator[str]:
     part.checks.sort(key=lambda check: (not check.core, check.secret and check is not first))
     for earlier, later in zip(part.checks, part.checks[1:]):
         later.secret |= earlier.secret  # the student's code could keep a secret, and return it
-    of_stub = failures_in(outcomes_of(skeleton(solution), part))
+    of_stub = failures_in(outcomes_of(skeleton(solution), part, f"The handout's {part.name}"))
     if sum(failure.check is first for failure in of_stub) < len(first.cases):
         yield f"{folder}: the handout's own {part.name} passes {first.name}. Is an answer unmarked?"
     if not part.whole_answer:
-        part.traces = traces_of(part, solution)
         sources = [solution, *(variant.source for variant in variants.right)]
-        part.right_solutions = right_solutions_of(part, sources)
+        with must_end(f"{folder}: a right solution's {part.name}", part.seconds * len(sources)):
+            part.traces = traces_of(part, solution)
+            part.right_solutions = right_solutions_of(part, sources)
     if part.mend:
         part.mender = inspect.getsource(sys.modules[part.mend.__module__]), part.mend.__name__
         part.mend = None
@@ -88,10 +85,7 @@ def learn_mistakes(part: Part, variants: Variants) -> list[Variant]:
         place, start = f"{variants.path}, line {way.line}: {way.id}", time.process_time()
         if (told_by := variants.mistakes[way.id].told_by) and told_by not in names:
             raise LabError(f"{place}: no check is named {told_by!r}.{suggestion(told_by, names)}")
-        try:
-            outcomes = outcomes_of(way.code, part)
-        except KeyboardInterrupt:
-            raise LabError(f"{place} never ends, so it cannot be recognised. Remove it.") from None
+        outcomes = outcomes_of(way.code, part, place)
         if variants.is_own(way.id):
             part.known.append((way.id, fingerprint(failures_in(outcomes))))
         if time.process_time() - start < part.seconds / 2:
@@ -115,6 +109,7 @@ def is_sure(way: Variant, part: Part, outcomes: Outcomes, variants: Variants) ->
 
 
 def key_of(folder: Path) -> dict[str, Any]:
+    """Return the content of a lab's key.json, or raise an error that lists what is wrong."""
     files = files_of(folder)
     path = solution_file(folder, files)
     source = text_in(path)
@@ -124,7 +119,8 @@ def key_of(folder: Path) -> dict[str, Any]:
         shutil.copyfile(files[name], copy)
     use_repeatable_settings()
     seen = reads.watch_files()
-    modules = declarations.import_lab(folder, files, path)
+    with must_end(f"{folder}: importing the reference and the checks", IMPORT_SECONDS):
+        modules = declarations.import_lab(folder, files, path)
     refuse(f"{path}, line {error}" for error in marker_errors(source))
     graded = graded_names(source)
     questions = declarations.questions_in(modules["questions.py"], graded)
@@ -141,7 +137,10 @@ def key_of(folder: Path) -> dict[str, Any]:
             digest = f"{name} {function.__name__} {digest_of(function.__name__, statements)}"
             try:
                 declarations.validate(declaration, public, graded, [*variants.mistakes])
-                inputs = add_checks(declaration, public, parts, source, earlier.get(digest))
+                targets = [parts[name_of(target)] for target in declaration.targets]
+                inputs = earlier.get(digest) or inputs_of(declaration, targets[0], execute(source))
+                for part in targets:
+                    add_check(part, declaration, inputs, source=source, public=public)
                 draws |= {digest: inputs} if function is not declaration.function else {}
             except LabError as error:
                 errors.append(str(error))
@@ -169,7 +168,7 @@ if __name__ == "__main__":
     tune()
     try:
         text = storing.dumps(key_of(Path(sys.argv[1])))
-    except LabError as error:
+    except (LabError, NeverEnds) as error:
         sys.exit(str(error))
     partial = Path(f"{sys.argv[2]}.{os.getpid()}")
     partial.write_text(text + "\n", encoding="utf-8")

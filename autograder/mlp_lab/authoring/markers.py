@@ -6,6 +6,7 @@ import io
 import re
 import tokenize
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from ..lab.errors import LabError
@@ -44,16 +45,7 @@ def meant_marker(comment: str) -> str | None:
 
 def marker_errors(source: str) -> Iterator[str]:
     """Yield what is wrong with the reference's markers, each as `line: cause`."""
-    nodes = definitions(source).values()
-    functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
-
-    def function_at(line: int) -> ast.FunctionDef | None:
-        """Return the function that a line is in, or among the last comments of."""
-        started = [node for node in nodes if node.lineno <= line]
-        last = max(started, key=lambda node: node.lineno, default=None)
-        return last if isinstance(last, ast.FunctionDef) else None
-
-    opened = 0
+    bounds = []
     for token in tokenize.generate_tokens(io.StringIO(source).readline):
         marker = meant_marker(token.string) if token.type == tokenize.COMMENT else None
         line = token.start[0]
@@ -61,21 +53,25 @@ def marker_errors(source: str) -> Iterator[str]:
             yield f"{line}: write {token.string!r} exactly as {marker!r}."
         elif marker == ONE_LINE and not ANSWER.search(token.line):
             yield f'{line}: {ONE_LINE} marks only a quiz\'s answer, as in "q1": "a",  {ONE_LINE}'
-        if marker in (BEGIN, END) and token.line[: token.start[1]].strip():
-            yield f"{line}: {marker} must be alone on its line."
-        if marker == BEGIN:
-            if opened:
-                yield f"{opened}: this {BEGIN} has no {END}."
-            opened = line
-        elif marker == END:
-            if not opened:
-                yield f"{line}: this {END} has no {BEGIN}."
-            elif function_at(opened) is None or function_at(opened) is not function_at(line):
-                yield f"{opened}: {BEGIN} and its {END} must be inside one function."
-            opened = 0
-    if opened:
-        yield f"{opened}: this {BEGIN} has no {END}."
-    for function in functions:
-        is_graded = BEGIN in (ast.get_source_segment(source, function) or "")
-        if is_graded and not ast.get_docstring(function):
-            yield f"{function.lineno}: {function.name} needs a docstring: it is the contract."
+        if marker in (BEGIN, END):
+            bounds.append((line, marker))
+            if token.line[: token.start[1]].strip():
+                yield f"{line}: {marker} must be alone on its line."
+    for (line, marker), (next_line, following) in pairwise([(0, END), *bounds, (0, BEGIN)]):
+        if marker == following == END:
+            yield f"{next_line}: this {END} has no {BEGIN}."
+        elif marker == following:
+            yield f"{line}: this {BEGIN} has no {END}."
+        elif marker == BEGIN:
+            function = function_at(source, line)
+            if function is None or function is not function_at(source, next_line):
+                yield f"{line}: {BEGIN} and its {END} must be inside one function."
+            elif not ast.get_docstring(function):
+                yield f"{function.lineno}: {function.name} needs a docstring: it is the contract."
+
+
+def function_at(source: str, line: int) -> ast.FunctionDef | None:
+    """Return the function that a line is in, or among the last comments of."""
+    started = [node for node in definitions(source).values() if node.lineno <= line]
+    last = max(started, key=lambda node: node.lineno, default=None)
+    return last if isinstance(last, ast.FunctionDef) else None

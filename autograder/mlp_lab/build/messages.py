@@ -3,6 +3,7 @@
 import io
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
@@ -12,6 +13,7 @@ from babel.messages.pofile import PoFileError, read_po, write_po
 from ..lab import catalogue
 from ..lab.errors import LabError
 from ..lab.lab import Lab
+from ..lab.loading import text_in
 from ..lab.paths import PACKAGE
 from .notebook import written
 from .terms import own_rules
@@ -22,6 +24,7 @@ MOST_LISTED = 10
 
 
 def in_python(source: bytes) -> Iterator[str]:
+    """Yield the texts that Python code marks for translation."""
     marks = {"_": None, "N_": None, "say": None}
     return (str(found[1]) for found in extract("python", io.BytesIO(source), marks))
 
@@ -48,30 +51,25 @@ def update(path: Path, wanted: list[str]) -> list[str]:
     """Give the catalogue an entry for each text, and return those that await a translation.
 
     No translation is lost: that of a reworded text is marked fuzzy, and an unused one obsolete.
+    A catalogue that has all its entries is left as it is.
     """
-    before = path.read_bytes()
     try:
-        entries = read_po(io.StringIO(before.decode("utf-8-sig")), abort_invalid=True)
-    except (PoFileError, UnicodeDecodeError) as error:
+        entries = read_po(io.StringIO(text_in(path)), abort_invalid=True)
+    except (PoFileError, LabError) as error:
         raise LabError(f"{path} is not a gettext catalogue in UTF-8: {error}") from error
-    for text in wanted:
-        if text in entries.obsolete and text not in entries:
-            entries[text] = entries.obsolete.pop(text)
-    template = Catalog()
-    for text in wanted:
-        template.add(text)
-    entries.update(template)
-    entries.obsolete = {id: entry for id, entry in entries.obsolete.items() if entry.string}
-    after = io.BytesIO()
-    write_po(after, entries, width=100, omit_header=True)
-    if HEADER + after.getvalue() != before:
-        draft = path.with_suffix(".draft")
-        try:
-            draft.write_bytes(HEADER + after.getvalue())
+    if any(text not in entries for text in wanted):
+        needed = Catalog()
+        for text in wanted:
+            needed.add(text)
+            if text in entries.obsolete and text not in entries:
+                entries[text] = entries.obsolete.pop(text)
+        entries.update(needed)
+        entries.obsolete = {id: entry for id, entry in entries.obsolete.items() if entry.string}
+        content, draft = io.BytesIO(), path.with_name(f".{path.name}")
+        write_po(content, entries, width=100, omit_header=True)
+        with suppress(OSError):  # a lab that may only be read still builds
+            draft.write_bytes(HEADER + content.getvalue())
             draft.replace(path)
-        except OSError:  # a lab that may only be read still builds
-            if draft.exists():
-                draft.unlink()
     return [text for text in wanted if not entries[text].string or entries[text].fuzzy]
 
 

@@ -1,6 +1,7 @@
 """The import rule. The grader and the self-checks enforce it, and the handout's rules state it."""
 
 import builtins
+import re
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -21,6 +22,19 @@ class ForbiddenImport(ModuleNotFoundError):
 
 REFUSED: deque[ForbiddenImport] = deque(maxlen=1)
 """The latest refusal. A student's `try` may swallow it, and the feedback must still name it."""
+LEFT_UNDEFINED: dict[str, ForbiddenImport] = {}
+"""The names that a refusal left undefined, in a module that was first imported during a check."""
+
+
+def refusal_behind(error: BaseException) -> ForbiddenImport | None:
+    """Return the forbidden import that an exception is, or comes from, if there is one."""
+    if isinstance(error, ForbiddenImport):
+        return error
+    if REFUSED and isinstance(error, UnboundLocalError):  # its import failed inside a `try`
+        return REFUSED[0]
+    is_about_a_name = isinstance(error, NameError | AttributeError | ImportError)
+    names = re.findall(r"'(\w+)'", str(error)) if is_about_a_name else []
+    return next(filter(None, map(LEFT_UNDEFINED.get, names)), None)
 
 
 def allowed(name: str, extra: Sequence[str] = ()) -> bool:

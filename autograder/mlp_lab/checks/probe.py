@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .imports import REFUSED
+from .imports import REFUSED, refusal_behind
 from .model import Inputs, Instance
 from .outcome import MOST_CHARACTERS, Error, Outcome, outcome_of
 
@@ -101,8 +101,7 @@ def describe(error: BaseException, is_own: Callable[[str], bool]) -> Error:
     """Return an exception as data, with its last line in a file that `is_own` accepts."""
     frames = [(f.f_code, line) for f, line in traceback.walk_tb(error.__traceback__)]
     own = [(c.co_name, c.co_filename, line or 0) for c, line in frames if is_own(c.co_filename)]
-    if REFUSED and isinstance(error, UnboundLocalError):  # its import failed inside a `try`
-        error = REFUSED[0]
+    error = refusal_behind(error) or error
     name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     callers = tuple((file, line) for _function, file, line in own[-MOST_CALLERS:])
     function, file, line = own[-1] if own else ("", "", 0)

@@ -91,7 +91,8 @@ def make_key(folder: Path) -> Path:
         settings = {"PYTHONHASHSEED": "0", "HYPOTHESIS_NO_PLUGINS": "1", "PYTHONUTF8": "1"}
         settings["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *filter(None, sys.path)])
         command = [sys.executable, "-B", "-m", "mlp_lab.authoring.key", str(folder), str(key)]
-        done = subprocess.run(command, cwd=scratch, env=os.environ | settings, capture_output=True)
+        env = os.environ | settings
+        done = subprocess.run(command, cwd=scratch, env=env, input=b"", capture_output=True)
     if done.returncode:
         raise LabError(done.stderr.decode(errors="replace").strip())
     return key

@@ -14,9 +14,10 @@ from ..checks.feedback import Block, explain, failure_to_show
 from ..checks.imports import USUAL_IMPORTS, ForbiddenImport
 from ..checks.language import Message, say
 from ..checks.model import Case, Check, Part
-from ..checks.naming import Finding, examine
+from ..checks.naming import NOT_WRITTEN, UNFINISHED, Finding, examine
 from ..checks.outcome import Error, Outcome, printable
 from ..checks.probe import MOST_OUTPUT_MB, TAP, Flood, call, compiled, find, probe, quietly
+from ..checks.statements import is_stub
 from .definitions import not_in_use, versions, why_absent
 from .hints import hint_on, hint_on_notation
 from .importing import ImportRule
@@ -96,7 +97,10 @@ class Runner:
             finding = examine(part, stop.outcomes, mistakes)
             self.stopped[finding.failures[0].case] = {f.name for f in stop.frames}, printed()
             return finding
-        return examine(part, outcomes, mistakes)
+        finding, written = examine(part, outcomes, mistakes), versions(part, self.namespace)
+        if finding.mistake is NOT_WRITTEN and written and not is_stub(written[-1]):
+            finding.mistake = UNFINISHED
+        return finding
 
     def run_again(self, failure: Failure) -> str:
         """Run a failed case, for what an outcome does not keep. Return a hint on its exception."""

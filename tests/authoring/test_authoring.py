@@ -1,14 +1,19 @@
 """A lab lives in any folder, and each error in it gets a message with the file and the cause."""
 
+import os
 import re
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import pytest
 from helpers import ROOT, lost, mlp_lab, run, write
+from mlp_lab.authoring import cases
 from mlp_lab.authoring.audit import audit, catches
-from mlp_lab.authoring.markers import marker_errors
+from mlp_lab.authoring.key import key_of
 from mlp_lab.authoring.new import STARTER, write_lab
 from mlp_lab.lab.errors import LabError
-from mlp_lab.lab.loading import KEY, load
+from mlp_lab.lab.loading import KEY, KEY_FORMAT, load
+from mlp_lab.lab.markers import marker_errors
 from mlp_lab.lab.paths import BUILT_IN
 from mlp_lab.lab.solution import edited
 from mlp_lab.sandbox.confine import Confinement
@@ -60,7 +65,7 @@ def test_any_strategy_works_and_an_edit_needs_no_refresh(tmp_path):
         code for code in re.findall(r"(?s)```python\n(.*?)```", page) if "@holds" in code
     )
     ranges = '''
-@agrees(centre)
+@agrees(centre, draws=100)
 @given(low=st.integers(5, 10), high=st.integers(10, 12), odd=st.fractions(0, 1))
 def in_range(low, high, odd):
     """A rule."""
@@ -78,8 +83,10 @@ def in_range(low, high, odd):
     passed, report = audit(load(folder), Confinement.LANDLOCK)
     assert not passed
     assert "is_additive catches no known mistake" in report
+    assert report.endswith("The audit failed, for the reasons above.")
 
 
+@pytest.mark.slow
 def test_only_the_checks_that_an_edit_can_touch_are_drawn_again(tmp_path):
     def drawn(folder):
         return {c.name: str([case.inputs for case in c.cases]) for c in load(folder).checks}
@@ -171,17 +178,6 @@ ERRORS = {
         [("checks.py", "public=3", "public=3, secret=True")],
         ["subtracts_the_mean is secret, so it can be neither public"],
     ),
-    "endless": (
-        [
-            ("questions.py", "40)", "40, seconds=0.05)"),
-            ("solutions.yaml", '- "axis=0": ""', '- "while True: pass"'),
-        ],
-        ["line 16: one-mean never ends"],
-    ),
-    "not installed": (
-        [("questions.py", "QUESTIONS =", 'IMPORTS = ["nunpy"]\nQUESTIONS =')],
-        ["IMPORTS has nunpy, which is not installed"],
-    ),
     "option": (
         [("checks.py", "public=3", "pubic=3")],
         ["no option 'pubic'. Did you mean 'public'"],
@@ -197,12 +193,42 @@ ERRORS = {
 }
 
 
+def error_in(tmp_path, *changes):
+    """The error of making a key, in a fork: a new Python would import everything again."""
+    with ProcessPoolExecutor(1, get_context("fork"), os.chdir, [tmp_path]) as pool:
+        error = pool.submit(key_of, new_lab(tmp_path / "lab", *changes)).exception()
+    assert isinstance(error, LabError | cases.NeverEnds), error
+    return str(error)
+
+
 @pytest.mark.parametrize("kind", ERRORS)
 def test_errors_are_all_listed_at_once(tmp_path, kind):
     changes, messages = ERRORS[kind]
-    with pytest.raises(LabError) as caught:
-        load(new_lab(tmp_path / "lab", *changes))
-    assert [message for message in messages if not re.search(message, str(caught.value))] == []
+    error = error_in(tmp_path, *changes)
+    assert [message for message in messages if not re.search(message, error)] == []
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (("solutions.yaml", '- "axis=0": ""', '- "while True: pass"'), "16: one-mean never ends"),
+        (
+            ("solution/scaling.py", "return X -", "while 1: pass\n    return X -"),
+            "subtracts_the_mean",
+        ),
+        (("checks.py", "return standardise(X, e", "while 1: pass\n    return dict(e"), "other_eps"),
+        (("checks.py", "import numpy as np", "while 1: print('x' * 10**6)"), "importing the"),
+    ],
+)
+def test_code_that_never_ends_is_named(tmp_path, monkeypatch, change, message):
+    monkeypatch.setattr(cases, "PATIENCE", 0.05)
+    assert re.search(f"(?=.*never).*{message}", error_in(tmp_path, change))
+
+
+def test_a_package_that_is_not_installed_is_named(tmp_path):
+    folder = new_lab(tmp_path, ("questions.py", "QUESTIONS =", 'IMPORTS = ["nunpy"]\nQUESTIONS ='))
+    with pytest.raises(LabError, match="IMPORTS has nunpy, which is not installed"):
+        load(folder)
 
 
 @pytest.mark.parametrize(
@@ -227,9 +253,8 @@ def test_the_committed_key_is_fresh(lab):
     if not (ROOT / ".git").exists():
         pytest.skip("needs a git checkout")
     path = (lab / KEY).relative_to(ROOT)
-    assert load(lab).fingerprint in run("git", "show", f":{path}", cwd=ROOT)[:100], (
-        f"git add {path}"
-    )
+    start = f'{{"fingerprint":"{load(lab).fingerprint}","format":{KEY_FORMAT},'
+    assert run("git", "show", f":{path}", cwd=ROOT)[: len(start)] == start, f"git add {path}"
 
 
 def test_each_of_the_four_properties_catches_a_known_mistake_by_itself():

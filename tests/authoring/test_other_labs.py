@@ -1,12 +1,13 @@
 """Labs of other kinds than the built-in ones audit and grade rightly."""
 
+import copy
 import shutil
 import zipfile
 from io import BytesIO
 
 import pytest
 from helpers import ROOT, lost, mlp_lab, words, write
-from mlp_lab.authoring.audit import audit
+from mlp_lab.authoring.audit import audit, warnings
 from mlp_lab.authoring.new import write_lab
 from mlp_lab.build.handout import handout_zip
 from mlp_lab.lab.loading import KEY, load, load_folder
@@ -21,7 +22,10 @@ def changed_copy(lab, folder, name, old, new):
     return write(folder, {name: text.replace(old, new, 1)})
 
 
-@pytest.mark.parametrize("name", ["neighbours", "autograd", "churn", "released-2.0.0"])
+SLOW = [pytest.param(name, marks=pytest.mark.slow) for name in ("churn", "released-2.0.0")]
+
+
+@pytest.mark.parametrize("name", ["neighbours", "autograd", *SLOW])
 def test_the_audit_passes(own_lab, name):
     passed, report = audit(own_lab(name), Confinement.LANDLOCK)
     assert passed, report
@@ -67,10 +71,12 @@ def test_a_check_can_require_an_exception(own_lab, grade, raising, told):
     assert "pytest" not in words(result)
 
 
-def test_the_audit_warns_of_a_constant_that_passes_many_cases(own_lab, tmp_path):
-    change = ('"cat", "dog", "owl"', '"cat", "cat", "cat", "cat", "owl"')
-    folder = changed_copy(own_lab("neighbours"), tmp_path, "checks.py", *change)
-    assert "a constant KNN.vote would pass" in audit(load(folder), Confinement.LANDLOCK)[1]
+def test_the_audit_warns_of_a_constant_that_passes_many_cases(own_lab):
+    lab = copy.deepcopy(own_lab("autograd"))
+    assert "Layer.forward" not in str([*warnings(lab)])
+    first, second, _third = lab.parts[-1].checks[0].cases
+    second.expected = first.expected
+    assert "a constant Layer.forward would pass 2 of the 3 cases" in str([*warnings(lab)])
 
 
 def test_the_handouts_data_can_be_read_and_no_other(own_lab, grade, pandas_sandbox):
@@ -93,7 +99,8 @@ def test_held_out_labels_compare_one_by_one(own_lab):
 def test_the_handout_has_the_imports_and_nothing_held_out(own_lab):
     lab = own_lab("churn")
     with zipfile.ZipFile(BytesIO(handout_zip(lab, "en"))) as handout:
-        assert "pandas" in handout.read("requirements.txt").decode().split()
+        packages = handout.read("requirements.txt").decode().split()
+        assert packages.count("pandas") == packages.count("scikit-learn") == 1
         assert "data/train.csv" in handout.namelist()
         everything = b"".join(map(handout.read, handout.namelist()))
     bill = (lab.folder / "heldout/test.csv").read_text().split()[2].split(",")[2]

@@ -6,16 +6,27 @@ from io import BytesIO
 
 import pytest
 from helpers import lost, words, write
-from mlp_lab.authoring.markers import for_students
 from mlp_lab.authoring.new import write_lab
 from mlp_lab.build.handout import handout_zip
 from mlp_lab.checks.feedback import as_text
 from mlp_lab.lab.errors import LabError
 from mlp_lab.lab.loading import load
+from mlp_lab.lab.markers import for_students
 from mlp_lab.lab.solution import edited
 
 BACKPROP = load("backprop").solution
 REGION = "# BEGIN SOLUTION\nANSWER = 42\n# END SOLUTION\n"
+ASKED = """
+Why?
+
+<!-- BEGIN SOLUTION -->
+ANSWER
+<!-- END SOLUTION -->
+
+```python
+INSERT answer
+```
+"""
 
 
 def test_feedback_does_not_give_the_output_layer_away(grade):
@@ -57,7 +68,7 @@ def test_no_marked_solution_or_editors_copy_is_handed_out(tmp_path):
     write(
         tmp_path,
         {
-            "guide.md": f"# Lab\n\n## Solution\n\n```python\nx = 1\n{REGION}```\n",
+            "guide.md": f"# Lab\n\n## Solution\n\n```python\nx = 1\n{REGION}```\n{ASKED}",
             "rules.md": "Work alone.\n\n<!-- BEGIN SOLUTION -->\nANSWER\n<!-- END SOLUTION -->\n",
             "handout/tools.py": REGION.replace("\n", "\r\n"),
             "handout/data.zip": "kept",
@@ -68,6 +79,7 @@ def test_no_marked_solution_or_editors_copy_is_handed_out(tmp_path):
         assert [name for name in handout.namelist() if b"ANSWER" in handout.read(name)] == []
         assert {"tools.py", "data.zip"} <= {*handout.namelist()}
         assert b"x = 1" in handout.read("GUIDE.md")
+        assert b"# Why?" in handout.read("scaling.py")
 
 
 @pytest.mark.parametrize(

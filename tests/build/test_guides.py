@@ -40,7 +40,7 @@ def test_no_cell_needs_an_optional_one(lab):
     known = bound_by(set_up) | bound_by(lab.solution) | {"grader", *vars(builtins)}
     assert len(optional) > 10
     for code in optional:
-        assert globals_read(symtable.symtable(code, "cell", "exec")) <= known | bound_by(code)
+        assert {*globals_read(code)} <= known | bound_by(code)
 
 
 @pytest.mark.parametrize("lab", [*map(load, LABS)], ids=LABS)

@@ -123,6 +123,7 @@ def test_pytest_runs_in_a_folder_that_holds_several_handouts(tmp_path):
     assert printed.count("les vérifications publiques") == 1
 
 
+@pytest.mark.slow
 def test_pytest_leaves_out_an_experiment_that_does_not_end(tmp_path):
     experiment = "while True: print('x' * 10**6)\nprint(result_of_it)\n"
     (unpacked(tmp_path, "naive-mlp", "fr") / "naive_mlp.py").write_text(experiment + RIGHT)

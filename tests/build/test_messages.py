@@ -112,6 +112,14 @@ def test_a_catalogue_follows_its_lab_and_loses_no_translation(lab):
     assert "#, fuzzy" in po.read_text(encoding="utf-8")
 
 
+def test_a_catalogue_that_has_every_entry_is_not_rewritten(lab):
+    messages.refresh(lab)
+    edited = lab.files["fr.po"].read_bytes() + b'\nmsgid "Unused"\nmsgstr ""\n"Inutile"\n'
+    lab.files["fr.po"].write_bytes(edited)
+    messages.refresh(lab)
+    assert lab.files["fr.po"].read_bytes() == edited
+
+
 def test_a_lab_that_may_only_be_read_still_says_what_is_missing(lab, monkeypatch):
     def refuse(path, content):
         raise PermissionError(path)

@@ -103,8 +103,10 @@ def test_a_wrong_fallback_fails_in_both(both):
     assert lost(result).keys() == {"sigmoid"}
 
 
-def test_a_module_that_only_a_function_imports_is_held_to_the_rule(both):
-    shown, result = both("", sigmoid=f"import late\nlate.one()\n{RIGHT}")
+@pytest.mark.parametrize("use", ["import late; late.one()", "import forbidding; forbidding.ONE"])
+def test_a_module_that_only_a_function_imports_is_held_to_the_rule(both, use):
+    shown, result = both("", sigmoid=f"{use}\n{RIGHT}")
+    assert "ForbiddenImport: yaml" in words(result)
     assert "sigmoid depends on yaml" in shown
     assert lost(result) == {"sigmoid": 10}
 

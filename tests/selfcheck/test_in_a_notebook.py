@@ -144,7 +144,8 @@ def test_any_way_of_attaching_a_method_passes(naive, cell):
 
 def test_work_above_a_leftover_raise_is_not_called_replaced(naive):
     naive.start(forward=f"signal = X + 1\n{STUB}")
-    assert "ran afterwards" not in naive.check("forward")
+    shown = naive.check("forward")
+    assert "ran afterwards" not in shown and "has work in it, but still reaches" in shown
 
 
 @pytest.mark.parametrize("call", ["_get_param(tag)", "[_get_param(t) for t in [tag]][0]"])

@@ -15,16 +15,18 @@ from ..checks import storing
 from ..checks.compare import how_wrong
 from ..checks.feedback import as_text
 from ..checks.imports import allowed
+from ..checks.model import Check
 from ..grading.grades import Grade
 from ..grading.grading import grade
 from ..intake.files import Entry
 from ..lab.lab import MOST_DATA_MB, Lab
 from ..lab.loading import KEY
+from ..lab.markers import for_students
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import Confinement
-from .markers import for_students
 from .variants import FILE, Variants
 
+FAILED = "The audit failed, for the reasons above."
 ON_IMPORTS = (
     'To allow a package, name it in questions.py, as in IMPORTS = ["pandas"]. '
     "Helpers of your own belong in the reference, outside its marked regions."
@@ -105,11 +107,17 @@ def why_unnamed(lab: Lab, sample: Sample, result: Grade) -> str:
     """Return why a known mistake is not given its own name."""
     if result.diagnoses:
         return f"is diagnosed as {', '.join(result.diagnoses)}."
-    failed = [name for mark in result.marks for part in mark.parts for name in part.failed]
-    if failed and set(failed) <= catches(lab).keys():
+    failed = {name for mark in result.marks for part in mark.parts for name in part.failed}
+    checks = [check for check in lab.checks if check.name in failed]
+    if checks and all(check.kind == "holds" for check in checks):
+        if checks[0].symptom != sample.mistake:
+            return (
+                f"fails only @holds checks, which name no mistake by themselves. "
+                f'Give {checks[0].name} the option symptom="{sample.mistake}".'
+            )
         return (
-            "fails only properties, which name no mistake unless told to. If it makes an assert "
-            f'false, give {failed[0]} symptom="{sample.mistake}". If it raises, leave it out.'
+            f"is not named by the symptom of {checks[0].name}. For that, it must reach the assert "
+            "with no exception, and earn some credit on the function's other checks."
         )
     return (
         "is not recognised. Does another mistake fail every case in the same way, or does this "
@@ -125,14 +133,19 @@ def catches(lab: Lab) -> dict[str, list[str]]:
     return {name: [*{id: 0 for id, failed in known if name in failed}] for name in names}
 
 
+def passed_by_a_constant(check: Check) -> int:
+    """Return the most cases of a check that one same answer would pass."""
+    answers = [case.expected for case in check.cases if case.expected]
+    return max(sum(not how_wrong(check, case, each) for case in check.cases) for each in answers)
+
+
 def warnings(lab: Lab) -> Iterator[str]:
+    """Yield what makes a lab weak, but does not fail its audit."""
     for part in (part for part in lab.parts if not part.whole_answer):
-        for check in (c for c in part.checks if c.kind == "agrees" and len(c.cases) > 4):
-            constants = [case.expected for case in check.cases if case.expected]
-            most = max(
-                sum(not how_wrong(check, k, each) for k in check.cases) for each in constants
-            )
-            if 2 * most >= len(check.cases):
+        # A few edge cases may well have one answer.
+        for check in (c for c in part.checks if c.core or len(c.cases) > 4):
+            most = passed_by_a_constant(check) if check.kind == "agrees" else 0
+            if most >= max(2, len(check.cases) / 2):
                 share = f"{most} of the {len(check.cases)} cases of {check.name}"
                 yield f"Warning: a constant {part.name} would pass {share}. Vary their inputs."
     for part in (part for part in lab.parts if not any(check.public for check in part.checks)):
@@ -172,13 +185,16 @@ def audit(lab: Lab, confinement: Confinement) -> tuple[bool, str]:
             if found:
                 failed.append(f"{sample.name} {found}")
                 if public:  # the others would all fail for that cause
-                    return False, "\n".join([*errors, *failed])
+                    return False, "\n".join([*errors, *failed, FAILED])
     lines = [*warnings(lab)]
     for name, ids in catches(lab).items():
         more = f" and {len(ids) - 3} more" if len(ids) > 3 else ""
         if ids:
             lines.append(f"The property {name} catches, by itself: {', '.join(ids[:3])}{more}")
         else:
-            errors.append(f"The property {name} catches no known mistake. Add one that breaks it.")
+            errors.append(
+                f"The property {name} catches no known mistake. In {FILE}, add one that breaks it."
+            )
     count = f"{len(everything) - len(failed)} of {len(everything)} solutions got their due."
-    return not (errors or failed), "\n".join([*lines, *errors, *failed, count])
+    lines += [*errors, *failed, count, FAILED] if errors or failed else [count]
+    return not (errors or failed), "\n".join(lines)

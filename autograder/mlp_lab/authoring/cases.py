@@ -13,7 +13,7 @@ import numpy as np
 from ..checks.compare import Outcomes, false_assertion, how_wrong, names_sent
 from ..checks.model import Case, Check, Inputs, Part
 from ..checks.outcome import MOST_ITEMS, Outcome, outcome_of
-from ..checks.probe import compiled, probe, quietly
+from ..checks.probe import TAP, Flood, compiled, probe, quietly
 from ..checks.showing import assignments
 from ..lab.errors import LabError
 from .declarations import ON_PATHS
@@ -23,6 +23,8 @@ SINGLE_PRECISION = 1e-5
 """A closer tolerance would fail right code that computes in float64."""
 PATIENCE = 5
 """Code that takes this many times its part's time limit is taken never to end."""
+FIRST_CALL_SECONDS = 2
+"""Added for the reference, which may be the first to import a library."""
 
 
 class NeverEnds(BaseException):
@@ -38,9 +40,12 @@ def must_end(what: str, seconds: float) -> Iterator[None]:
 
     signal.signal(signal.SIGVTALRM, stop)
     signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE * seconds)
+    TAP.reset(())
     try:
         with quietly():
             yield
+    except Flood:
+        raise NeverEnds(f"{what} never stops printing.") from None
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 

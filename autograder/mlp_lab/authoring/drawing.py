@@ -13,7 +13,7 @@ from ..checks.declaring import Declaration
 from ..checks.model import Inputs, Instance, Part
 from ..checks.probe import find, fresh
 from ..lab.errors import LabError
-from .cases import must_end, written
+from .cases import FIRST_CALL_SECONDS, must_end, written
 from .check_source import TARGET
 from .declarations import PACKAGE_NAME, is_reference, plain_function, where
 
@@ -56,7 +56,7 @@ def tried_inputs(declaration: Declaration, part: Part, reference: dict[str, Any]
 
     def record(**arguments: Any) -> None:
         inputs = {name: value for name, value in arguments.items() if name != TARGET}
-        with must_end("One call", part.seconds):
+        with must_end("One call", part.seconds + FIRST_CALL_SECONDS):
             function(**arguments | fresh(inputs, reference))
         tried.append(copy.deepcopy(inputs))
 

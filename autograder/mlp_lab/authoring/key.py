@@ -21,21 +21,21 @@ from ..checks.naming import examine
 from ..checks.probe import quietly
 from ..lab.errors import LabError, refuse, suggestion
 from ..lab.loading import KEY, KEY_FORMAT, files_of, fingerprint_of, solution_file, text_in
+from ..lab.markers import marker_errors
 from ..lab.solution import graded_names, skeleton, text_of, top_level_names
 from ..startup import tune
 from . import declarations, reads
-from .cases import NeverEnds, answer, case_of, execute, must_end, outcomes_of
+from .cases import FIRST_CALL_SECONDS, NeverEnds, answer, case_of, execute, must_end, outcomes_of
 from .check_source import check_of, without_pandas
 from .declarations import PROPERTIES, name_of, plain_function, where
 from .drawing import inputs_of, use_repeatable_settings
 from .earlier_draws import digest_of, draws_in, statements_of
-from .markers import marker_errors
 from .pasting import free_names
 from .traces import right_solutions_of, traces_of
 from .variants import Variant, Variants
 
-IMPORT_SECONDS = 12
-"""What a lab's files may take to import, libraries and data included."""
+SLOW_SECONDS = 10
+"""What importing a lab's files may take, or tracing its solutions."""
 
 
 def add_check(
@@ -47,7 +47,7 @@ def add_check(
         raise LabError(f"{where(function)}: {part.name} has another check of this name.")
     inputs, reference = without_pandas(check, drawn), execute(source)
     for each in inputs:
-        with must_end(f"{where(function)}, on the reference,", part.seconds):
+        with must_end(f"{where(function)}, on the reference,", part.seconds + FIRST_CALL_SECONDS):
             check.cases.append(case_of(check, each, reference, where(function)))
     check.public = len(inputs) if public else declaration.public
     is_drawn = function is not declaration.function and inputs[0].keys() == drawn[0].keys()
@@ -70,7 +70,7 @@ def finish(part: Part, variants: Variants, folder: Path) -> Iterator[str]:
         yield f"{folder}: the handout's own {part.name} passes {first.name}. Is an answer unmarked?"
     if not part.whole_answer:
         sources = [solution, *(variant.source for variant in variants.right)]
-        with must_end(f"{folder}: a right solution's {part.name}", part.seconds * len(sources)):
+        with must_end(f"{folder}: a right solution's {part.name}", part.seconds + SLOW_SECONDS):
             part.traces = traces_of(part, solution)
             part.right_solutions = right_solutions_of(part, sources)
     if part.mend:
@@ -119,7 +119,7 @@ def key_of(folder: Path) -> dict[str, Any]:
         shutil.copyfile(files[name], copy)
     use_repeatable_settings()
     seen = reads.watch_files()
-    with must_end(f"{folder}: importing the reference and the checks", IMPORT_SECONDS):
+    with must_end(f"{folder}: importing the reference and the checks", SLOW_SECONDS):
         modules = declarations.import_lab(folder, files, path)
     refuse(f"{path}, line {error}" for error in marker_errors(source))
     graded = graded_names(source)

@@ -4,10 +4,9 @@ import ast
 import builtins
 import inspect
 import re
-import symtable
 import sys
 import textwrap
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -15,6 +14,7 @@ from ..checks.outcome import is_pandas, plain
 from ..checks.showing import literal
 from ..checks.statements import names_bound
 from ..lab.errors import LabError
+from ..selfcheck.sources import globals_read
 from .declarations import PACKAGE_NAME, is_reference
 
 
@@ -31,21 +31,16 @@ def parsed(function: Callable[..., Any]) -> ast.FunctionDef:
     return node
 
 
-def free_names(source: str) -> Iterator[str]:
-    """Yield the names that some lines read and do not define."""
-    top = symtable.symtable(source, "<check>", "exec")
-    defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
-    tables = [top]
-    for table in tables:
-        tables += table.get_children()
-        read = [s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()]
-        yield from (name for name in read if name not in defined)
+def free_names(source: str) -> list[str]:
+    """Return the names that some lines read and do not define."""
+    defined = names_bound(*ast.parse(source).body)
+    return [name for name in globals_read(source) if name not in defined]
 
 
 def preamble(source: str, module: str, known: Collection[str]) -> list[str]:
     """Return the lines that define what `source` needs from one of the lab's modules."""
     lines, space = list[str](), vars(sys.modules[module])
-    for name in dict.fromkeys(free_names(source)):
+    for name in free_names(source):
         if name in known or name not in space and hasattr(builtins, name):
             continue
         if name not in space:

@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from ..authoring.markers import for_students
 from ..checks import storing
 from ..checks.language import _
 from ..checks.model import Mistake
 from ..lab import catalogue
 from ..lab.lab import Lab
+from ..lab.markers import for_students
 from ..lab.paths import PACKAGE, STUDENT
 from .archive import zipped
 from .image import requirements_for
@@ -64,12 +64,12 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
     known = catalogue.translations(lang, lab)
     data |= {"lang": lang, "translations": {text: known[text] for text in known if text in shown}}
     pytest_file = (STUDENT / "test_my_work.py").read_text(encoding="utf-8")
-    requirements = (STUDENT / "requirements.txt").read_text(encoding="utf-8")
+    packages = (STUDENT / "requirements.txt").read_text("utf-8") + requirements_for(lab.imports)
     otter_test = template("otter_test.txt")
     texts = {
         "README.md": shared_text(lab, "README.md") + "\n",
         "GUIDE.md": guide(lab),
-        "requirements.txt": requirements + requirements_for(lab.imports),
+        "requirements.txt": "".join(dict.fromkeys(packages.splitlines(keepends=True))),
         f"{lab.module}.ipynb": notebook(lab),
         f"{lab.module}.py": script(lab),
         "test_my_work.py": in_code(pytest_file, _),

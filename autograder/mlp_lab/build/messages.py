@@ -14,10 +14,10 @@ from ..lab import catalogue
 from ..lab.errors import LabError
 from ..lab.lab import Lab
 from ..lab.loading import text_in
+from ..lab.markers import prose_for_students
 from ..lab.paths import PACKAGE
 from .notebook import written
-from .terms import own_rules
-from .translation import in_code
+from .translation import in_code, in_prose
 
 HEADER = b'msgid ""\nmsgstr "Content-Type: text/plain; charset=utf-8\\n"\n\n'
 MOST_LISTED = 10
@@ -38,7 +38,7 @@ def texts(lab: Lab) -> list[str]:
         return text
 
     written(lab, collect)
-    own_rules(lab, collect)
+    in_prose(prose_for_students(lab, "rules.md"), collect)
     in_code(lab.solution, collect)
     for name, path in lab.files.items():
         if name.endswith(".py"):

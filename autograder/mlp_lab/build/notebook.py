@@ -8,7 +8,6 @@ import jupytext
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ..authoring.markers import for_students
 from ..checks import language
 from ..checks.language import _, say
 from ..checks.model import Question
@@ -16,7 +15,7 @@ from ..checks.statements import IMPORTS
 from ..intake.answers import PARTNERS, prompts_of
 from ..lab.errors import LabError
 from ..lab.lab import Lab
-from ..lab.text import decoded
+from ..lab.markers import prose_for_students
 from .skeleton import Piece, pieces, source
 from .terms import answer_place, course_lines, quoted, rules, shared_text, template, terms
 from .translation import Translate, in_code, in_prose
@@ -36,14 +35,12 @@ def marker(lab: Lab) -> str:
 
 def written(lab: Lab, translate: Translate = _) -> list[Cell]:
     """Return the cells of the lab's guide.md, if it has one."""
-    if "guide.md" not in lab.files:
-        return []
-    text = decoded(for_students(lab.files["guide.md"])).replace("\r\n", "\n")
     return [
         new_code_cell(in_code(cell.source, translate))
         if cell.cell_type == "code"
         else new_markdown_cell(in_prose(cell.source, translate))
-        for cell in jupytext.reads(text, MARKDOWN).cells
+        for cell in jupytext.reads(prose_for_students(lab, "guide.md"), MARKDOWN).cells
+        if cell.source
     ]
 
 

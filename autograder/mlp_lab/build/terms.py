@@ -5,7 +5,6 @@ from pathlib import Path
 
 from babel.dates import format_date
 
-from ..authoring.markers import for_students
 from ..checks import language
 from ..checks.imports import USUAL_IMPORTS
 from ..checks.language import _, say
@@ -14,10 +13,10 @@ from ..checks.probe import MOST_OUTPUT_MB
 from ..intake.answers import PARTNERS
 from ..lab.credit import shares
 from ..lab.lab import Lab
-from ..lab.text import decoded
+from ..lab.markers import prose_for_students
 from ..sandbox.confine import MEMORY_MB
 from ..sandbox.session import STATEMENT_SECONDS
-from .translation import Translate, in_prose
+from .translation import in_prose
 
 
 def quoted(names: list[str]) -> str:
@@ -43,14 +42,10 @@ def shared_text(lab: Lab, name: str) -> str:
     return re.sub(r"{(\w+)}", lambda m: values.get(m[1], m[0]), in_prose(template(name), _))
 
 
-def own_rules(lab: Lab, translate: Translate = _) -> str:
-    if "rules.md" not in lab.files:
-        return ""
-    return in_prose(decoded(for_students(lab.files["rules.md"])).replace("\r\n", "\n"), translate)
-
-
 def rules(lab: Lab) -> list[str]:
-    paragraphs = f"{own_rules(lab)}\n\n{shared_text(lab, 'rules.md')}".split("\n\n")
+    """Return the lab's own rules, then those of every lab, each on one line."""
+    own = in_prose(prose_for_students(lab, "rules.md"), _)
+    paragraphs = f"{own}\n\n{shared_text(lab, 'rules.md')}".split("\n\n")
     return [" ".join(paragraph.split()) for paragraph in paragraphs if paragraph]
 
 

@@ -1,12 +1,13 @@
 """The import rule. The grader and the self-checks enforce it, and the handout's rules state it."""
 
 import builtins
+import dis
 import re
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec, resolve_name
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 USUAL_IMPORTS = ("numpy", "scipy.special")
@@ -32,9 +33,15 @@ def refusal_behind(error: BaseException) -> ForbiddenImport | None:
         return error
     if REFUSED and isinstance(error, UnboundLocalError):  # its import failed inside a `try`
         return REFUSED[0]
-    is_about_a_name = isinstance(error, NameError | AttributeError | ImportError)
-    names = re.findall(r"'(\w+)'", str(error)) if is_about_a_name else []
-    return next(filter(None, map(LEFT_UNDEFINED.get, names)), None)
+    missing = re.match(r"(?:name|module .* attribute|cannot import name) '(\w+)'", str(error))
+    return LEFT_UNDEFINED.get(missing[1]) if missing else None
+
+
+def note_undefined(statement: CodeType, error: BaseException) -> None:
+    """Remember the names of a statement that failed, if a forbidden import is the cause."""
+    if refusal := refusal_behind(error):
+        names = [i.argval for i in dis.get_instructions(statement) if i.opname == "STORE_NAME"]
+        LEFT_UNDEFINED.update(dict.fromkeys(names, refusal))
 
 
 def allowed(name: str, extra: Sequence[str] = ()) -> bool:

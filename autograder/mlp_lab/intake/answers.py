@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..lab.catalogue import translations
 from ..lab.errors import LabError
 from ..lab.lab import Lab
+from ..lab.markers import prose_for_students
 from .documents import cells_of
 
 MOST_READ = 500_000
@@ -37,8 +38,7 @@ class Passage(NamedTuple):
 def prompts_of(lab: Lab) -> dict[str, str]:
     """Return the paragraph of the guide that asks for each answer, by the answer's id."""
     found: dict[str, str] = {}
-    path = lab.files.get("guide.md")
-    guide = path.read_text(encoding="utf-8-sig") if path else ""
+    path, guide = lab.files.get("guide.md"), prose_for_students(lab, "guide.md")
     for number, insert in enumerate(INSERT.finditer(guide), start=1):
         id = insert[1] or f"answer{number}"
         if id in (PARTNERS, *found) or not re.fullmatch(r"\w[\w-]*", id):

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.imports import REFUSED, ForbiddenImport, allowed, import_library
+from ..checks.imports import REFUSED, ForbiddenImport, allowed, import_library, note_undefined
 from ..checks.probe import TAP
 from ..intake.places import Unit
 from .protocol import CompiledStep, Load
@@ -115,6 +115,8 @@ class Loader:
         except BaseException as error:
             self.running = number  # it may have imported a module, whose steps have run since
             self.failed(0)
+            if not self.loading:
+                note_undefined(marshal.loads(step.code), error)
             if self.stops_the_student(error, step.cell):
                 self.aborted.setdefault(step.cell or step.module, number)
 

@@ -16,6 +16,12 @@ def versions(part: Part, namespace: Namespace) -> list[ast.AST]:
     return [node for name, node in made if name in (part.short_name, part.name.replace(".", "_"))]
 
 
+def has_work(part: Part, namespace: Namespace) -> bool:
+    """True if the latest definition of a part is a function that is more than a stub."""
+    latest = versions(part, namespace)[-1:]
+    return any(isinstance(node, ast.FunctionDef) and not is_stub(node) for node in latest)
+
+
 def syntax_error(part: Part, namespace: Namespace) -> Message | None:
     """Return what to say if the latest cell that defines a part could not run."""
     name, is_broken = part.short_name, False

@@ -17,8 +17,7 @@ from ..checks.model import Case, Check, Part
 from ..checks.naming import NOT_WRITTEN, UNFINISHED, Finding, examine
 from ..checks.outcome import Error, Outcome, printable
 from ..checks.probe import MOST_OUTPUT_MB, TAP, Flood, call, compiled, find, probe, quietly
-from ..checks.statements import is_stub
-from .definitions import not_in_use, versions, why_absent
+from .definitions import has_work, not_in_use, versions, why_absent
 from .hints import hint_on, hint_on_notation
 from .importing import ImportRule
 from .sources import Namespace, is_own, place_of
@@ -97,8 +96,8 @@ class Runner:
             finding = examine(part, stop.outcomes, mistakes)
             self.stopped[finding.failures[0].case] = {f.name for f in stop.frames}, printed()
             return finding
-        finding, written = examine(part, outcomes, mistakes), versions(part, self.namespace)
-        if finding.mistake is NOT_WRITTEN and written and not is_stub(written[-1]):
+        finding = examine(part, outcomes, mistakes)
+        if finding.mistake is NOT_WRITTEN and has_work(part, self.namespace):
             finding.mistake = UNFINISHED
         return finding
 

@@ -34,9 +34,13 @@ def place_of(file: str, line: int) -> Message:
     return say("line {line} of its cell", line=line)
 
 
-def globals_read(table: symtable.SymbolTable) -> set[str]:
-    names = {s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()}
-    return names.union(*map(globals_read, table.get_children()))
+def globals_read(source: str) -> list[str]:
+    """Return the global names that some code reads, in its functions too."""
+    tables = [symtable.symtable(source, "<source>", "exec")]
+    for table in tables:
+        tables += table.get_children()
+    symbols = [symbol for table in tables for symbol in table.get_symbols()]
+    return [*dict.fromkeys(s.get_name() for s in symbols if s.is_global() and s.is_referenced())]
 
 
 def modules_in(nodes: Iterable[ast.AST]) -> set[str]:
@@ -63,7 +67,7 @@ class TopLevel:
                     self.writes |= {n for n in dir(sys.modules.get(module)) if n[0] != "_"}
         self.uses = set(self.reads)
         with suppress(SyntaxError):  # IPython allows `await` outside a function
-            self.uses |= globals_read(symtable.symtable(ast.unparse(node), file, "exec"))
+            self.uses.update(globals_read(ast.unparse(node)))
 
 
 @cache

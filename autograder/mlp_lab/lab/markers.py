@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from ..lab.errors import LabError
-from ..lab.solution import ANSWER, definitions
+from .errors import LabError
+from .lab import Lab
+from .solution import ANSWER, definitions
+from .text import decoded
 
 BEGIN, END, ONE_LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
 # In a comment of Python or of Markdown. It does not reach over another BEGIN.
@@ -33,6 +35,12 @@ def for_students(path: Path) -> bytes:
             f"it between {BEGIN} and {END}."
         )
     return content
+
+
+def prose_for_students(lab: Lab, name: str) -> str:
+    """Return the lab's guide.md or rules.md without its marked solutions, or "" if it has none."""
+    content = for_students(lab.files[name]) if name in lab.files else b""
+    return decoded(content).replace("\r\n", "\n")
 
 
 def meant_marker(comment: str) -> str | None:

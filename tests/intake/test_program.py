@@ -90,6 +90,11 @@ def test_lines_keep_their_numbers_below_magics(take, top):
     )
 
 
+@pytest.mark.filterwarnings("error")
+def test_odd_code_prints_no_warning_on_the_graders_terminal(take):
+    assert not take({NOTEBOOK: notebook("%ls\n# a\u2028b = 1", "x = '\\d' is 1", RIGHT)}).broken
+
+
 def test_an_edit_recompiles_only_what_it_changes(take):
     program = take({NOTEBOOK: notebook(FUNCTIONS, CLASS)})
     edit = program.with_statements({1: ast.parse("def sigmoid(z): ...").body[0]})

@@ -13,7 +13,7 @@ COMMON_WORDS = {
 FEWEST_WORDS = 12
 """Fewer of those words are a student's own sentence or two."""
 MOST_WORDS = 25
-"""What one text counts for at most, so that a long one of the student's outvotes nothing."""
+"""What one text counts for at most, so that a student's own long text cannot decide."""
 
 
 def language_of(documents: list[Document], lab_names: set[str]) -> str | None:

@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from ..checks.probe import quietly
 from .places import Unit
 from .syntax import MOST_PARSED_CHARACTERS, Broken, Recovery, attempt
 
@@ -52,6 +53,7 @@ def uncommented(text: str) -> str:
     return before + notice + COLAB_LINE.sub("", after)
 
 
+@quietly()
 def as_python(text: str) -> str:
     """Return the text as IPython would run it, with each line where it was."""
     if not 0 < len(HINT.findall(text)) * len(text) < MOST_PARSED_CHARACTERS:

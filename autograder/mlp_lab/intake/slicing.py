@@ -43,6 +43,8 @@ def is_constant(node: ast.stmt) -> bool:
 
 
 class Slice:
+    """Finds the indices of the `needed` statements, and of the `demos`."""
+
     def __init__(
         self, statements: list[Statement], graded: set[str], lab: set[str], modules: set[str]
     ) -> None:
@@ -60,7 +62,9 @@ class Slice:
                 self.changeable |= each.binds
         self.writes = [each.binds | self.changed(each.actions) for each in statements]
         self.callers: Graph = defaultdict(set)
+        """From a call to the statements and the calls that make it."""
         self.needs: Graph = defaultdict(set)
+        """From a name to what may change it, and from a statement to the names that it reads."""
         for index, statement in enumerate(statements):
             self.add_statement(index, statement)
             self.add_helpers(statement)

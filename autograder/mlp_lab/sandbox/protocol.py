@@ -12,6 +12,8 @@ REPLY = struct.Struct("id")
 
 @dataclass
 class StandIns:
+    """The right versions of a question's prerequisites, where the student's are wrong."""
+
     source: str = ""
     """The skeleton, with only the question's prerequisites filled in."""
     names: list[str] = field(default_factory=list)
@@ -19,7 +21,7 @@ class StandIns:
     safe_to_run: list[str] = field(default_factory=list)
     """Those whose wrong version is safe to run beside the right one."""
     menders: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """For some of them, the source and the name of a `Part.mend`."""
+    """The source and name of each `Part.mend`, which corrects what a wrong method stored."""
 
 
 class CompiledStep(NamedTuple):

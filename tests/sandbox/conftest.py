@@ -6,8 +6,8 @@ from helpers import with_few_cases
 def grade(grade):
     """With few cases and no search for a fix: a wrong definition loses its points, and quickly."""
 
-    def graded(upload, lab="naive-mlp", **options):
+    def graded(upload, lab="naive-mlp", search=False, **options):
         lab = with_few_cases(lab) if isinstance(lab, str) else lab
-        return grade(upload, lab, search=False, **options)
+        return grade(upload, lab, search=search, **options)
 
     return graded

@@ -58,5 +58,6 @@ def test_limits_hold_where_the_system_does_not_help(grade, monkeypatch, statemen
 
 @pytest.mark.slow
 def test_a_hang_on_an_edge_case_is_a_slip(grade):
-    result = grade(starting("sigmoid", "while np.max(z) > 999: pass"), load("naive-mlp"))
+    source = starting("sigmoid", "while np.max(z) > 999: pass")
+    result = grade(source, load("naive-mlp"), search=True)
     assert (lost(result), result.status) == ({"sigmoid": 2.5}, "timed_out")

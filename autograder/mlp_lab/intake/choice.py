@@ -15,6 +15,7 @@ from ..lab.paths import BUILT_IN
 from .documents import MOST_CODE_KB, Document, document_in
 from .files import Entry, Refused, UploadedFiles, read
 from .places import Unit
+from .statements import behaviour
 
 MOST_PARSED_KB = 3000
 SET_ASIDE = re.compile(
@@ -60,13 +61,6 @@ class Work:
 def short_names(lab: Lab) -> set[str]:
     """Return the graded names, without their class."""
     return {name.rpartition(".")[2] for name in lab.graded_names}
-
-
-def behaviour(node: ast.AST | None) -> str:
-    """Return a definition less its docstring and annotations, which differ between handouts."""
-    if isinstance(node, ast.FunctionDef):
-        return "".join(map(ast.dump, node.body[bool(ast.get_docstring(node)) :]))
-    return ast.dump(node) if node else ""
 
 
 class Chooser:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..checks.statements import definitions_made, is_stub, names_bound, run_at_once
+from ..checks.statements import FUNCTIONS, definitions_made, is_stub, names_bound, run_at_once
 from ..checks.steps import compile_node, one_import_each
 from .actions import Actions, actions_of, global_names
 from .magics import Parser
@@ -53,6 +53,14 @@ class Statement:
         """The names to which it gives something more than a stub."""
         stubs = {name for name, node in self.definitions.items() if is_stub(node)}
         return (self.binds | self.definitions.keys()) - stubs
+
+
+def behaviour(node: ast.AST | None) -> list[str]:
+    """Return a definition as text, less its docstring and annotations, which handouts reword."""
+    if not isinstance(node, FUNCTIONS):
+        return [ast.dump(node)] if node else []
+    body = node.body[1:] if ast.get_docstring(node) else node.body
+    return [ast.dump(each) for each in [*node.args.defaults, *body]]
 
 
 def unguarded(nodes: list[ast.stmt]) -> Iterator[tuple[ast.stmt, bool | None]]:

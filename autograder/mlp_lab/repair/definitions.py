@@ -11,6 +11,7 @@ from ..checks.naming import Finding
 from ..checks.statements import FUNCTIONS, definitions_made
 from ..intake.places import Place, Unit
 from ..intake.program import Program
+from ..intake.statements import behaviour
 from ..lab.solution import definitions
 
 
@@ -63,13 +64,6 @@ def definition_of(part: Part, program: Program) -> Definition | None:
     """Return the student's definition of a part: a function if there is one of that name."""
     own = [each for each in definitions_in(program) if each.name == part.short_name]
     return max(own[::-1], key=lambda each: isinstance(each.node, FUNCTIONS), default=None)
-
-
-def behaviour(node: ast.stmt) -> list[str]:
-    if not isinstance(node, FUNCTIONS):
-        return [ast.dump(node)]
-    body = node.body[1:] if ast.get_docstring(node) else node.body
-    return [ast.dump(each) for each in [*node.args.defaults, *body]]
 
 
 @lru_cache(64)

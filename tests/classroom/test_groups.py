@@ -16,7 +16,7 @@ def term(tmp_path, monkeypatch):
 
 
 def address(term, submission):
-    upload = term.index()["published"][submission]["upload"]
+    upload = term.index()["rows"][submission]["upload"]
     return f"{submission} @{upload[:8]}"
 
 

@@ -79,8 +79,8 @@ def test_stored_lines_for_a_failure_and_for_a_teams_member_keep_their_meaning(
     term.grade()
     assert term.by_name("total") == {"Team A": "99", "Ann Lee": "89"}
     index = term.index()
-    for tie in index["ties"].values():
-        tie["is_format_2"] = True
+    for origin in index["origins"].values():
+        origin["is_format_2"] = True
     write(term.out, {"store/class.json": json.dumps(index)})
     term.grade()
     assert term.by_name("total") == {"Team A": "86.6"}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from helpers import write
 from mlp_lab.classroom.output import Output
-from mlp_lab.classroom.roll import Roll
+from mlp_lab.classroom.roster import Roster
 from mlp_lab.classroom.run import read_once
 from mlp_lab.classroom.store import Store, oldest_first
 from mlp_lab.intake.files import read
@@ -76,7 +76,7 @@ def rows_after(tmp_path, *downloads, platform=None, names=None):
                 read_once(upload)
                 written_by[upload.digest] = authors(upload)
             store.add(student)
-    students = [seat.student for seat in Roll(store.index.students, None, LAB, []).seats]
+    students = [owner.student for owner in Roster(store.index.students, None, LAB, []).owners]
     return {
         each.submission: " ".join(
             [written_by[oldest_first(each.uploads)[-1].digest], *each.flags]

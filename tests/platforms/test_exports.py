@@ -6,7 +6,7 @@ import io
 import pytest
 from click import ClickException
 from mlp_lab.classroom.lateness import record_times
-from mlp_lab.classroom.roll import Roll
+from mlp_lab.classroom.roster import Roster
 from mlp_lab.platforms.exports import read_export
 from sample_downloads import LAB, opened, work
 from sample_exports import BRIGHTSPACE, CANVAS, ENTRIES, MOODLE, MOODLE_FR
@@ -31,24 +31,24 @@ def joined(tmp_path):
         content = export.encode() if isinstance(export, str) else export
         (tmp_path / "export.csv").write_bytes(content)
         students = opened(tmp_path, dict.fromkeys(entries, work("x"))).students
-        roll = Roll(students, read_export(tmp_path / "export.csv", column), LAB, [])
-        record_times(roll)
-        return roll
+        roster = Roster(students, read_export(tmp_path / "export.csv", column), LAB, [])
+        record_times(roster)
+        return roster
 
     return joined
 
 
 def students(roster):
-    return [seat.student for seat in roster.seats if seat.sources]
+    return [owner.student for owner in roster.owners if owner.sources]
 
 
 def filled(roster, mark_of):
     marks = {
-        each.person: each.person.scaled(mark_of(seat.student.submission), 100)
-        for seat in roster.seats
-        for each in [seat, *seat.members]
-        if seat.sources and each.person and not each.person.locked
-        if mark_of(seat.student.submission) is not None
+        each.person: each.person.scaled(mark_of(owner.student.submission), 100)
+        for owner in roster.owners
+        for each in [owner, *owner.members]
+        if owner.sources and each.person and not each.person.locked
+        if mark_of(owner.student.submission) is not None
     }
     return cells(roster.export.filled(marks).decode())
 
@@ -59,8 +59,8 @@ def imported(roster, one=87.5, others=100):
 
 
 def missing(roster):
-    seats = [seat for seat in roster.seats if not any(each.sources for each in seat.group)]
-    people = [seat.person for seat in seats if seat.person not in roster.uncertain]
+    owners = [owner for owner in roster.owners if not any(each.sources for each in owner.group)]
+    people = [owner.person for owner in owners if owner.person not in roster.uncertain]
     return [person for person in people if "Test" not in person.name]
 
 
@@ -90,7 +90,7 @@ def test_moodle_gets_its_worksheet_back_and_gives_the_times(export, mark, joined
     roster, expected = joined(ENTRIES["Moodle"], export), cells(export)
     expected[1][4], expected[2][4] = mark, "20"
     assert imported(roster) == expected
-    assert {(str(s.student.uploads[0].time), s.person.late) for s in roster.seats[:2]} == {
+    assert {(str(s.student.uploads[0].time), s.person.late) for s in roster.owners[:2]} == {
         ("2026-01-15 21:30:00", False),
         ("2026-01-16 02:00:00", True),
     }

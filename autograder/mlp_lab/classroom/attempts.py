@@ -11,12 +11,11 @@ from .lateness import Lateness
 from .overrides import LATE, Override
 from .store import StoredGrade
 
-FOR_A_FAILURE, FOR_THE_UPLOAD, FOR_ONE_MEMBER = range(3)
-"""Whom a line is for. A line for fewer people wins."""
-
 
 @dataclass(eq=False)
 class Attempt:
+    """An upload, with its grade, its lateness and the overrides that are in force for it."""
+
     lab: Lab
     number: int
     upload: Upload
@@ -29,6 +28,7 @@ class Attempt:
     disputes: dict[str, list[Override]] = field(default_factory=dict)
     """By question or function: the lines that disagree."""
     groups: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """As in `Row`."""
 
     def __post_init__(self) -> None:
         grade, questions = self.stored.grade, self.lab.counted_questions
@@ -47,6 +47,7 @@ class Attempt:
 
     @property
     def tag(self) -> str:
+        """What the marking page calls it, after an @."""
         return self.upload.key[:8]
 
     def earned_in(self, question: str) -> float:

@@ -1,4 +1,4 @@
-"""Put a tally into a row: its statuses, and the words for the student and for staff."""
+"""Turn an owner's uploads into a row: its statuses, and the words for the student and for staff."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -7,27 +7,28 @@ from zoneinfo import ZoneInfo
 from ..checks.language import N_, Message, say
 from ..grading.grades import FAULT, IS_ESTIMATE, Grade, Mark
 from ..lab.course import Course
+from .history import History
 from .overrides import LATE, REMOVE, Override
 from .rows import HandMark, Row
-from .tally import Tally
 
 WORTH_MOST = N_("Upload {number} counts: it is worth most after any late penalty.")
 LATEST = N_("Upload {number} counts: it is the latest that holds any work.")
 
 
-def row_of(tally: Tally, language: str | None) -> Row:
-    """Return the row. With no `language`, it has that of the student's handout."""
-    lab, seat, counted = tally.rules.lab, tally.seat, tally.counted
-    total, flags = tally.mark(counted), flags_of(tally)
-    student = replace(seat.student, uploads=[a.upload for a in tally.attempts if a.upload.digest])
+def row_of(history: History) -> Row:
+    lab, owner, counted = history.lab, history.owner, history.counted
+    total, flags = history.mark(counted), flags_of(history)
+    student = replace(
+        owner.student, uploads=[a.upload for a in history.attempts if a.upload.digest]
+    )
     # A report may have come in an upload of its own.
-    documents = [name for a in tally.attempts if not a.holds_work for name in a.grade.documents]
+    documents = [name for a in history.attempts if not a.holds_work for name in a.grade.documents]
     grade = replace(counted.grade, documents=[*dict.fromkeys(counted.grade.documents + documents)])
     by_hand = {key: marks[-1] for key, marks in hand_marks(counted.in_force, grade).items()}
     grade.marks = [without_estimates(mark, by_hand) for mark in grade.marks]
     regraded = {lines[0].question for lines in counted.in_force.values()}
-    sharing = [each for each in seat.group if not each.members] if seat.group[1:] else []
-    holder = next((each for each in seat.group if counted.upload in each.student.uploads), seat)
+    sharing = [each for each in owner.group if not each.members] if owner.group[1:] else []
+    holder = next((each for each in owner.group if counted.upload in each.student.uploads), owner)
     address = f"{holder.student.submission} @{counted.tag}"
     row = Row(
         student=student,
@@ -39,24 +40,25 @@ def row_of(tally: Tally, language: str | None) -> Row:
         disputed=hand_marks(counted.disputes, grade),
         regraded=[question.id for question in lab.questions if question.id in regraded],
         groups=counted.groups,
-        time=as_text(counted.upload.time, tally.course),
-        due=as_text(counted.lateness.due, tally.course),
+        time=as_text(counted.upload.time, history.course),
+        due=as_text(counted.lateness.due, history.course),
         days_late=counted.lateness.days,
         total=total,
-        team=f"{seat.group[0].student.submission} @{counted.upload.digest[:8]}" if sharing else "",
+        team=f"{owner.group[0].student.submission} @{counted.upload.digest[:8]}" if sharing else "",
         members=[each.student.name for each in sharing],
-        language=language or grade.language or "en",
+        language=history.settings.lang or grade.language or "en",
+        key=counted.upload.key,
         digest=counted.upload.digest,
         basis=counted.stored.basis,
         likenesses=counted.stored.likenesses,
         notes=[*student.flags.values(), *student.notes, *reasons(grade)],
-        uploads=uploads_in_words(tally),
+        uploads=uploads_in_words(history),
     )
     row.notes += [reason for each in flags.values() for reason in each]
     if total is not None:
         row.points = round(sum(row.scores.values()), 9)
-        row.before_penalty = tally.course.final_mark(lab, row.points)
-    row.remarks = remarks_on(tally)
+        row.before_penalty = history.course.final_mark(lab, row.points)
+    row.remarks = remarks_on(history)
     return row
 
 
@@ -88,19 +90,21 @@ def as_text(time: datetime | None, course: Course) -> str:
     return time.isoformat(" ", "seconds") if time else ""
 
 
-def flags_of(tally: Tally) -> dict[str, list[Message]]:
+def flags_of(history: History) -> dict[str, list[Message]]:
     """Return the statuses that the uploads and the lines give the row, each with its reasons."""
-    counted, flags = tally.counted, {}
-    lines = dict.fromkeys([*tally.lines, *(x for each in counted.in_force.values() for x in each)])
-    waiting = [id for id in tally.rules.points if id not in counted.scores]
+    counted, flags = history.counted, {}
+    lines = dict.fromkeys(
+        [*history.owner.lines, *(x for each in counted.in_force.values() for x in each)]
+    )
+    waiting = [id for id in history.points if id not in counted.scores]
     # Two uploads that came in one run, and that nothing dates.
-    twins = [a for a in tally.attempts if a.holds_work and a.upload.run == counted.upload.run]
-    is_undated = not all(each.upload.id or each.upload.time for each in twins)
-    if is_undated and any(each.earned != counted.earned for each in twins):
+    together = [a for a in history.attempts if a.holds_work and a.upload.run == counted.upload.run]
+    is_undated = not all(each.upload.id or each.upload.time for each in together)
+    if is_undated and any(each.earned != counted.earned for each in together):
         flags["ambiguous"] = [say("Nothing says which upload is the latest. Remove the others.")]
-    if counted.holds_work and not tally.attempts[-1].holds_work:
+    if counted.holds_work and not history.attempts[-1].holds_work:
         flags["ambiguous"] = [say("The latest upload holds no work, so an earlier one counts.")]
-    if stale := [line.where for line in lines if tally.is_stale(line)]:
+    if stale := [line.where for line in lines if history.is_stale(line)]:
         flags["stale_override"] = [say("Look again at {lines}.", lines="; ".join(stale))]
     if counted.disputes:
         places = [f"{x.where}: {x.written}" for each in counted.disputes.values() for x in each]
@@ -108,10 +112,10 @@ def flags_of(tally: Tally) -> dict[str, list[Message]]:
     elif waiting and counted.upload.digest and FAULT not in counted.grade.statuses:
         flags["unmarked"] = [say("No mark yet for: {questions}.", questions=", ".join(waiting))]
     lateness = counted.lateness
-    if tally.course.late_percent_per_day and (lateness.days is None or lateness.doubt):
-        flags["late"] = [lateness.doubt] if lateness.doubt else []
-    people = [seat.person for seat in [tally.seat, *tally.seat.members] if seat.person]
-    if any(person.draft for person in people) and tally.seat.sources:
+    if history.course.late_percent_per_day and (lateness.days is None or lateness.warning):
+        flags["late"] = [lateness.warning] if lateness.warning else []
+    people = [owner.person for owner in [history.owner, *history.owner.members] if owner.person]
+    if any(person.draft for person in people) and history.owner.sources:
         draft = say("This is a draft, which was never submitted. Decide whether it should count.")
         flags.setdefault("ambiguous", []).append(draft)
     if any(person.locked for person in people):
@@ -119,17 +123,17 @@ def flags_of(tally: Tally) -> dict[str, list[Message]]:
     return flags
 
 
-def remarks_on(tally: Tally) -> list[Message]:
+def remarks_on(history: History) -> list[Message]:
     """Return what the student reads of their regrades, their comments and their lateness."""
-    counted, remarks = tally.counted, []
-    commented = [*tally.failure_lines(counted, scored=False)]
-    commented += [line for line in tally.lines if line.score is None and line.question != REMOVE]
-    for attempt in [counted, *(each for each in tally.attempts if each is not counted)]:
+    counted, remarks = history.counted, []
+    lines = [*history.failure_lines(counted), *history.owner.lines]
+    commented = [line for line in lines if line.score is None and line.question != REMOVE]
+    for attempt in [counted, *(each for each in history.attempts if each is not counted)]:
         for target, (line, *others) in attempt.in_force.items():
             if attempt is not counted and target in counted.in_force:
                 continue
             commented += [line, *others]
-            if target != LATE and target not in tally.rules.lab.written:
+            if target != LATE and target not in history.lab.written:
                 text = say(
                     "The course staff set {question} to {score} / {points}.",
                     question=line.function or line.question,
@@ -139,29 +143,29 @@ def remarks_on(tally: Tally) -> list[Message]:
                 other = say("Upload {number}: {text}", number=attempt.number, text=text)
                 remarks.append(text if attempt is counted else other)
     for line in {(x.target, x.comment): x for x in commented if x.comment}.values():
-        if line.question in tally.rules.points:
+        if line.question in history.points:
             id = line.function or line.question
             remarks.append(say("Comment on {id}: {text}", id=id, text=line.comment))
         else:
             remarks.append(say("Comment: {text}", text=line.comment))
-    if tally.course.late_percent_per_day and counted.lateness.days:
-        remarks.append(tally.course.on_lateness(counted.lateness.days))
+    if history.course.late_percent_per_day and counted.lateness.days:
+        remarks.append(history.course.on_lateness(counted.lateness.days))
     return remarks
 
 
-def uploads_in_words(tally: Tally) -> list[Message]:
+def uploads_in_words(history: History) -> list[Message]:
     """Return which upload counts and why, then each one's time and mark."""
-    if len(tally.attempts) == 1:
+    if len(history.attempts) == 1:
         return []
-    number, course = tally.counted.number, tally.course
+    number, course = history.counted.number, history.course
     words = [say(WORTH_MOST if course.late_percent_per_day else LATEST, number=number)]
-    for attempt in tally.attempts:
-        mark, penalty = tally.mark(attempt), course.penalty(attempt.lateness.days or 0)
+    for attempt in history.attempts:
+        mark, penalty = history.mark(attempt), course.penalty(attempt.lateness.days or 0)
         values = {
             "number": attempt.number,
             "time": as_text(attempt.upload.time, course)[:16] or say("time unknown"),
             "mark": "–" if mark is None else mark,
-            "out_of": course.full_mark(tally.rules.lab),
+            "out_of": course.full_mark(history.lab),
             "late": say(", after a penalty of {percent}%", percent=penalty) if penalty else "",
         }
         words.append(say("Upload {number} ({time}): {mark} / {out_of}{late}.", **values))

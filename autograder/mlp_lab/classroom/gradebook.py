@@ -21,7 +21,7 @@ def as_figure(number: float | None) -> str:
 def write_grades(path: Path, lab: Lab, course: Course, rows: list[Row]) -> None:
     titles = [title for row in rows for title in row.student.identity]
     identity = [*dict.fromkeys([*IDENTITY, *titles])]
-    questions = [*(question.id for question in lab.counted_questions), *lab.written]
+    questions = [*lab.points_by_question]
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark
         writer = csv.writer(file)
         writer.writerow(["submission", *identity, *questions, *RESULT, *WORKING])

@@ -24,22 +24,16 @@ STOPS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
 
 def digest_of(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def files_in(folder: Path) -> list[str]:
-    return [
-        str(Path(parent, name).relative_to(folder))
-        for parent, _folders, names in os.walk(folder)
-        for name in names
-    ]
+    return [str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()]
 
 
 class Output:
+    """A folder that is being written. Its new files wait aside until `publish`."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.format = FORMAT
@@ -146,6 +140,7 @@ def move_into_place(folder: Path) -> None:
 
 @contextmanager
 def writing_to(folder: Path) -> Iterator[Output]:
+    """Lock the folder, yield it, and publish its new files unless there is an exception."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = os.open(folder, os.O_RDONLY)
     try:

@@ -20,6 +20,8 @@ FRENCH = {"remise": "submission", "note": "score", "commentaire": "comment"}
 # What a line may set in place of a question's points. No question's id has a space.
 LATE, ID, REMOVE = "days late", "student id", "remove row"
 KEYWORDS = {"": "", "late": LATE, "id": ID, "remove": REMOVE}
+FOR_A_FAILURE, FOR_THE_UPLOAD, FOR_ONE_MEMBER = range(3)
+"""Whom a line is for. A line for fewer people wins."""
 FAILURE_GROUP = re.compile(r"group-[0-9a-f]{8}")
 WHO = re.compile(
     r"(?P<who>.*?) *(#(?P<number>[1-9]\d?)|@(?P<tag>[0-9a-f]{8}))? *(\((?P<scope>alone|group)\))?",
@@ -29,6 +31,8 @@ WHO = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Override:
+    """A line of an overrides file."""
+
     file: str
     where: str
     cells: list[str]
@@ -154,12 +158,9 @@ def read_file(path: Path, lab: Lab) -> list[Override]:
         # The marking page and spreadsheets put ' before text that looks like a formula.
         cells = {k: re.sub(r"^'(?=[=+@-])", "", v) for k, v in cells_of(titles, row).items()}
         if folded(cells["question"]) not in targets:
-            known = ", ".join(
-                [*(q.id for q in lab.questions), *lab.written, *filter(None, KEYWORDS)]
-            )
-            raise ClickException(
-                f"{where}: {cells['question']!r} is none of the questions or functions: {known}."
-            )
+            known = ", ".join([*lab.points_by_question, *filter(None, KEYWORDS)])
+            problem = f"{cells['question']!r} is none of the questions or functions"
+            raise ClickException(f"{where}: {problem}: {known}.")
         question, function, points = targets[folded(cells["question"])]
         named = WHO.fullmatch(cells["submission"])
         assert named

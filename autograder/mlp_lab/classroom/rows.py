@@ -49,8 +49,10 @@ class Row:
     members: list[str] = field(default_factory=list)
     """The names of all who share it."""
     language: str = "en"
+    key: str = ""
     digest: str = ""
     basis: str = ""
+    """With the last two, as in `Upload` and `StoredGrade`."""
     likenesses: dict[str, str] = field(default_factory=dict)
     notes: list[Message | str] = field(default_factory=list)
     """For staff."""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from click import ClickException
 
-from ..checks.language import say
+from ..checks.language import N_, say
 from ..checks.outcome import printable
 from ..grading.grades import FAULT
 from ..intake import files
@@ -20,7 +20,7 @@ from ..platforms.reading import Download, read_class
 from ..platforms.student import Upload
 from ..sandbox.confine import Confinement
 from .output import FORMAT, Output, writing_to
-from .overrides import EMPTY, Override, read_overrides
+from .overrides import EMPTY
 from .pages.likeness import likenesses
 from .pages.rendering import render
 from .results import Results, check_names, listed
@@ -37,6 +37,11 @@ PLACES = {
     "To upload": "feedback.zip",
 }
 MOST_CHANGES = 30
+CONFLICT = N_(
+    "{file} is a conflicting copy, from a run on another machine, and is not read. Give "
+    "that run's downloads again here, then delete it."
+)
+KEPT = N_("Uploads on which the grader failed, and which keep their earlier grade: {count}.")
 
 
 @dataclass
@@ -57,63 +62,47 @@ def grade_into(out: Path, source: Class | None, options: Options) -> str:
     if not (source or out.is_dir() and any(out.iterdir())):
         raise ClickException(f"{out} holds no grades yet. Name a class to grade.")
     with writing_to(out) as output, output.scratch() as scratch:
-        store, settings = opened(output, options)
+        settings = settings_of(output, options)
         output.claim("grades.csv", "report.html", *(["gradebook.csv"] if settings.export else []))
-        lines = read_overrides(out, settings.lab, settings.notices)
-        ran = add_class(source, Path(scratch), settings, store, lines) if source else 0
-        if not store.index.students:
+        ran = add_class(source, Path(scratch), settings) if source else 0
+        if not settings.store.index.students:
             raise ClickException(f"{out} holds no grades yet. Name a class to grade.")
-        results = Results(settings, store, lines)
-        render(results)
-        store.write(INDEX, store.index)
+        render(results := Results(settings))
+        settings.store.write(INDEX, settings.store.index)
         if not (out / "overrides.csv").exists():
             output.new("overrides.csv").write_bytes(EMPTY)
     return summary(results, ran)
 
 
-def opened(output: Output, options: Options) -> tuple[Store, Settings]:
-    """Return the folder's store and settings, upgrading an earlier format."""
+def settings_of(output: Output, options: Options) -> Settings:
+    """Return the folder's settings, with its store. An earlier format is upgraded."""
     if output.format < FORMAT and "grades.csv" in output.written:
-        from .upgrade import Upgrade
+        from .upgrade import upgraded
 
-        upgrade = Upgrade(output)
-        store, settings = upgrade.store, Settings(options, upgrade.store)
-        upgrade.finish(settings.lab)
+        settings = upgraded(output, options)
     else:
-        settings = Settings(options, store := Store(output))
-    copies = chain(output.folder.glob(".mlp-lab?*.json"), output.folder.glob("store/class?*.json"))
-    for path in chain(copies, output.folder.glob("store?*/")):
-        notice = say(
-            "{file} is a conflicting copy, from a run on another machine, and is not read. Give "
-            "that run's downloads again here, then delete it.",
-            file=str(path),
-        )
-        settings.notices.append(notice)
-    return store, settings
+        settings = Settings(options, Store(output))
+    for pattern in (".mlp-lab?*.json", "store/class?*.json", "store?*/"):
+        settings.notices += [say(CONFLICT, file=str(path)) for path in output.folder.glob(pattern)]
+    return settings
 
 
-def add_class(
-    source: Class, scratch: Path, settings: Settings, store: Store, lines: list[Override]
-) -> int:
+def add_class(source: Class, scratch: Path, settings: Settings) -> int:
     """Store the class's uploads and their grades, and return how many had to be run."""
-    index = store.index
-    earlier = Download(index.students, set(index.sections), [])
+    store, notices = settings.store, settings.notices
+    earlier = Download(store.index.students, set(store.index.sections))
     download = read_class(
         source.path, settings.lab, scratch, source.platform, earlier, settings.export
     )
     gc.collect()  # the tree of the download's entries, which is full of cycles
-    settings.notices += download.notices
-    index.sections = sorted(download.sections)
+    notices += download.notices
+    store.index.sections = sorted(download.sections)
     for student in download.students:
         store.enrol(student)
-    check_names(settings, store, lines)
-    uploads = [upload for student in download.students for upload in student.uploads]
-    ran = grade_new(uploads, source, settings, store)
-    if older := [each.submission for each in download.students if not store.add(each)]:
-        notice = say(
-            "A later upload is already here, and stays, for: {names}.", names=listed(older)
-        )
-        settings.notices.append(notice)
+    check_names(settings)
+    ran = grade_new([u for student in download.students for u in student.uploads], source, settings)
+    if older := listed([each.submission for each in download.students if not store.add(each)]):
+        notices.append(say("A later upload is already here, and stays, for: {names}.", names=older))
     return ran
 
 
@@ -136,11 +125,12 @@ def read_once(upload: Upload) -> files.UploadedFiles | list[files.Entry]:
     return read
 
 
-def grade_new(uploads: list[Upload], source: Class, settings: Settings, store: Store) -> int:
+def grade_new(uploads: list[Upload], source: Class, settings: Settings) -> int:
     """Grade those that have no current grade, and return how many there were."""
     from tqdm import tqdm
 
-    lab, basis, queued, kept = settings.lab, basis_of(settings.lab), set(), 0
+    store, lab, basis = settings.store, settings.lab, basis_of(settings.lab)
+    queued, kept = set(), 0
 
     def waiting() -> Iterator[tuple[str, files.UploadedFiles | list[files.Entry]]]:
         for upload in tqdm(uploads, unit=" uploads", disable=None, leave=False):
@@ -161,15 +151,12 @@ def grade_new(uploads: list[Upload], source: Class, settings: Settings, store: S
             else:
                 store.put(key, StoredGrade(grade, basis, likenesses(lab, grade)))
     if kept:
-        notice = say(
-            "Uploads on which the grader failed, and which keep their earlier grade: {count}.",
-            count=kept,
-        )
-        settings.notices.append(notice)
+        settings.notices.append(say(KEPT, count=kept))
     return len(queued)
 
 
 def summary(results: Results, ran: int) -> str:
+    """Return what `grade` prints. `ran` is the number of uploads whose code was run."""
     lab, rows, output = results.settings.lab, results.rows, results.store.output
     activate("en", lab)
     totals = [row.total for row in rows if row.total is not None]

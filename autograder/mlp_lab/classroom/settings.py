@@ -13,6 +13,7 @@ from ..lab.lab import Lab
 from ..lab.loading import load
 from ..lab.paths import BUILT_IN
 from ..platforms.exports import Export, read_export
+from .overrides import Override, read_overrides
 from .store import Store
 
 DEFAULT_LAB = "naive-mlp"
@@ -32,7 +33,7 @@ class Options:
     report_lang: str | None = None
 
 
-def signs_of(title: dict[str, str] | None, export: Export | None) -> dict[str, str]:
+def identity_of(title: dict[str, str] | None, export: Export | None) -> dict[str, str]:
     """Return what tells this lab's course file and export from another lab's."""
     # A worksheet's column has no name, but its participants' numbers are the assignment's own.
     people = export.people if export and export.platform == "Moodle" else []
@@ -44,8 +45,10 @@ def signs_of(title: dict[str, str] | None, export: Export | None) -> dict[str, s
 
 
 class Settings:
+    """What the staff have set: the lab, the course file, the export and the lines of overrides."""
+
     def __init__(self, options: Options, store: Store) -> None:
-        self.output, self.remembered = store.output, store.index.settings
+        self.store, self.output, self.remembered = store, store.output, store.index.settings
         self.notices: list[Message] = []
         lab = self.find_lab(options.lab)
         course = self.file("course", options.course)
@@ -58,8 +61,14 @@ class Settings:
         lang = self.text("lang", options.lang)
         self.lang = None if lang == AUTO else lang
         self.report_lang = self.text("report_lang", options.report_lang) or self.lang or "en"
+        self.lines = read_overrides(self.output.folder, self.lab, self.notices)
+        self.failure_lines: dict[str, list[Override]] = {}
+        """By the group of identical failures that they name."""
+        for line in (x for x in self.lines if x.failure and x.question not in self.lab.given):
+            self.failure_lines.setdefault(line.failure, []).append(line)
 
     def text(self, key: str, given: str | None) -> str | None:
+        """Return the option if it is given, and remember it, or else the one remembered."""
         if given is not None:
             self.remembered[key] = given
         return self.remembered.get(key)
@@ -83,7 +92,7 @@ class Settings:
 
     def refuse_another_labs(self, options: Options) -> None:
         """Stop if a remembered file now seems to be another lab's, unless it was given again."""
-        now, last = signs_of(self.course.title, self.export), self.remembered
+        now, last = identity_of(self.course.title, self.export), self.remembered
         people = set(now["participants"].split()), last.get("participants", "").split()
         is_other_worksheet = people[1] and people[0].isdisjoint(people[1])
         if not options.course and now["title"] != last.get("title", now["title"]):

@@ -81,17 +81,19 @@ class StoredGrade:
 
 
 @dataclass
-class Tie:
+class Origin:
     """What a line of overrides was written for."""
 
     upload: str
     points: float
     is_format_2: bool = False
     """Such a line keeps its meaning for a group of failures, and for a member of a team."""
+    has_moved: bool = False
+    """Whether format 2 had passed it on to `upload`, from one that this replaced."""
 
 
 @dataclass
-class Published:
+class LastRow:
     """A row as the last run showed it. A change of its total is put down to one of the rest."""
 
     total: float | None
@@ -103,14 +105,16 @@ class Published:
 
 @dataclass
 class Index:
+    """All that the store holds but the grades."""
+
     settings: dict[str, str] = field(default_factory=dict)
     students: list[Student] = field(default_factory=list)
     """In the order in which they came. One person may be several, as by email and on Canvas."""
     sections: list[str] = field(default_factory=list)
-    ties: dict[str, Tie] = field(default_factory=dict)
+    origins: dict[str, Origin] = field(default_factory=dict)
     failures: dict[str, dict[str, str]] = field(default_factory=dict)
     """By upload's digest: every group of failures that it has been in, with the function."""
-    published: dict[str, Published] = field(default_factory=dict)
+    rows: dict[str, LastRow] = field(default_factory=dict)
     replaced: list[str] = field(default_factory=list)
     """The digests of uploads that format 2 had seen, and dropped for later ones."""
     imported: dict[str, float] = field(default_factory=dict)
@@ -122,7 +126,7 @@ class Index:
 
 
 GRADES = (StoredGrade, Grade, Mark, PartMark, Excerpt, Message, Block)
-RECORDS = {kind.__name__: kind for kind in (*GRADES, Index, Student, Upload, Tie, Published)}
+RECORDS = {kind.__name__: kind for kind in (*GRADES, Index, Student, Upload, Origin, LastRow)}
 
 
 class Store:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import tomli
+from click import ClickException
 
 from ..checks.feedback import Block
 from ..checks.language import say
@@ -22,19 +23,79 @@ from ..platforms.student import Student, Upload
 from .gradebook import IDENTITY
 from .lateness import record_times
 from .output import Output
-from .overrides import read_overrides
-from .roll import Roll
-from .settings import signs_of
-from .store import FORMAT_1, INDEX, RECORDS, Index, Published, Store, StoredGrade, Tie, digest
+from .overrides import LATE, REMOVE
+from .roster import Roster
+from .settings import Options, Settings, identity_of
+from .store import FORMAT_1, INDEX, RECORDS, Index, LastRow, Origin, Store, StoredGrade, digest
 
 LEVELS = {1: RIGHT, 0.75: ONE_FAULT, 0.5: THREE_FAULTS, 0: NOTHING}
 STATUSES = dict.fromkeys(["several_works", "split", "undated"], "ambiguous")
+Json = dict[str, Any]
 
 
-def revived(record: dict[str, Any]) -> Any:
-    """Return a record of format 2 as ours. Marks and their parts stay data for now."""
-    kind = record.pop("is", None)
-    return RECORDS[kind](**record) if kind in ("Message", "Block", "Excerpt") else record
+def upgraded(output: Output, options: Options) -> Settings:
+    """Return the settings of an older folder, with a store that holds all that the folder did."""
+    old = read(output, INDEX) if INDEX in output.written else as_format_2(output)
+    index = index_of(old, output)
+    # The copies of the last run tell whether this run's files are the same lab's.
+    course, gradebook = (output.folder / "store" / name for name in ("course", "gradebook"))
+    title = tomli.loads(decoded(course.read_bytes())).get("title") if course.exists() else None
+    column = index.settings.pop("column", None)
+    export = read_export(gradebook, column) if gradebook.exists() else None
+    index.settings |= identity_of(title if isinstance(title, dict) else {"en": title or ""}, export)
+    settings = Settings(options, store := Store(output, index))
+    files = {Path(name).stem: name for name in output.written if name.startswith("store/grades/")}
+    for key in old.get("grades", files):
+        record = read(output, files[key]) if key in files else old["grades"][key]
+        marks = [mark_of(mark, settings.lab) for mark in record["grade"].pop("marks")]
+        store.put(key, stored := StoredGrade(Grade(marks, **record.pop("grade")), **record))
+        store.record_failures(key, stored.grade)
+    index.replaced = sorted(files.keys() - {u.digest for s in index.students for u in s.uploads})
+    record_times(roster := Roster(index.students, export, settings.lab, []))  # format 2 stored none
+    keep_lines_in_place(settings, roster, old)
+    return settings
+
+
+def read(output: Output, name: str) -> Any:
+    """Return a file of format 2. Its marks and their parts stay plain data."""
+
+    def revived(record: Json) -> Any:
+        kind = record.pop("is", None)
+        return RECORDS[kind](**record) if kind in ("Message", "Block", "Excerpt") else record
+
+    with output.reading(name) as content:
+        return json.loads(content, object_hook=revived)
+
+
+def index_of(old: Json, output: Output) -> Index:
+    index = Index(old["settings"], [*map(student_of, old["students"].values())])
+    index.sections = sorted({each.identity.get("folder", "") for each in index.students} - {""})
+    index.failures[""] = dict.fromkeys(old.get("groups", ()), "")
+    for key, (upload, points) in old.get("ties", {}).items():
+        index.origins[key] = Origin("" if upload == digest("", "") else upload, float(points), True)
+    for path in (Path(name) for name in output.written if name.endswith("/results.json")):
+        counted = old["students"].get(path.parent.name, {}).get("counted")
+        with suppress(OSError, ValueError, KeyError):  # the pages may have been deleted
+            total = json.loads((output.folder / path).read_bytes())["score"]
+            index.rows[path.parent.name] = LastRow(total, counted or None)
+    return index
+
+
+def keep_lines_in_place(settings: Settings, roster: Roster, old: Json) -> None:
+    """Fix each line to the upload that it marked in format 2, even if its own is given again."""
+    origins = settings.store.index.origins
+    for line in settings.lines:
+        if line.failure:
+            origins[line.key] = Origin("", line.points, is_format_2=line.file == "overrides.csv")
+        elif (origin := origins.get(line.key)) and line.question != REMOVE:
+            with suppress(ClickException):  # the run says so later, if it still names nobody
+                owner, line = roster.named_by(line)
+                student = (owner.team or owner).student
+                keys = [upload.key for upload in student.uploads]
+                if keys and origin.upload not in keys:
+                    named = keys[: line.number] if line.number or line.question == LATE else []
+                    counted = old["students"][student.submission].get("counted") or keys[-1]
+                    origin.upload, origin.has_moved = named[-1] if named else counted, True
 
 
 def found(pattern: str, page: Path) -> str:
@@ -42,86 +103,35 @@ def found(pattern: str, page: Path) -> str:
     return match[1] if match else ""
 
 
-class Upgrade:
-    """`store` can be used once `finish` has been given the lab that its settings name."""
-
-    def __init__(self, output: Output) -> None:
-        self.output, self.folder = output, output.folder
-        self.grades: dict[str, Any] = {}
-        """By digest: a grade of format 2, or the name of its file."""
-        old = self.read(INDEX) if INDEX in output.written else self.from_format_1()
-        index = Index(old["settings"], [*map(student_of, old["students"].values())])
-        index.sections = sorted({each.identity.get("folder", "") for each in index.students} - {""})
-        index.failures[""] = dict.fromkeys(old.get("groups", ()), "")
-        for key, (upload, points) in old.get("ties", {}).items():
-            index.ties[key] = Tie("" if upload == digest("", "") else upload, float(points), True)
-        for path in (Path(name) for name in output.written if name.endswith("/results.json")):
-            counted = old["students"].get(path.parent.name, {}).get("counted", "")
-            with suppress(OSError, ValueError, KeyError):  # the pages may have been deleted
-                total = json.loads((self.folder / path).read_bytes())["score"]
-                index.published[path.parent.name] = Published(total, counted or None)
-        course, export = (self.folder / "store" / name for name in ("course", "gradebook"))
-        title = tomli.loads(decoded(course.read_bytes())).get("title") if course.exists() else None
-        column = index.settings.pop("column", None)
-        self.export = read_export(export, column) if export.exists() else None
-        index.settings |= signs_of(
-            title if isinstance(title, dict) else {"en": title or ""}, self.export
-        )
-        self.store = Store(output, index)
-
-    def read(self, name: str) -> Any:
-        with self.output.reading(name) as content:
-            return json.loads(content, object_hook=revived)
-
-    def finish(self, lab: Lab) -> None:
-        index = self.store.index
-        for name in (name for name in self.output.written if name.startswith("store/grades/")):
-            self.grades[Path(name).stem] = name
-        for key, old in self.grades.items():
-            old = self.read(old) if isinstance(old, str) else old
-            marks = [mark_of(mark, lab) for mark in old["grade"].pop("marks")]
-            stored = StoredGrade(Grade(marks, **old.pop("grade")), **old)
-            self.store.put(key, stored)
-            self.store.record_failures(key, stored.grade)
-        held = {upload.digest for student in index.students for upload in student.uploads}
-        index.replaced = sorted(self.grades.keys() - held)
-        for line in (line for line in read_overrides(self.folder, lab, []) if line.failure):
-            index.ties[line.key] = Tie("", line.points, line.file == "overrides.csv")
-        # Format 2 stored no time of Moodle's, and this run may bring another worksheet.
-        record_times(Roll(index.students, self.export, lab, []))
-
-    def from_format_1(self) -> dict[str, Any]:
-        """Return the index that format 2 would have had, and set `grades` likewise."""
-        report = self.folder / "report.html"
-        table = read_table(self.folder / "grades.csv", lambda r: "submission" in r, "`submission`")
-        rows = {row[0]: dict(zip(table.header, row)) for row in table.rows.values()}
-        platform, lab = found(r"from a (\w+) download", report), found(r"<title>(\S+) ·", report)
-        students = {}
-        for name in (name for name in self.output.written if name.endswith("/results.json")):
-            page, results = (self.folder / name).with_name("feedback.html"), self.read(name)
-            lab, submission = lab or found(r"<title>(\S+) ·", page), page.parent.name
-            grade = grade_of_format_1(results, found(r'<html lang="(\w+)"', page))
-            student: dict[str, Any] = {
-                "submission": submission,
-                "identity": dict.fromkeys(IDENTITY, ""),
-            }
-            if row := rows.get(as_cell(submission).strip()):
-                titles = table.header[1 : table.header.index(results["tests"][0]["name"])]
-                notes = say("{notes}", notes=row["notes"])
-                flags = [s for s in row["status"].split() if s not in ("ok", *grade["statuses"])]
-                student |= {"identity": {title: row[title] for title in titles}, "notes": [notes]}
-                student |= {"platform": platform * bool(row["platform_id"])}
-                student |= {"doubts": dict.fromkeys(flags, notes)}
-            student["uploads"] = [{"id": "", "time": None, "late": False}]
-            self.grades[key := FORMAT_1 + digest(submission)] = {"grade": grade, "basis": ""}
-            students[submission] = {"student": student, "digests": [key]}
-        return {"settings": {"name": lab}, "students": students}
+def as_format_2(output: Output) -> Json:
+    """Return the index that format 2 would have had for a folder of format 1, with its grades."""
+    report = output.folder / "report.html"
+    table = read_table(output.folder / "grades.csv", lambda r: "submission" in r, "`submission`")
+    rows = {row[0]: dict(zip(table.header, row)) for row in table.rows.values()}
+    platform, lab = found(r"from a (\w+) download", report), found(r"<title>(\S+) ·", report)
+    students, grades = {}, {}
+    for name in (name for name in output.written if name.endswith("/results.json")):
+        page, results = (output.folder / name).with_name("feedback.html"), read(output, name)
+        lab, submission = lab or found(r"<title>(\S+) ·", page), page.parent.name
+        grade = grade_of_format_1(results, found(r'<html lang="(\w+)"', page))
+        student: Json = {"submission": submission, "identity": dict.fromkeys(IDENTITY, "")}
+        if row := rows.get(as_cell(submission).strip()):
+            titles = table.header[1 : table.header.index(results["tests"][0]["name"])]
+            notes = say("{notes}", notes=row["notes"])
+            flags = [s for s in row["status"].split() if s not in ("ok", *grade["statuses"])]
+            student |= {"identity": {title: row[title] for title in titles}, "notes": [notes]}
+            student |= {"platform": platform if row["platform_id"] else ""}
+            student |= {"doubts": dict.fromkeys(flags, notes)}
+        student["uploads"] = [{"id": "", "time": None, "late": False}]
+        grades[key := FORMAT_1 + digest(submission)] = {"grade": grade, "basis": ""}
+        students[submission] = {"student": student, "digests": [key]}
+    return {"settings": {"name": lab}, "students": students, "grades": grades}
 
 
-def grade_of_format_1(results: dict[str, Any], language: str) -> dict[str, Any]:
+def grade_of_format_1(results: Json, language: str) -> Json:
     """Return the grade in format 2, where one part stands for all of a question's functions."""
     extra = results["extra_data"]
-    marks: list[dict[str, Any]] = []
+    marks: list[Json] = []
     for test in results["tests"]:
         share = test["score"] / test["max_score"]
         blocks = [Block("text", test["output"])] if share < 1 else []
@@ -137,12 +147,10 @@ def grade_of_format_1(results: dict[str, Any], language: str) -> dict[str, Any]:
     }
 
 
-def mark_of(old: dict[str, Any], lab: Lab) -> Mark:
-    parts, functions = (
-        old["parts"],
-        [p for q in lab.questions if q.id == old["id"] for p in q.parts],
-    )
-    names = {part["name"] for part in parts}
+def mark_of(old: Json, lab: Lab) -> Mark:
+    """Return a mark of format 2, with a level of credit in place of each function's share."""
+    functions = [p for q in lab.questions if q.id == old["id"] for p in q.parts]
+    parts, names = old["parts"], {part["name"] for part in old["parts"]}
     if names - {""} == {old["id"]} and names != {function.name for function in functions}:
         # Format 1 knew only the question's share, which each of its functions now has.
         diagnoses = parts[-1].get("diagnoses", [])
@@ -158,7 +166,7 @@ def mark_of(old: dict[str, Any], lab: Lab) -> Mark:
     return Mark(old["id"], old["points"], converted, old.get("stand_ins", []))
 
 
-def student_of(record: dict[str, Any]) -> Student:
+def student_of(record: Json) -> Student:
     old = record["student"]
     student = Student(old["submission"], platform=old.get("platform", ""), identity=old["identity"])
     student.group, student.feedback = old.get("group", ""), old.get("feedback", "")

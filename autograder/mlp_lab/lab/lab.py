@@ -65,6 +65,11 @@ class Lab:
         return sum(part.points for part in self.parts)
 
     @property
+    def points_by_question(self) -> dict[str, float]:
+        """The points of each question that counts, written ones included."""
+        return {question.id: question.points for question in self.counted_questions} | self.written
+
+    @property
     def points_with_written(self) -> float:
         return self.points + sum(self.written.values())
 

@@ -65,7 +65,7 @@ class Term:
     def grade_all(self, lab, uploads, confinement, jobs):
         for index, upload in uploads:
             self.ran += 1
-            code = [*upload.code.values()]
+            code = [text for name, text in upload.code.items() if not name.endswith(".txt")]
             if self.broken:
                 yield index, faulted(lab, "MemoryError")
             elif not any(code):

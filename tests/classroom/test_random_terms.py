@@ -14,7 +14,7 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from mlp_lab.classroom import overrides, store
+from mlp_lab.classroom import overrides, results, store
 from mlp_lab.lab.course import Course
 from mlp_lab.platforms import layouts
 from term import Term, work
@@ -23,6 +23,7 @@ PEOPLE = {"Ann Lee": 41001, "Bob Roy": 41002, "Lee Anna": 41003}
 EXPORT = "Student,ID,Section,Lab (1)\nPoints Possible,,,100\n" + "".join(
     f"{name},{id},A,\n" for name, id in PEOPLE.items()
 )
+WORKSHEET = "Identifier,Full name,Last modified (submission),Maximum Grade,Grade\n"
 # The clocks change on March 14.
 COURSE = "due = 2027-03-12T23:59:00-05:00\nlate_percent_per_day = 10\n[extensions]\n"
 FILES = ["naive_mlp.py", "Ann Lee.py", "leeann_41001_9999_a.py", "x_assignsubmission_file_a.py"]
@@ -41,6 +42,7 @@ class RandomTerm(RuleBasedStateMachine):
         self.patch, self.folder = pytest.MonkeyPatch(), tempfile.TemporaryDirectory()
         self.term = Term(Path(self.folder.name), self.patch)
         self.downloads, self.given, self.lines, self.extended = [], {}, {}, set()
+        self.last_days, self.export = {}, EXPORT
 
     def teardown(self):
         self.patch.undo()
@@ -52,26 +54,35 @@ class RandomTerm(RuleBasedStateMachine):
         dated = sorted(upload for upload in theirs if upload[0])
         emailed = [upload for upload in theirs if not upload[0]]
         due = 15 if who in self.extended else 12
-        standing = dated[-1:] if self.platform == "Canvas" else dated
-        days = [max(0, (day or 0) - due) * (self.platform != "Canvas") for day, _ in standing]
-        return max(
-            (50 + self.lines.get(who, 0) + train) * (10 - late) / 10
-            for (_, train), late in zip(standing + emailed[-1:], [*days, 0])
-        )
+        standing = [(max(0, day - due) * (self.platform != "Canvas"), x) for day, x in dated]
+        if self.platform != "Brightspace":  # an upload replaces one that is just as late
+            standing = [*dict(standing).items()]
+        standing += [(0, train) for _, train in emailed[-1:]]
+        points = 50 + self.lines.get(who, 0)
+        return max((points + train) * (10 - late) / 10 for late, train in standing)
 
-    def grade(self, files=None, uploads=()):
+    def worksheet(self):
+        times = {who: f"{day} March 2027 11:30 PM" for who, day in self.last_days.items()}
+        rows = [
+            f"Participant {id},{who},{times.get(who, '-')},100,\n" for who, id in PEOPLE.items()
+        ]
+        return WORKSHEET + "".join(rows)
+
+    def grade(self, files=None, uploads=(), export=None):
+        self.export = export or self.export
         before = self.term.by_name("total") if self.given else {}
         extensions = "".join(f'"{who}" = 2027-03-15T23:59:00-04:00\n' for who in self.extended)
-        options = [*self.term.course(COURSE + extensions), *self.term.export(EXPORT)]
+        options = [*self.term.course(COURSE + extensions), *self.term.export(self.export)]
         printed = self.term.grade(files, *options)
         self.given |= dict(uploads)
-        imported = {row[0]: float(row[-1]) for row in self.term.table("gradebook.csv")[1:]}
+        rows, name = self.term.table("gradebook.csv")[1:], int(self.platform == "Moodle")
+        imported = {row[name]: float(row[-1]) for row in rows if row[-1]}
         assert imported == pytest.approx({who: self.expected(who) for who, _ in self.given})
         for row in gradebook(self.term.out).values():
             has_changed = before.get(row["name"], row["total"]) != row["total"]
             assert has_changed == (f"\n  {row['submission']}" in printed)
 
-    @initialize(platform=st.sampled_from(["Canvas", "Brightspace"]))
+    @initialize(platform=st.sampled_from(["Moodle", "Canvas", "Brightspace"]))
     def choose(self, platform):
         self.platform = platform
 
@@ -82,6 +93,9 @@ class RandomTerm(RuleBasedStateMachine):
         name = f"{id}-62 - {who} - Mar {day}, 2027 1130 PM/{file}"
         if self.platform == "Canvas":
             name = f"{who.lower().replace(' ', '')}_{id}_{9000 + number}_{file}"
+        elif self.platform == "Moodle":
+            name = f"{who}_{id}_assignsubmission_file_{file}"
+        self.last_days[who] = day
         self.add(name, who, day, share, now)
 
     @rule(who=people, share=shares, file=st.sampled_from(FILES))
@@ -91,7 +105,8 @@ class RandomTerm(RuleBasedStateMachine):
     def add(self, name, who, day, share, now):
         number = len(self.downloads)
         text = work(sigmoid=0, train=share, number=number)
-        self.downloads.append(({name: text}, [((who, number), (day, 40 * share))]))
+        export = self.worksheet() if self.platform == "Moodle" else EXPORT  # taken with it
+        self.downloads.append(({name: text}, [((who, number), (day, 40 * share))], export))
         if now:
             self.grade(*self.downloads[-1])
 
@@ -155,6 +170,17 @@ def times_take_the_offset_of_due(patch):
     patch.setattr(Course, "in_zone", lambda course, time, _: in_zone(course, time, course.due))
 
 
+def a_worksheet_dates_every_upload(patch):
+    record_times = results.record_times
+
+    def forgetting(roster):
+        for upload in (upload for owner in roster.owners for upload in owner.student.uploads):
+            upload.time = None if upload.platform == "Moodle" else upload.time
+        record_times(roster)
+
+    patch.setattr(results, "record_times", forgetting)
+
+
 def a_bonus_is_a_score(patch):
     patch.setattr(overrides, "problem_with", lambda line, lab: "")
 
@@ -166,6 +192,7 @@ def a_bonus_is_a_score(patch):
         last_given_counts,
         a_students_part_of_the_name_counts,
         times_take_the_offset_of_due,
+        a_worksheet_dates_every_upload,
         a_bonus_is_a_score,
     ],
 )

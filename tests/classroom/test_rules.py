@@ -76,10 +76,47 @@ def test_two_undated_uploads_of_one_run_are_flagged(term):
     assert term.result()[1] == "ambiguous"
 
 
+def active(*submissions):
+    """An export from Gradescope. Each submission is its day in February, total and members."""
+    files = {f"submission_{day}/naive_mlp.py": WORK[total] for day, total, *_ in submissions}
+    files["submission_metadata.yml"] = "".join(
+        f"submission_{day}:\n  :created_at: 2027-02-{day} 10:00:00 Z\n"
+        f"  :submitters: {[{':name': name, ':email': f'{name}@x.ca'} for name in names]}\n"
+        for day, _total, *names in submissions
+    )
+    return files
+
+
+def test_an_upload_that_gradescope_no_longer_shows_as_active_is_flagged(term):
+    earlier, later = active((11, 100, "Ann")), active((12, 60, "Ann"))
+    for export, status in [(later, "ok"), (earlier, "ambiguous"), (later, "ok")]:
+        term.grade(export)
+        assert term.result("Ann") == ("60", status)
+    term.override("Ann #2,remove,,")
+    term.grade(earlier)
+    assert term.result("Ann") == ("100", "ok")
+
+
+@pytest.mark.parametrize("own", [[], [(10, 60, "Bob")]])
+def test_a_member_who_was_taken_off_a_submission_is_flagged(term, own):
+    term.grade(active((11, 100, "Ann", "Bob")))
+    term.grade(active((11, 100, "Ann", "Cy"), *own))
+    assert term.by_name("status") == {"Ann": "ok", "Bob": "ambiguous", "Cy": "ok"}
+
+
+def test_a_moodle_upload_that_the_worksheet_does_not_date_is_flagged(term):
+    term.grade({MOODLE_ANN: WORK[100]}, *term.export(worksheet(FRIDAY)))
+    term.grade({MOODLE_ANN: WORK[60]})
+    assert term.result() == ("60", "ambiguous")
+    term.grade(None, *term.export(worksheet(FRIDAY.replace("9:30", "8:30"))))
+    assert term.result() == ("100", "ok")
+
+
 def test_a_resubmission_takes_the_place_of_an_upload_that_is_no_later(term):
     for n, total in enumerate([100, 90]):
         term.grade({f"leeann_41001_900{n}_a.py": WORK[total]}, *term.course(POLICY))
     assert term.result("leeann") == ("90", "ok")
+    assert "Upload 2 counts: it replaced" in term.page("leeann_41001")
 
 
 def test_the_days_of_a_resubmission_are_not_escaped_through_the_upload_that_it_replaced(term):
@@ -117,6 +154,27 @@ def test_usernames_that_end_alike_are_two_students(term):
     entry = "Lab 1_{}_attempt_2027-02-10-10-00-00_a.py"
     term.grade({entry.format("ann_lee"): WORK[60], entry.format("bob_lee"): WORK[100]})
     assert term.column("total") == {"ann_lee": "60", "bob_lee": "100"}
+
+
+@pytest.mark.parametrize("has_receipts", [True, False])
+def test_usernames_that_start_alike_keep_their_start(term, has_receipts):
+    entry, usernames = "Lab_1_{}_attempt_2027-02-10-10-00-00", ["a_lee", "a_wu"]
+    files = {f"{entry.format(name)}_a.py": WORK[60] for name in usernames}
+    if has_receipts:
+        term.grade(files | {f"{entry.format(n)}.txt": f"Name: A B ({n})" for n in usernames})
+    else:
+        rows = "".join(f"#{name},,#\n" for name in [*usernames, "lee"])
+        term.grade(files, *term.export(f"Username,L Points Grade,End-of-Line Indicator\n{rows}"))
+    assert [*term.column("total")] == usernames
+
+
+def test_an_id_line_never_passes_to_another_file_that_names_nobody(term):
+    write(term.folder, {"ann/naive_mlp.py": WORK[100], "bob/naive_mlp.py": WORK[60]})
+    term.grade(None, "ann/naive_mlp.py", *term.export(EXPORT))
+    term.override("naive_mlp,id,0301,")
+    term.grade(None, "ann/naive_mlp.py")
+    assert "Name this one after its owner" in term.grade(None, "bob/naive_mlp.py", ok=False)
+    assert term.imported() == {"#0301": "100"}
 
 
 # One rule for time.
@@ -239,7 +297,7 @@ def test_an_export_that_gains_a_column_or_another_maximum_is_still_this_labs(ter
     term.grade({ann(): WORK[90]}, *term.export(EXPORT))
     wider = EXPORT.replace(",End", ",Lab 2 Points Grade,End").replace(",#\n", ",,#\n")
     term.export(wider.replace("MaxPoints:100", "MaxPoints:10"))
-    assert "Ann Lee (0301): 90 → 9 (in gradebook.csv)" in term.grade()
+    assert "Ann Lee (0301): 90 → 9 (in gradebook.csv: the export changed" in term.grade()
     assert term.imported() == {"#0301": "9"}
 
 

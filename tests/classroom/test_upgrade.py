@@ -69,6 +69,24 @@ def test_a_folder_of_format_2_knows_its_students_and_its_files(format_2):
     assert len(gradebook(format_2.out)) == 6
 
 
+@pytest.mark.parametrize("first_runs", [0, 1])
+def test_a_line_that_format_2_passed_on_stays_when_its_own_upload_comes_again(format_2, first_runs):
+    path, older = format_2.out / "store/class.json", work(train=0, code=["def train(): old"])
+    files = {brightspace(51001, "Student One", "Feb 1, 2027 930 AM"): older}
+    with pytest.MonkeyPatch.context() as patch:  # to learn the older upload's key
+        (trial := Term(write(format_2.folder / "trial", {}), patch)).grade(files)
+    index = json.loads(path.read_text())
+    (tie,) = [tie for tie in index["ties"].values() if tie[1] == "40"]
+    tie[0] = trial.index()["students"][0]["uploads"][0]["key"]
+    path.write_text(json.dumps(index))
+    before = format_2.by_name("total")["Student One"]
+    for _run in range(first_runs):
+        format_2.grade()
+    format_2.grade(files)
+    assert format_2.result("Student One") == (before, "stale_override")
+    assert format_2.by_name("train")["Student One"] == "22.5"
+
+
 def test_stored_lines_for_a_failure_and_for_a_teams_member_keep_their_meaning(
     tmp_path, monkeypatch
 ):

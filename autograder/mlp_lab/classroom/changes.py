@@ -12,7 +12,8 @@ CAUSES = {
     "days_late": N_("the days late changed"),
     "basis": N_("it was graded again"),
 }
-GONE, IMPORTED = N_("the row is gone"), N_("in gradebook.csv")
+GONE = N_("the row is gone")
+IMPORTED = N_("in gradebook.csv: the export changed, or the row that is theirs")
 
 
 def last_names(owner: Owner) -> list[str]:

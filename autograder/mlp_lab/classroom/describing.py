@@ -1,5 +1,6 @@
 """Turn an owner's uploads into a row: its statuses, and the words for the student and for staff."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -13,11 +14,20 @@ from .rows import HandMark, Row
 
 WORTH_MOST = N_("Upload {number} counts: it is worth most after any late penalty.")
 LATEST = N_("Upload {number} counts: it is the latest that holds any work.")
+REPLACES = N_("Upload {number} counts: it replaced an earlier one.")
+UNTIMED = N_(
+    "The worksheet has no time for upload {number}, so it may be an older one. Save the worksheet "
+    "again, or remove that upload."
+)
+INACTIVE = N_(
+    "In the last export from Gradescope, upload {number} is not their active one. Give the newest "
+    "export, or remove that upload."
+)
 
 
 def row_of(history: History) -> Row:
     lab, owner, counted = history.lab, history.owner, history.counted
-    total, flags = history.mark(counted), flags_of(history)
+    total, flags = history.mark(counted), [*flags_of(history)]
     student = replace(
         owner.student, uploads=[a.upload for a in history.attempts if a.upload.digest]
     )
@@ -35,7 +45,7 @@ def row_of(history: History) -> Row:
         grade=grade,
         address=address if counted.tag else student.submission,
         scores=counted.scores,
-        statuses=[*dict.fromkeys([*grade.statuses, *student.flags, *flags])],
+        statuses=[*dict.fromkeys([*grade.statuses, *student.flags, *dict(flags)])],
         by_hand=by_hand,
         disputed=hand_marks(counted.disputes, grade),
         regraded=[question.id for question in lab.questions if question.id in regraded],
@@ -54,7 +64,7 @@ def row_of(history: History) -> Row:
         notes=[*student.flags.values(), *student.notes, *reasons(grade)],
         uploads=uploads_in_words(history),
     )
-    row.notes += [reason for each in flags.values() for reason in each]
+    row.notes += [reason for _status, reason in flags if reason]
     if total is not None:
         row.points = round(sum(row.scores.values()), 9)
         row.before_penalty = history.course.final_mark(lab, row.points)
@@ -90,37 +100,42 @@ def as_text(time: datetime | None, course: Course) -> str:
     return time.isoformat(" ", "seconds") if time else ""
 
 
-def flags_of(history: History) -> dict[str, list[Message]]:
-    """Return the statuses that the uploads and the lines give the row, each with its reasons."""
-    counted, flags = history.counted, {}
-    lines = dict.fromkeys(
-        [*history.owner.lines, *(x for each in counted.in_force.values() for x in each)]
-    )
-    waiting = [id for id in history.points if id not in counted.scores]
-    # Two uploads that came in one run, and that nothing dates.
-    together = [a for a in history.attempts if a.holds_work and a.upload.run == counted.upload.run]
-    is_undated = not all(each.upload.id or each.upload.time for each in together)
-    if is_undated and any(each.earned != counted.earned for each in together):
-        flags["ambiguous"] = [say("Nothing says which upload is the latest. Remove the others.")]
-    if counted.holds_work and not history.attempts[-1].holds_work:
-        flags["ambiguous"] = [say("The latest upload holds no work, so an earlier one counts.")]
+def flags_of(history: History) -> Iterator[tuple[str, Message | None]]:
+    """Yield each status that the uploads and the lines give the row, with any reason."""
+    counted, owner, lateness = history.counted, history.owner, history.counted.lateness
+    yield from (("ambiguous", reason) for reason in ambiguities(history))
+    lines = dict.fromkeys([*owner.lines, *(x for each in counted.in_force.values() for x in each)])
     if stale := [line.where for line in lines if history.is_stale(line)]:
-        flags["stale_override"] = [say("Look again at {lines}.", lines="; ".join(stale))]
+        yield "stale_override", say("Look again at {lines}.", lines="; ".join(stale))
+    waiting = [id for id in history.points if id not in counted.scores]
     if counted.disputes:
         places = [f"{x.where}: {x.written}" for each in counted.disputes.values() for x in each]
-        flags["disputed"] = [say("These lines disagree: {lines}.", lines="; ".join(places))]
+        yield "disputed", say("These lines disagree: {lines}.", lines="; ".join(places))
     elif waiting and counted.upload.digest and FAULT not in counted.grade.statuses:
-        flags["unmarked"] = [say("No mark yet for: {questions}.", questions=", ".join(waiting))]
-    lateness = counted.lateness
+        yield "unmarked", say("No mark yet for: {questions}.", questions=", ".join(waiting))
     if history.course.late_percent_per_day and (lateness.days is None or lateness.warning):
-        flags["late"] = [lateness.warning] if lateness.warning else []
-    people = [owner.person for owner in [history.owner, *history.owner.members] if owner.person]
-    if any(person.draft for person in people) and history.owner.sources:
-        draft = say("This is a draft, which was never submitted. Decide whether it should count.")
-        flags.setdefault("ambiguous", []).append(draft)
-    if any(person.locked for person in people):
-        flags["locked"] = []
-    return flags
+        yield "late", lateness.warning
+    if any(person.locked for person in owner.people):
+        yield "locked", None
+
+
+def ambiguities(history: History) -> Iterator[Message]:
+    """Yield each reason why the upload that counts may be the wrong one."""
+    counted, upload, owner = history.counted, history.counted.upload, history.owner
+    same_run = [a for a in history.attempts if a.holds_work and a.upload.run == upload.run]
+    is_undated = not all(each.upload.id or each.upload.time for each in same_run)
+    if is_undated and any(each.earned != counted.earned for each in same_run):
+        yield say("Nothing says which upload is the latest. Remove the others.")
+    if counted.holds_work and not history.attempts[-1].holds_work:
+        yield say("The latest upload holds no work, so an earlier one counts.")
+    # Under a penalty, its status is `late`.
+    is_untimed = upload.platform == "Moodle" and not upload.time and counted.lateness.days == 0
+    if is_untimed and any(each.upload.time for each in history.attempts):
+        yield say(UNTIMED, number=counted.number)
+    if upload.is_inactive:
+        yield say(INACTIVE, number=counted.number)
+    if owner.sources and any(person.draft for person in owner.people):
+        yield say("This is a draft, which was never submitted. Decide whether it should count.")
 
 
 def remarks_on(history: History) -> list[Message]:
@@ -158,7 +173,9 @@ def uploads_in_words(history: History) -> list[Message]:
     if len(history.attempts) == 1:
         return []
     number, course = history.counted.number, history.course
-    words = [say(WORTH_MOST if course.late_percent_per_day else LATEST, number=number)]
+    is_worth_most = history.worth(history.counted) == max(map(history.worth, history.attempts))
+    under_penalty = WORTH_MOST if is_worth_most else REPLACES
+    words = [say(under_penalty if course.late_percent_per_day else LATEST, number=number)]
     for attempt in history.attempts:
         mark, penalty = history.mark(attempt), course.penalty(attempt.lateness.days or 0)
         values = {

@@ -69,14 +69,17 @@ def record_times(roster: Roster) -> None:
     """Store each time of Moodle's worksheet with the one upload that it was given for."""
     for owner in roster.owners:
         uploads = oldest_first([u for u in owner.student.uploads if u.platform == "Moodle"])
-        person = owner.person or next((member.person for member in owner.members), None)
+        person = next(iter(owner.people), None)
         times = [upload.time for upload in uploads if upload.time]
         if not (uploads and person and person.time) or person.time in times:
             continue
         if not uploads[-1].time:
             uploads[-1].time = person.time
         elif person.time > max(times):
-            reason = say("The worksheet shows a later upload than any here. Download it.")
+            reason = say(
+                "The worksheet shows a later upload than any here. Download it. If it is one of "
+                "these again, check that this is the one that counts."
+            )
             owner.flag("ambiguous", reason)
 
 

@@ -25,12 +25,13 @@ def listed(names: list[str], most: int = 10) -> str:
     return "; ".join(names[:most]) + (f" (+{len(names) - most})" if len(names) > most else "")
 
 
-def check_names(settings: Settings) -> None:
-    """Refuse a name that fits nobody or several, before the long part of a run."""
+def checked_roster(settings: Settings) -> Roster:
+    """Return the roster, to refuse a name that fits nobody or several before any code runs."""
     roster = Roster(settings.store.index.students, settings.export, settings.lab, settings.lines)
     add_listed_groups(roster, settings.course)
     add_extensions(roster, settings.course)
     add_lines(roster, settings)
+    return roster
 
 
 class Results:

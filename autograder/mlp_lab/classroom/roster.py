@@ -48,6 +48,11 @@ class Owner:
         self.group = [self]
 
     @property
+    def people(self) -> list[Person]:
+        """Their row of the export or, for a team, its members'."""
+        return [each.person for each in [self, *self.members] if each.person]
+
+    @property
     def has_a_row(self) -> bool:
         """True if they have any work or line. A team's member needs something of their own."""
         if self.team and not self.is_listed:

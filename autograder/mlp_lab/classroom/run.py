@@ -1,6 +1,5 @@
 """The whole of `mlp-lab grade`: bring the store up to date, then the files made from it."""
 
-import gc
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -23,7 +22,7 @@ from .output import FORMAT, Output, writing_to
 from .overrides import EMPTY
 from .pages.likeness import likenesses
 from .pages.rendering import render
-from .results import Results, check_names, listed
+from .results import Results, checked_roster, listed
 from .rows import on_estimates
 from .settings import Options, Settings
 from .store import INDEX, Store, StoredGrade, basis_of, digest
@@ -94,15 +93,21 @@ def add_class(source: Class, scratch: Path, settings: Settings) -> int:
     download = read_class(
         source.path, settings.lab, scratch, source.platform, earlier, settings.export
     )
-    gc.collect()  # the tree of the download's entries, which is full of cycles
     notices += download.notices
     store.index.sections = sorted(download.sections)
-    for student in download.students:
-        store.enrol(student)
-    check_names(settings)
+    stored = [store.enrol(student) for student in download.students]
+    roster = checked_roster(settings)
     ran = grade_new([u for student in download.students for u in student.uploads], source, settings)
+    for new, old in zip(download.students, stored):
+        is_another = old.uploads and new.uploads[0].digest not in [u.digest for u in old.uploads]
+        if is_another and old in roster.given and not roster.names.who(new.submission):
+            raise ClickException(
+                f"{new.submission} names no student, and an `id` line gives the earlier upload of "
+                "that name to someone. Name this one after its owner."
+            )
     if older := listed([each.submission for each in download.students if not store.add(each)]):
-        notices.append(say("A later upload is already here, and stays, for: {names}.", names=older))
+        notices.append(say("A later upload is already here for: {names}.", names=older))
+    store.note_inactive(download.students)
     return ran
 
 

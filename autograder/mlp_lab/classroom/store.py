@@ -1,6 +1,7 @@
 """What an output folder remembers: its settings, every upload that it was given, and the grades."""
 
 import hashlib
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -202,3 +203,21 @@ class Store:
             student.identity, student.feedback = new.identity, new.feedback
             student.group, student.flags, student.notes = new.group, flags, new.notes
         return is_latest
+
+    def note_inactive(self, given: list[Student]) -> None:
+        """Record which stored uploads an export from Gradescope contradicts, once it is added.
+
+        It may be an older export, so this changes no mark.
+        """
+        active = {each.key: each.uploads for each in given if each.platform == "Gradescope"}
+        holders = defaultdict(set)
+        for key, uploads in active.items():
+            for upload in uploads:
+                holders[upload.id, upload.digest].add(key)
+        for student in (each for each in self.index.students if each.platform == "Gradescope"):
+            times = [upload.time for upload in active.get(student.key, ()) if upload.time]
+            for upload in student.uploads:
+                if keys := holders.get((upload.id, upload.digest)):
+                    upload.is_inactive = student.key not in keys
+                elif times and upload.time and upload.time.timestamp() > times[-1].timestamp():
+                    upload.is_inactive = True

@@ -7,6 +7,7 @@ from os.path import commonprefix
 from pathlib import PurePath
 
 from ..checks.language import say
+from ..lab.people import Directory
 from .dates import moment
 from .feedback import feedback_name
 from .layouts import Item, grouped
@@ -26,18 +27,34 @@ def lasting_id(platform: str, name: str, id: str, email: str = "", student_id: s
     return (id.partition("-")[0] if platform == "Brightspace" else id) or name
 
 
-def students_of(platform: str, items: list[Item], module: str, known: list[str]) -> list[Student]:
-    """Return a student for each id. `known` are this platform's keys from earlier runs."""
+def set_usernames(items: list[Item], known: list[str], people: Directory) -> None:
+    """Cut the assignment's title off each of Blackboard's ids. Either part may hold a `_`.
+
+    Blackboard's receipts start with `Name: Ann Lee (username)`. Without them the title is all
+    that the ids share, or less if that leaves the names of more `people`.
+    """
+    ids = [*{*(item.id for item in items), *(key for key in known if "_" in key)}]
+    receipts = [item.node.start(500).decode(errors="replace") for item in items if not item.file]
+    stated = {found[1] for text in receipts if (found := re.match(r".*\((\S+)\)", text))}
+    titles = [ids[0][: cut.end()] for cut in re.finditer("_", commonprefix(ids))]
+
+    def evidence(title: str) -> tuple[int, int, int]:
+        usernames = [id.removeprefix(title) for id in ids]
+        in_receipts = len(stated.intersection(usernames))
+        in_class = sum(bool(people.find(name)) for name in usernames) if ids[1:] else 0
+        return in_receipts, in_class, len(title) if ids[1:] and not in_class else -len(title)
+
+    title = max(titles, key=evidence, default="")
+    for item in items:
+        item.name = item.id.removeprefix(title) if title else item.id.partition("_")[2]
+
+
+def students_of(platform: str, items: list[Item], module: str) -> list[Student]:
+    """Return a student for each id."""
 
     def person(item: Item) -> str:
         return lasting_id(platform, item.name, item.id, item.email, item.student_id)
 
-    if platform == "Blackboard":
-        # The assignment's title and a username may both hold _, but all entries share the title.
-        ids = [*{*(item.id for item in items), *(key for key in known if "_" in key)}]
-        title = commonprefix(ids).rpartition("_")[0] if ids[1:] else ""
-        for item in items:
-            item.name = item.id[len(title or item.id.partition("_")[0]) + 1 :]
     students, shared = [], []
     for theirs in grouped(items, person):
         attempts = attempts_in(theirs)
@@ -69,7 +86,7 @@ def attempts_in(items: list[Item]) -> list[list[Item]]:
         return time.timestamp() if time else 0, int(attempt[-1].attachment or 0)
 
     items = sorted(items, key=lambda item: int(item.attachment or 0))
-    return sorted(grouped(items, lambda item: (item.date, item.id, item.node.parent)), key=age)
+    return sorted(grouped(items, lambda item: (item.date, item.id, item.node.parents)), key=age)
 
 
 def student_of(platform: str, attempts: list[list[Item]], module: str) -> Student:

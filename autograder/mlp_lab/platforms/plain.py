@@ -58,10 +58,10 @@ def bundled(nodes: list[Node]) -> list[list[Node]]:
 
 
 def student_of(nodes: list[Node]) -> Student:
-    main, parent = nodes[0], nodes[0].parent
+    main = nodes[0]
     student = Student(main.stem, [Upload()])
-    if parent and (parent.parent or is_section_code(parent.stem)):
-        student.identity["folder"] = parent.stem
+    if main.parents[1:] or is_section_code(main.folder):
+        student.identity["folder"] = main.folder
     student.key = f"{student.identity.get('folder', '')}/{main.stem}"
     # Without it `ann_maths.py` is `maths.py` again, as the main file imports it.
     prefix = own_prefix(main) if len(nodes) > 1 else ""

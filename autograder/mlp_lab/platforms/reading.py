@@ -69,10 +69,11 @@ def read_class(
         plain_entries.append(others)
         if not asked and 2 * sum(bool(matched(n, "Canvas")) for n in others) > len(folder.children):
             sections.notices.append(LIKE_CANVAS)
+    keys = [student.key for student in earlier.students if student.platform == "Blackboard"]
+    downloads.set_usernames(by_platform["Blackboard"], keys, people)
     students = []
     for found, items in by_platform.items():
-        keys = [student.key for student in earlier.students if student.platform == found]
-        students += downloads.students_of(found, items, lab.module, keys)
+        students += downloads.students_of(found, items, lab.module)
     if asked not in (None, "none") and not students:
         raise ClickException(f"Nothing in {path} is named as in a download from {platform}.")
     students += plain.students_of(plain_entries, sections)

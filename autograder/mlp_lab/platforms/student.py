@@ -24,6 +24,8 @@ class Upload:
     """The due date that Gradescope showed this student."""
     score: float | None = None
     """The mark that Gradescope gave it."""
+    is_inactive: bool = False
+    """Whether Gradescope's last export has an older one of theirs, or this one as others'."""
     digest: str = ""
     """Of its content. It names the stored grade."""
     key: str = ""

@@ -47,8 +47,10 @@ class Node:
     """Where it is on disk or, for a folder in an archive, what it holds."""
     names: Names
     scratch: Path
-    parent: "Node | None" = None
-    depth: int = 0
+    parents: tuple[str, ...] = ()
+    """The names of the folders and archives around it, from the top."""
+    folder: str = ""
+    """The last of those, less any extension."""
     archive: str = ""
     """The name of the archive that it was in."""
     allowed: float = math.inf
@@ -67,14 +69,15 @@ class Node:
         return self.source
 
     def child(self, name: str, source: "Path | dict[str, Node]") -> "Node":
-        child = replace(self, name=name, source=source, parent=self, depth=self.depth + 1)
-        child.archive = self.archive if self.is_folder else self.name
-        return child
+        parents, archive = (*self.parents, self.name), self.archive if self.is_folder else self.name
+        return replace(
+            self, name=name, source=source, parents=parents, folder=self.stem, archive=archive
+        )
 
     @cached_property
     def children(self) -> list["Node"]:
         """What it holds. Nothing if it is damaged: it is then an upload, and intake says why."""
-        if (self.is_folder or self.is_archive) and self.depth <= MAX_DEPTH:
+        if (self.is_folder or self.is_archive) and len(self.parents) <= MAX_DEPTH:
             with unless_damaged():
                 return self.opened()
         return []
@@ -86,7 +89,7 @@ class Node:
         elif self.is_folder:
             # Links among the class's own entries are the teacher's. No other is followed.
             paths = self.path.iterdir()
-            found = [self.child(p.name, p if self.parent else p.resolve()) for p in paths]
+            found = [self.child(p.name, p if self.parents else p.resolve()) for p in paths]
         else:
             found = self.unpacked()
         return sorted((node for node in found if not is_clutter(node.name)), key=lambda n: n.name)
@@ -117,11 +120,15 @@ class Node:
         """Return the type and checksum of each file in this folder or archive, or of this file."""
         if self.is_folder or self.children:
             return sorted(each for node in self.children for each in node.checksums())
+        return [(self.name.rpartition(".")[2], zlib.crc32(self.start(FREE_BYTES)))]
+
+    def start(self, size: int) -> bytes:
+        """Return its first bytes, or none unless it is a plain file that can be read."""
         with unless_damaged():
-            if self.path.is_file() and not self.path.is_symlink():
+            if not self.is_folder and self.path.is_file() and not self.path.is_symlink():
                 with self.path.open("rb") as file:
-                    return [(self.name.rpartition(".")[2], zlib.crc32(file.read(FREE_BYTES)))]
-        return []
+                    return file.read(size)
+        return b""
 
     def entries(self, name: str) -> list[Entry]:
         """Return what intake must read for this node, if the student calls it `name`."""

@@ -47,6 +47,8 @@ SCRIPTS = {
     "guard-completes-the-work": "ONE = None\n" + NEEDS_ONE + GUARD + "    ONE = 1",
     "unusual-guard": NEEDS_ONE + "if __name__ in ['__main__']:\n    ONE = 1",
     "guard-hides-a-builtin": RIGHT + GUARD + "    abs = 3",
+    "guard-changes-a-table-of-the-class": swap("1.0 / (", "NaiveMLP.TABLE[0] / (")
+    + f"    TABLE = [1]{GUARD}    NaiveMLP.TABLE[0] = 7",
     "counter-beside-long-demos": "calls = 0\n"
     + starting("loss", "global calls; calls += 1")
     + "for n in range(9):\n    net = NaiveMLP([9, 99, 1])\n"

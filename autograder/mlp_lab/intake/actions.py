@@ -16,7 +16,7 @@ class Actions:
     """What some code does with objects, by the name through which it reaches each."""
 
     stores: set[str] = field(default_factory=set)
-    """As `a.b[c] = 1` does to `a`, and to `b` if `a` is a module."""
+    """As `a.b[c] = 1` does to `a`, and to `b` if `a` is a module or a class."""
     calls: set[tuple[str, str]] = field(default_factory=set)
     """`a.b.f()` is ("a", "f"), and `f()` is ("", "f")."""
     passes: set[tuple[str, str]] = field(default_factory=set)
@@ -62,5 +62,6 @@ def actions_of(nodes: Iterable[ast.AST]) -> Actions:
         elif isinstance(node, ast.Global):
             actions.stores.update(node.names)
         elif isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
-            actions.stores.update([root(node), getattr(node, "attr", "")])
+            holder = node if isinstance(node, ast.Attribute) else node.value
+            actions.stores.update([root(node), getattr(holder, "attr", "")])
     return actions

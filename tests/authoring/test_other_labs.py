@@ -2,7 +2,9 @@
 
 import copy
 import shutil
+import textwrap
 import zipfile
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
@@ -10,8 +12,9 @@ from helpers import ROOT, lost, mlp_lab, words, write
 from mlp_lab.authoring.audit import audit, warnings
 from mlp_lab.authoring.new import write_lab
 from mlp_lab.build.handout import handout_zip
+from mlp_lab.build.notebook import notebook
 from mlp_lab.lab.loading import KEY, load, load_folder
-from mlp_lab.lab.solution import edited
+from mlp_lab.lab.solution import edited, text_of
 from mlp_lab.sandbox.confine import Confinement
 
 
@@ -44,6 +47,43 @@ def test_a_stand_in_builds_the_students_class(own_lab, grade):
     lab = own_lab("autograd")
     result = grade(edited(lab.solution, {"Value.tanh": {"t * t": "t"}}), lab, search=False)
     assert (lost(result).keys(), result.diagnoses) == ({"tanh"}, ["tanh-slope"])
+
+
+@pytest.mark.parametrize(
+    ("slip", "question"),
+    [
+        (("weight) * x", "weight) + x"), "neuron"),
+        (("in self.neurons]", "in self.neurons[1:]]"), "layer"),
+    ],
+)
+def test_methods_of_one_name_are_each_repaired(own_lab, grade, slip, question):
+    lab = own_lab("autograd")
+    attached = lab.skeleton([name for name in lab.graded_names if "forward" not in name])
+    for name in ("Neuron.forward", "Layer.forward"):
+        attached += f"{textwrap.dedent(text_of(lab.solution, name))}\n{name} = forward\n"
+    for source in (lab.solution, attached):
+        assert lost(grade(source.replace(*slip), lab)) == {question: 2.5}
+
+
+@pytest.mark.parametrize("line", ["raise NotImplementedError", "pass", "print(error)"])
+def test_the_lines_that_the_handout_gives_earn_nothing(own_lab, grade, line):
+    lab = own_lab("descent")
+    source = edited(lab.solution, {"descend": {"w = w - lr * gradient": line}})
+    result = grade(source, lab)
+    assert (lost(result), result.diagnoses) == ({"descend": 40}, ["not-written"])
+
+
+def test_a_slip_among_given_lines_is_one_fault(own_lab, grade):
+    lab = own_lab("descent")
+    assert lost(grade(lab.solution.replace("w - lr", "w + lr"), lab)) == {"descend": 10}
+
+
+def test_methods_of_any_kind_work_in_their_cells(own_lab, grade):
+    lab = own_lab("descent")
+    filled = notebook(replace(lab, given=tuple(q.id for q in lab.questions)))
+    assert grade({"descent.ipynb": filled}, lab).total == 100
+    stubs = grade(lab.skeleton(keep=["descend"]), lab)
+    assert stubs.diagnoses == ["not-written"] and "estimate" not in words(stubs)
 
 
 def test_a_missing_prerequisite_is_found_with_no_known_mistake(own_lab, tmp_path):

@@ -133,6 +133,8 @@ def test_a_method_that_was_not_attached_is_named(naive, passed_before, ending, s
         "{method}\nfor f in [forward]: setattr(NaiveMLP, f.__name__, f)",
         "{method}\nNaiveMLP.forward = lambda self, X: forward(self, X)",
         "@(lambda f: setattr(NaiveMLP, 'forward', f))\n{method}",
+        "{method}\nNaiveMLP.forward = forward\n"
+        "class Other: pass\ndef forward(self): return 1 + 1\nOther.forward = forward",
         "%%time\n{method}\nNaiveMLP.forward = forward",
     ],
 )

@@ -178,8 +178,10 @@ def audit(lab: Lab, confinement: Confinement) -> tuple[bool, str]:
         for sample in tqdm(due, unit=" solutions", disable=None, leave=False):
             path.write_text(sample.source, encoding="utf-8")
             public = sample.source == lab.solution  # as on Gradescope
-            upload = [Entry(path.name, path)]
-            found = complaint(lab, sample, grade(upload, lab, sandbox, public=public, search=False))
+            upload, search = [Entry(path.name, path)], sample.total == 0
+            found = complaint(
+                lab, sample, grade(upload, lab, sandbox, public=public, search=search)
+            )
             if found and sample.mistake:  # some are named only once the slow search confirms them
                 found = complaint(lab, sample, grade(upload, lab, sandbox))
             if found:

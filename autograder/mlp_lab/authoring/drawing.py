@@ -13,7 +13,7 @@ from ..checks.declaring import Declaration
 from ..checks.model import Inputs, Instance, Part
 from ..checks.probe import find, fresh
 from ..lab.errors import LabError
-from .cases import FIRST_CALL_SECONDS, must_end, written
+from .cases import FIRST_CALL_SECONDS, NeverEnds, must_end, written
 from .check_source import TARGET
 from .declarations import PACKAGE_NAME, is_reference, plain_function, where
 
@@ -56,13 +56,15 @@ def tried_inputs(declaration: Declaration, part: Part, reference: dict[str, Any]
 
     def record(**arguments: Any) -> None:
         inputs = {name: value for name, value in arguments.items() if name != TARGET}
-        with must_end("One call", part.seconds + FIRST_CALL_SECONDS):
+        with must_end(f"{where(function)}, on the reference,", part.seconds + FIRST_CALL_SECONDS):
             function(**arguments | fresh(inputs, reference))
         tried.append(copy.deepcopy(inputs))
 
     try:
         with patch.object(test.hypothesis, "inner_test", record):
             test(**dict.fromkeys(left, find(reference, part.name)))
+    except NeverEnds:
+        raise
     except BaseException as error:  # what pytest.raises raises is no Exception
         cause = f"{type(error).__name__}: {error}"
         example = getattr(error, "__notes__", [""])[0].replace("record(", f"{function.__name__}(")

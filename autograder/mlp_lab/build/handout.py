@@ -1,15 +1,16 @@
 """A handout: the notebook, the skeleton, the plots and the self-checks, and nothing secret."""
 
+import ast
 import re
-from typing import Any
 
-from ..checks import storing
+from ..checks import language, storing
 from ..checks.language import _
 from ..checks.model import Mistake
 from ..lab import catalogue
 from ..lab.lab import Lab
 from ..lab.markers import for_students
 from ..lab.paths import PACKAGE, STUDENT
+from ..lab.solution import definitions
 from .archive import zipped
 from .image import requirements_for
 from .messages import in_python
@@ -41,39 +42,51 @@ def selfcheck_files(lab: Lab) -> dict[str, bytes]:
     return files
 
 
-def handout_zip(lab: Lab, lang: str) -> bytes:
-    catalogue.activate(lang, lab)
-    mistakes = public_mistakes(lab)
-    data: dict[str, Any] = {"module": lab.module, "skeleton": lab.skeleton(), "mistakes": mistakes}
-    questions = [question for question in lab.public_questions if question.id not in lab.given]
-    data |= {"questions": questions, "names": [part.short_name for part in lab.parts]}
-    files = {
-        name.removeprefix("handout/"): for_students(path)
-        for name, path in lab.files.items()
-        if name.startswith("handout/")
-    }
-    # Without these, an installed package of the same name would hide the lab's folder.
-    folders = {name.rpartition("/")[0] for name in files if name.endswith(".py")} - {""}
-    files = {f"{folder}/__init__.py": b"" for folder in sorted(folders)} | files
-    data |= {"imports": lab.imports, "folders": sorted(folders)}
-    files |= selfcheck_files(lab)
-    code = [content for name, content in files.items() if name.endswith(".py")]
-    shown = {message for source in code for message in in_python(source)}
+def own_files(lab: Lab) -> dict[str, bytes]:
+    """Return the lab's handout/ folder, without any marked solution."""
+    names = [name for name in lab.files if name.startswith("handout/")]
+    return {name.removeprefix("handout/"): for_students(lab.files[name]) for name in names}
+
+
+def stored(lab: Lab, files: dict[str, bytes], folders: list[str]) -> str:
+    """Return what the self-checks read. It translates only the texts that `files` can show."""
+    mistakes, skeleton = public_mistakes(lab), lab.skeleton()
+    shown = {text for name in files if name.endswith(".py") for text in in_python(files[name])}
     shown |= {text for mistake in mistakes.values() for text in (mistake.name, mistake.hint)}
     shown |= {check.rule for check in lab.checks if check.public}
-    known = catalogue.translations(lang, lab)
-    data |= {"lang": lang, "translations": {text: known[text] for text in known if text in shown}}
-    pytest_file = (STUDENT / "test_my_work.py").read_text(encoding="utf-8")
+    known = catalogue.translations(language.active, lab)
+    data = {
+        "module": lab.module,
+        "skeleton": skeleton,
+        "stubs": {name: ast.unparse(definitions(skeleton)[name]) for name in lab.graded_names},
+        "questions": [q for q in lab.public_questions if q.id not in lab.given],
+        "mistakes": mistakes,
+        "imports": lab.imports,
+        "folders": folders,
+        "lang": language.active,
+        "translations": {text: known[text] for text in known if text in shown},
+    }
+    return storing.dumps(data)
+
+
+def handout_zip(lab: Lab, lang: str) -> bytes:
+    """Return the zip that students receive, in one language."""
+    catalogue.activate(lang, lab)
+    files = own_files(lab)
+    folders = sorted({name.rpartition("/")[0] for name in files if name.endswith(".py")} - {""})
+    # Without these, an installed package of the same name would hide the lab's folder.
+    files = {f"{folder}/__init__.py": b"" for folder in folders} | files | selfcheck_files(lab)
     packages = (STUDENT / "requirements.txt").read_text("utf-8") + requirements_for(lab.imports)
-    otter_test = template("otter_test.txt")
     texts = {
         "README.md": shared_text(lab, "README.md") + "\n",
         "GUIDE.md": guide(lab),
         "requirements.txt": "".join(dict.fromkeys(packages.splitlines(keepends=True))),
         f"{lab.module}.ipynb": notebook(lab),
         f"{lab.module}.py": script(lab),
-        "test_my_work.py": in_code(pytest_file, _),
+        "test_my_work.py": in_code((STUDENT / "test_my_work.py").read_text("utf-8"), _),
         marker(lab): "",
-        "selfcheck/stored.json": storing.dumps(data),
-    } | {f"tests/{question.id}.py": otter_test.format(id=question.id) for question in questions}
+        "selfcheck/stored.json": stored(lab, files, folders),
+    }
+    for question in lab.counted_questions:
+        texts[f"tests/{question.id}.py"] = template("otter_test.txt").format(id=question.id)
     return zipped(files | {name: text.encode() for name, text in texts.items()})

@@ -73,7 +73,7 @@ class ForNotebook:
 
     def place(self, wanted: list[Piece]) -> Iterator[Cell]:
         self.left = [piece for piece in self.left if piece not in wanted]
-        if any(name.startswith(f"{p.name}.") for p in wanted for name in self.lab.graded_names):
+        if any(name.startswith(f"{piece.name}.") for piece in wanted for name in self.names):
             yield new_markdown_cell(shared_text(self.lab, "class.md"))
         if wanted:
             yield new_code_cell("\n".join(piece.code for piece in wanted).strip())
@@ -90,7 +90,9 @@ class ForNotebook:
     def question(self, question: Question) -> Iterator[Cell]:
         yield new_markdown_cell(f"> {terms(self.lab, question)}")
         for part in question.parts:
-            yield from self.through(part.name)
+            # A method has no cell of its own if its class stays whole.
+            name = part.name if part.name in self.names else part.name.partition(".")[0]
+            yield from self.through(name)
         if question.id not in self.lab.given:
             yield new_code_cell(f'grader.check("{question.id}")')
 

@@ -1,6 +1,7 @@
 """The skeleton that students fill in: as one script, and in pieces for a notebook's cells."""
 
 import ast
+import builtins
 import re
 import textwrap
 from dataclasses import dataclass
@@ -9,10 +10,13 @@ from ..checks.language import _
 from ..checks.statements import names_bound
 from ..intake.answers import END, PARTNERS, prompts_of
 from ..lab.lab import Lab
+from ..lab.solution import text_of
 from .terms import answer_place, course_lines, rules, shared_text, terms
 from .translation import in_code
 
 MARKER = re.compile(r"^ *# (BEGIN|END) SOLUTION.*\n", re.MULTILINE)
+# A bare super(), a private name or a property's setter.
+ONLY_IN_A_CLASS = re.compile(r"\bsuper\(\)|\.__\w*[^_\W]\b|@\w+\.setter")
 WIDTH = 88
 
 
@@ -43,19 +47,30 @@ def split(lines: list[str], body: list[ast.stmt], start: int) -> list[Piece]:
     return found
 
 
-def class_pieces(lab: Lab, lines: list[str], whole: Piece, taken: set[str]) -> list[Piece]:
-    """Return the class without its graded methods, then each with a line that attaches it."""
-    assert isinstance(whole.node, ast.ClassDef)
-    code, methods = whole.code, []
-    members = split(lines, whole.node.body, whole.node.lineno)
+def needs_its_class(lab: Lab, name: str) -> bool:
+    """True for a method that would not work outside its class, or would hide another name there."""
+    taken = [*names_bound(*ast.parse(lab.solution).body), *dir(builtins)]
+    taken += [part.short_name for part in lab.parts if part.name != name]
+    is_taken = name.rpartition(".")[2] in taken
+    return is_taken or bool(ONLY_IN_A_CLASS.search(text_of(lab.solution, name)))
+
+
+def class_pieces(lab: Lab, lines: list[str], whole: Piece) -> list[Piece]:
+    """Return a class without its graded methods, then each with a line that attaches it.
+
+    Any other statement stays whole, and so does a class that one of those methods needs.
+    """
+    graded = [name for name in lab.graded_names if name.startswith(f"{whole.name}.")]
+    if not isinstance(whole.node, ast.ClassDef) or any(needs_its_class(lab, n) for n in graded):
+        return [whole]
+    code, methods, first = whole.code, [], whole.node.body[0]
+    header_end = min(node.lineno for node in [first, *getattr(first, "decorator_list", ())]) - 1
+    members = split(lines, whole.node.body, header_end)
     for member in members:
-        name = f"{whole.name}.{member.name}"
-        if name in lab.graded_names:
+        if (name := f"{whole.name}.{member.name}") in graded:
             code = code.replace("\n" + member.code, "")
-            # Outside its class, a method must not replace a function of the same name.
-            alone = name.replace(".", "_") if member.name in taken else member.name
-            text = textwrap.dedent(member.code).replace(f"def {member.name}(", f"def {alone}(", 1)
-            methods.append(Piece(name, f"{text}\n\n\n{name} = {alone}", member.node))
+            attached = f"{textwrap.dedent(member.code)}\n\n\n{name} = {member.name}"
+            methods.append(Piece(name, attached, member.node))
     if len(methods) == len(members):
         code += "\n    pass"
     return [Piece(whole.name, code, whole.node), *methods]
@@ -65,15 +80,8 @@ def pieces(lab: Lab) -> list[Piece]:
     """Return all of the skeleton but its docstring."""
     text = source(lab)
     lines, module = text.split("\n"), ast.parse(text)
-    statements = split(lines, module.body, 0)
-    if ast.get_docstring(module):
-        del statements[0]
-    taken = {piece.name for piece in statements}
-    found = []
-    for piece in statements:
-        is_class = isinstance(piece.node, ast.ClassDef)
-        found += class_pieces(lab, lines, piece, taken) if is_class else [piece]
-    return found
+    statements = split(lines, module.body, 0)[1 if ast.get_docstring(module) else 0 :]
+    return [piece for whole in statements for piece in class_pieces(lab, lines, whole)]
 
 
 def commented(paragraphs: list[str]) -> str:

@@ -1,11 +1,13 @@
 """Name what is wrong with a definition, but only where its failures prove it."""
 
+import ast
 from dataclasses import dataclass, field
 
 from .compare import Failure, Outcomes, evaluated, failures_in, same_numbers, variables
 from .language import N_
 from .matching import core_matches, exact_matches, fingerprint, told_matches
 from .model import Fingerprint, Mistake, Part
+from .statements import adds_work, is_stub
 
 NOT_WRITTEN = Mistake(
     "not-written",
@@ -105,6 +107,18 @@ def missing_work(part: Part, outcomes: Outcomes) -> Mistake | None:
         return NOT_WRITTEN
     gives_none = all(actual.returned and actual.form == "none" for actual in actuals)
     return RETURNS_NOTHING if gives_none and first.kind == "agrees" else None
+
+
+def stub_mistake(finding: Finding, written: ast.AST, given: ast.AST) -> Mistake | None:
+    """Return a wrong definition's mistake, now that its text can be compared with the handout's.
+
+    The lines that the handout gives around a stub are no work of the student's.
+    """
+    if finding.part.is_quiz or not isinstance(written, ast.FunctionDef):
+        return finding.mistake
+    if finding.mistake is NOT_WRITTEN:
+        return UNFINISHED if adds_work(written, given) else NOT_WRITTEN
+    return finding.mistake if is_stub(given) or adds_work(written, given) else NOT_WRITTEN
 
 
 def has_wrong_form(failure: Failure) -> bool:

@@ -19,6 +19,16 @@ def is_stub(node: ast.AST | None) -> bool:
     return isinstance(node, ast.FunctionDef) and all(map(is_placeholder, node.body))
 
 
+def adds_work(node: ast.AST, given: ast.AST) -> bool:
+    """True if a function has a line that its stub, `given`, lacks, but for a print or a `pass`."""
+
+    def lines(function: ast.AST) -> set[str]:
+        inside = [n for n in ast.walk(function) if isinstance(n, ast.stmt) and n is not function]
+        return {ast.unparse(line).partition("\n")[0] for line in inside if not is_placeholder(line)}
+
+    return any(not line.startswith("print(") for line in lines(node) - lines(given))
+
+
 def is_placeholder(line: ast.stmt) -> bool:
     """True for a docstring, `...`, `pass`, `raise` or the return of a constant."""
     if isinstance(line, ast.Expr | ast.Return):

@@ -7,13 +7,13 @@ from functools import cache
 
 from ..checks.feedback import Block
 from ..checks.model import Part, Question
-from ..checks.naming import NOT_WRITTEN, UNFINISHED, Finding, examine
-from ..checks.statements import is_stub
+from ..checks.naming import Finding, examine, stub_mistake
 from ..intake.files import Entry, Refused, UploadedFiles
 from ..intake.program import Program
 from ..intake.reception import take_in
 from ..lab.credit import NOTHING, RIGHT
 from ..lab.lab import Lab
+from ..lab.solution import definitions
 from ..repair.deadline import Deadline
 from ..repair.definitions import definition_of
 from ..repair.result import Repair, Stage
@@ -89,8 +89,9 @@ class Marker:
 
     def examine(self, part: Part) -> Finding:
         finding = examine(part, run(self.session, part), self.lab.mistakes)
-        if finding.mistake is NOT_WRITTEN and (own := definition_of(part, self.session.program)):
-            finding.mistake = NOT_WRITTEN if is_stub(own.node) else UNFINISHED
+        if finding.failures and (own := definition_of(part, self.session.program)):
+            given = definitions(self.lab.skeleton())[part.name]
+            finding.mistake = stub_mistake(finding, own.node, given)
         return finding
 
     def self_check(self) -> list[tuple[bool, list[Block]]]:
@@ -145,9 +146,9 @@ class Marker:
 
     @property
     def cleared(self) -> set[str]:
-        """The short names of the definitions that are known to be right, or have a stand-in."""
+        """The names of the definitions that are known to be right, or have a stand-in."""
         right = [name for name, mark in self.marked.items() if mark.is_right]
-        return {name.rpartition(".")[2] for name in [*right, *self.session.stand_ins.names]}
+        return {*right, *self.session.stand_ins.names}
 
     def mark_part(self, part: Part) -> PartMark:
         session, finding = self.session, self.examine(part)

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from ..checks.model import Part
@@ -21,7 +21,7 @@ class Definition:
 
     name: str
     owner: str
-    """Its class, if it is written inside one."""
+    """Its class, if it is written inside one or attached to one."""
     node: ast.stmt
     step: int
     unit: Unit
@@ -37,6 +37,10 @@ class Definition:
         names -= {node.arg for node in self.nodes if isinstance(node, ast.arg)}
         return names | {f".{node.attr}" for node in self.nodes if isinstance(node, ast.Attribute)}
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.owner}.{self.name}".lstrip(".")
+
     def is_named_by(self, names: set[str]) -> bool:
         return f".{self.name}" in names or not self.owner and self.name in names
 
@@ -48,7 +52,7 @@ class Definition:
 @lru_cache(4)
 def definitions_in(program: Program) -> list[Definition]:
     """Return those that are in force at the end: a later one replaces an earlier one."""
-    found = {}
+    found: dict[tuple[str, str, bool], Definition] = {}
     for number, step in enumerate(program.steps):
         node, unit = step.statement.node, step.statement.unit
         owner, members = (node.name, node.body) if isinstance(node, ast.ClassDef) else ("", [node])
@@ -57,26 +61,31 @@ def definitions_in(program: Program) -> list[Definition]:
             for name in (name for name, made in definitions_made(member) if made is member):
                 key = owner, name, isinstance(member, FUNCTIONS)
                 found[key] = Definition(name, owner, member, number, unit)
+        match node:  # as in a notebook, where two classes' methods may share a name
+            case ast.Assign([ast.Attribute(ast.Name(owner), name)], ast.Name(function)):
+                if loose := found.pop(("", function, True), None):
+                    found[owner, name, True] = replace(loose, name=name, owner=owner)
     return [*found.values()]
 
 
 def definition_of(part: Part, program: Program) -> Definition | None:
     """Return the student's definition of a part: a function if there is one of that name."""
     own = [each for each in definitions_in(program) if each.name == part.short_name]
+    own = [each for each in own if each.full_name == part.name] or own
     return max(own[::-1], key=lambda each: isinstance(each.node, FUNCTIONS), default=None)
 
 
 @lru_cache(64)
 def is_as_given(definition: Definition, skeleton: str) -> bool:
     """True for a definition that the handout gave whole, and that the student left alone."""
-    ours = definitions(skeleton).get(f"{definition.owner}.{definition.name}".lstrip("."))
+    ours = definitions(skeleton).get(definition.full_name)
     return ours is not None and behaviour(ours) == behaviour(definition.node)
 
 
 def reached_from(text: str, program: Program, cleared: Collection[str]) -> list[Definition]:
     """Return the student's own definitions that some lines lead to, but for the `cleared` names."""
     lab, names, found = program.lab, set(re.findall(r"\.?\w+", text)), []
-    waiting = [each for each in definitions_in(program) if each.name not in cleared]
+    waiting = [each for each in definitions_in(program) if each.full_name not in cleared]
     lab_classes = {name.partition(".")[0] for name in lab.graded_names}
     graded = {part.short_name for part in lab.parts}
     if any("." + name.partition(".")[2] in names for name in definitions(lab.solution)):

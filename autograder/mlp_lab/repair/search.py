@@ -81,6 +81,8 @@ class Search:
         code = {definition: definition.node for definition in in_question}
         self.root = Version(code, untouched=untouched_methods(self.program, in_question))
         self.reference = definitions(self.program.lab.solution)[self.part.name]
+        given = definitions(self.program.lab.skeleton())[self.part.name]
+        self.most_borrowed = most_borrowed(self.reference) - most_borrowed(given)
         self.sample = sample_of(finding)
         self.fixes: list[Version] = []
         """Those with the fewest faults, each on a line of its own."""
@@ -159,7 +161,7 @@ class Search:
         faults = (
             max(self.fixes[0].faults - 1, 1) if self.fixes else self.most_faults
         ) - version.faults
-        borrowed = most_borrowed(self.reference) - sum(each.edit.borrowed for each in version.edits)
+        borrowed = self.most_borrowed - sum(each.edit.borrowed for each in version.edits)
         fitting = [c for c in candidates if c.edit.faults <= faults and c.edit.borrowed <= borrowed]
         focus = self.order(version)[0]
         del fitting[

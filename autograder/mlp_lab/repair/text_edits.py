@@ -139,7 +139,8 @@ def definition_repairs(program: Program, part: Part) -> Iterator[TextEdit]:
             if not line_with(text, rf"def +{name}\b"):
                 line = line_with(text, rf"def +{other}\b")
                 yield TextEdit(unit, line, re.sub(rf"(?<=def ){other}\b", name, text))
-        if name != part.name and (line := line_with(text, rf"def +{name}\((?!\s*(self|$))")):
+        takes_self = re.search(rf"def {name}\(\s*self", program.lab.solution)
+        if takes_self and (line := line_with(text, rf"def +{name}\((?!\s*(self|$))")):
             yield TextEdit(unit, line, text.replace(f"def {name}(", f"def {name}(self, "))
         if name != part.name and (line := line_with(text, rf"^def +{name}\b")):
             yield TextEdit(unit, line, f"{text}\n{part.name} = {name}")

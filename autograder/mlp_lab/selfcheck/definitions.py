@@ -12,14 +12,10 @@ from .sources import Namespace, parsed, statements, texts
 
 def versions(part: Part, namespace: Namespace) -> list[ast.AST]:
     """Return the definitions of a part that were run, oldest first."""
-    made = [pair for each in statements(namespace) for pair in definitions_made(each.node)]
-    return [node for name, node in made if name in (part.short_name, part.name.replace(".", "_"))]
-
-
-def has_work(part: Part, namespace: Namespace) -> bool:
-    """True if the latest definition of a part is a function that is more than a stub."""
-    latest = versions(part, namespace)[-1:]
-    return any(isinstance(node, ast.FunctionDef) and not is_stub(node) for node in latest)
+    owner, nodes = part.name.rpartition(".")[0], [each.node for each in statements(namespace)]
+    nodes = [node for node in nodes if not isinstance(node, ast.ClassDef) or node.name == owner]
+    made = [pair for node in nodes for pair in definitions_made(node)]
+    return [node for name, node in made if name == part.short_name]
 
 
 def syntax_error(part: Part, namespace: Namespace) -> Message | None:
@@ -45,7 +41,7 @@ def unattached(part: Part, namespace: Namespace) -> Message | None:
     loose, is_in_class = "", False
     for each in statements(namespace):
         match each.node:
-            case ast.FunctionDef(name) if name in (method, f"{owner}_{method}"):
+            case ast.FunctionDef(name) if name == method:
                 # A decorator may attach it, and without `self` it is a helper of the same name.
                 is_plain = f"def {name}(self" in ast.unparse(each.node).partition("\n")[0]
                 loose = name if is_plain else ""
@@ -55,6 +51,8 @@ def unattached(part: Part, namespace: Namespace) -> Message | None:
                 loose = "" if node is None else loose
             case _ if part.name in each.writes or {owner, loose} <= each.reads:
                 loose, is_in_class = "", False
+            case ast.Assign([ast.Attribute()], ast.Name(name)) if name == loose:
+                loose = ""  # it is another class's method
     if not loose or is_in_class or find(namespace, part.name) is namespace.get(loose):
         return None
     return say(

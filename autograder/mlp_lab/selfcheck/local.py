@@ -1,5 +1,6 @@
 """The self-checks as a handout runs them: in the student's own Python, on stored and live cases."""
 
+import ast
 import codecs
 import importlib
 import inspect
@@ -71,7 +72,8 @@ class Handout:
         language.use(data["lang"], data["translations"])
         self.module, self.skeleton = data["module"], data["skeleton"]
         self.questions, self.mistakes = data["questions"], data["mistakes"]
-        self.imports, self.folders, self.names = data["imports"], data["folders"], data["names"]
+        self.imports, self.folders = data["imports"], data["folders"]
+        self.stubs = {name: ast.parse(text).body[0] for name, text in data["stubs"].items()}
 
     @cached_property
     def properties(self) -> ModuleType:

@@ -14,10 +14,10 @@ from ..checks.feedback import Block, explain, failure_to_show
 from ..checks.imports import USUAL_IMPORTS, ForbiddenImport
 from ..checks.language import Message, say
 from ..checks.model import Case, Check, Part
-from ..checks.naming import NOT_WRITTEN, UNFINISHED, Finding, examine
+from ..checks.naming import Finding, examine, stub_mistake
 from ..checks.outcome import Error, Outcome, printable
 from ..checks.probe import MOST_OUTPUT_MB, TAP, Flood, call, compiled, find, probe, quietly
-from .definitions import has_work, not_in_use, versions, why_absent
+from .definitions import not_in_use, versions, why_absent
 from .hints import hint_on, hint_on_notation
 from .importing import ImportRule
 from .sources import Namespace, is_own, place_of
@@ -67,7 +67,7 @@ class Runner:
 
     def run(self, part: Part, check: Check, case: Case) -> Outcome:
         """Run one case. It may take as long as the grader gives to all the public ones."""
-        others = {*self.handout.names} - {part.short_name}
+        others = {name.rpartition(".")[2] for name in self.handout.stubs} - {part.short_name}
         code, seconds = compiled(check.setup, check.result), max(part.seconds, LEAST_SECONDS)
         try:
             with quietly(), time_limit(seconds):
@@ -97,8 +97,8 @@ class Runner:
             self.stopped[finding.failures[0].case] = {f.name for f in stop.frames}, printed()
             return finding
         finding = examine(part, outcomes, mistakes)
-        if finding.mistake is NOT_WRITTEN and has_work(part, self.namespace):
-            finding.mistake = UNFINISHED
+        if finding.failures and (written := versions(part, self.namespace)):
+            finding.mistake = stub_mistake(finding, written[-1], self.handout.stubs[part.name])
         return finding
 
     def run_again(self, failure: Failure) -> str:

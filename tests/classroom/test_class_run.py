@@ -10,7 +10,7 @@ import psutil
 import pytest
 from helpers import BIN, RIGHT, gradebook, mlp_lab, naive, starting, write
 from mlp_lab.lab.loading import load
-from term import files_in
+from term import Term, files_in
 
 ENDLESS = starting("train", "while True: pass")
 
@@ -47,7 +47,11 @@ def start_endless_run(tmp_path):
 
 @pytest.mark.parametrize(
     ("stop", "send"),
-    [(signal.SIGINT, os.killpg), (signal.SIGKILL, os.kill), (signal.SIGKILL, os.killpg)],
+    [
+        (signal.SIGINT, os.killpg),
+        pytest.param(signal.SIGKILL, os.kill, marks=pytest.mark.slow),
+        pytest.param(signal.SIGKILL, os.killpg, marks=pytest.mark.slow),
+    ],
 )
 def test_a_stopped_run_leaves_no_process_and_the_earlier_output(tmp_path, stop, send):
     mlp_lab("grade", write(tmp_path / "class", {"a.py": RIGHT}), "--out", tmp_path / "out")
@@ -78,9 +82,11 @@ def test_a_job_that_dies_leaves_blank_scores_not_zeros(tmp_path):
         ("empty", "out", "no submission"),
     ],
 )
-def test_bad_arguments_name_their_cause(tmp_path, source, out, cause):
+def test_bad_arguments_name_their_cause(tmp_path, monkeypatch, source, out, cause):
     write(tmp_path, {"class/a.py": RIGHT, "taken/report.html": "mine", "empty/.DS_Store": ""})
-    assert cause in mlp_lab("grade", source, "--out", out, cwd=tmp_path, ok=False)
+    term = Term(tmp_path, monkeypatch)
+    term.out = out
+    assert cause in term.grade(None, source, ok=False)
 
 
 def test_check_follows_the_course_and_keeps_students_text_harmless(tmp_path):
@@ -124,6 +130,7 @@ def test_real_code_gets_its_line_its_imports_and_its_given_functions(tmp_path):
     assert checked.endswith("85 / 85\n")
 
 
+@pytest.mark.slow
 def test_the_report_names_the_quiz_question_that_was_wrong(tmp_path):
     source = load("backprop").solution + '\nQUIZ = QUIZ | {"q3": "a" if QUIZ["q3"] != "a" else "b"}'
     write(tmp_path, {"class/a.py": source})

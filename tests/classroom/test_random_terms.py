@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
-    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -37,11 +36,12 @@ class RandomTerm(RuleBasedStateMachine):
     Everyone's sigmoid has the same wrong code, so that a line for it holds for any upload.
     """
 
-    def __init__(self):
+    def __init__(self, platform):
         super().__init__()
+        self.platform = platform
         self.patch, self.folder = pytest.MonkeyPatch(), tempfile.TemporaryDirectory()
         self.term = Term(Path(self.folder.name), self.patch)
-        self.downloads, self.given, self.lines, self.extended = [], {}, {}, set()
+        self.downloads, self.given, self.lines = [], {}, {}
         self.last_days, self.export = {}, EXPORT
 
     def teardown(self):
@@ -59,7 +59,7 @@ class RandomTerm(RuleBasedStateMachine):
             standing = [*dict(standing).items()]
         standing += [(0, train) for _, train in emailed[-1:]]
         points = 50 + self.lines.get(who, 0)
-        return max((points + train) * (10 - late) / 10 for late, train in standing)
+        return max((points + train) * max(0, 10 - late) / 10 for late, train in standing)
 
     def worksheet(self):
         times = {who: f"{day} March 2027 11:30 PM" for who, day in self.last_days.items()}
@@ -82,14 +82,15 @@ class RandomTerm(RuleBasedStateMachine):
             has_changed = before.get(row["name"], row["total"]) != row["total"]
             assert has_changed == (f"\n  {row['submission']}" in printed)
 
-    @initialize(platform=st.sampled_from(["Moodle", "Canvas", "Brightspace"]))
-    def choose(self, platform):
-        self.platform = platform
+    @initialize(who=people, share=shares, day=st.sampled_from([11, 15]), extended=st.sets(people))
+    def start(self, who, share, day, extended):
+        self.first_day, self.extended = day, extended
+        self.hand_in(who, share, FILES[0], now=True)
 
     @rule(who=people, share=shares, file=st.sampled_from(FILES), now=st.booleans())
     def hand_in(self, who, share, file, now):
         number = len(self.downloads)
-        day, id = 11 + number, PEOPLE[who]
+        day, id = self.first_day + number, PEOPLE[who]
         name = f"{id}-62 - {who} - Mar {day}, 2027 1130 PM/{file}"
         if self.platform == "Canvas":
             name = f"{who.lower().replace(' ', '')}_{id}_{9000 + number}_{file}"
@@ -110,18 +111,15 @@ class RandomTerm(RuleBasedStateMachine):
         if now:
             self.grade(*self.downloads[-1])
 
-    @precondition(lambda self: self.downloads)
     @rule(choice=st.integers(0, 20))
     def give_any_download(self, choice):
         self.grade(*self.downloads[choice % len(self.downloads)])
 
-    @precondition(lambda self: self.given)
     @rule(who=people)
     def extend(self, who):
         self.extended.add(who)
         self.grade()
 
-    @precondition(lambda self: self.given)
     @rule(choice=st.integers(0, 20), score=st.sampled_from([0, 7.5]))
     def override(self, choice, score):
         who, _ = [*self.given][choice % len(self.given)]
@@ -132,19 +130,16 @@ class RandomTerm(RuleBasedStateMachine):
         self.grade()
 
 
-def play(examples):
+def play(platform, examples):
     options = {"max_examples": examples, "stateful_step_count": 10, "phases": ["generate"]}
     options |= {"suppress_health_check": [*HealthCheck], "report_multiple_bugs": False}
-    run_state_machine_as_test(seed(1)(RandomTerm), settings=settings(**options))
+    run_state_machine_as_test(seed(1)(lambda: RandomTerm(platform)), settings=settings(**options))
 
 
-def test_a_few_random_terms_end_as_the_model_says():
-    play(4)
-
-
-@pytest.mark.slow
-def test_many_random_terms_end_as_the_model_says():
-    play(40)
+@pytest.mark.parametrize("examples", [2, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("platform", ["Canvas", "Moodle", "Brightspace"])
+def test_random_terms_end_as_the_model_says(platform, examples):
+    play(platform, examples)
 
 
 def last_given_counts(patch):
@@ -187,16 +182,16 @@ def a_bonus_is_a_score(patch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "fault",
+    ("fault", "platform"),
     [
-        last_given_counts,
-        a_students_part_of_the_name_counts,
-        times_take_the_offset_of_due,
-        a_worksheet_dates_every_upload,
-        a_bonus_is_a_score,
+        (last_given_counts, "Canvas"),
+        (a_students_part_of_the_name_counts, "Canvas"),
+        (times_take_the_offset_of_due, "Brightspace"),
+        (a_worksheet_dates_every_upload, "Moodle"),
+        (a_bonus_is_a_score, "Brightspace"),
     ],
 )
-def test_random_terms_find_a_fault_that_is_put_back(fault, monkeypatch):
+def test_random_terms_find_a_fault_that_is_put_back(fault, platform, monkeypatch):
     fault(monkeypatch)
     with pytest.raises(AssertionError):
-        play(40)
+        play(platform, 100)

@@ -35,6 +35,7 @@ TRIPS = {
 COLUMNS = {"Canvas": (1, 5), "Moodle": (0, 4), "Brightspace": (0, 2)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("platform", TRIPS)
 def test_a_download_then_a_late_upload_go_back_to_the_platform(platform, tmp_path):
     export, expected, names = TRIPS[platform]

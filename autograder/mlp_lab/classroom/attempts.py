@@ -1,6 +1,5 @@
 """What one upload is worth: the points of Otter's cases, then the lines of overrides."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from ..grading.grades import FAULT, Mark
@@ -65,33 +64,35 @@ class Attempt:
 
     def apply(self, lines: dict[Override, int]) -> None:
         """Set the scores from the lines that cover this upload, each with whom it is for."""
-        by_target = defaultdict(list)
-        for line in lines:
-            by_target[line.target].append(line)
-        self.in_force, self.disputes = {}, {}
-        for target, same in by_target.items():
-            closest = max(lines[line] for line in same)
-            last = [*{line.file: line for line in same if lines[line] == closest}.values()]
-            is_agreed = len({line.score for line in last}) == 1
-            (self.in_force if is_agreed else self.disputes)[target] = last
+        self.choose(lines)
         self.scores = {mark.id: self.add_up(mark) for mark in self.grade.marks}
-        firsts = [same[0] for same in self.in_force.values()]
-        for line in firsts:
+        chosen = [same[0] for same in self.in_force.values()]
+        for line in chosen:
             if line.question == LATE:
                 self.lateness = Lateness(int(line.score or 0), self.lateness.due)
             elif not line.function:
                 # The question's own line must agree with any for its functions.
-                parts = [x for x in firsts if x.function and x.question == line.question]
+                parts = [x for x in chosen if x.function and x.question == line.question]
                 parts = [part for part in parts if lines[part] >= lines[line]]
                 if parts and abs(self.scores.get(line.question, 0) - (line.score or 0)) > 0.005:
                     self.disputes[line.target] = [*self.in_force.pop(line.target), *parts]
                 self.scores[line.question] = min(line.score or 0, line.points)
-        disputed = [lines[0].question for lines in self.disputes.values()]
-        self.scores = {id: score for id, score in self.scores.items() if id not in disputed}
+        for disputed in self.disputes.values():
+            self.scores.pop(disputed[0].question, None)
         for mark in self.grade.marks:
             mark.score = self.scores.get(mark.id, mark.score)
             if len(mark.parts) == 1:
                 mark.parts[0].score = mark.score
+
+    def choose(self, lines: dict[Override, int]) -> None:
+        """Keep each file's last line for each target, of those that are for the fewest people."""
+        self.in_force, self.disputes = {}, {}
+        for target in dict.fromkeys(line.target for line in lines):
+            same = [line for line in lines if line.target == target]
+            closest = max(lines[line] for line in same)
+            last = [*{line.file: line for line in same if lines[line] == closest}.values()]
+            is_agreed = len({line.score for line in last}) == 1
+            (self.in_force if is_agreed else self.disputes)[target] = last
 
     def add_up(self, mark: Mark) -> float:
         """Set the score of each of the question's functions, and return their sum."""

@@ -2,7 +2,7 @@
 
 from ..checks.language import N_, Message, say
 from ..lab.people import given_name_first
-from .roster import Owner
+from .owners import Owner
 from .rows import Row
 from .store import Index, LastRow, digest
 

@@ -1,36 +1,27 @@
-"""Turn an owner's uploads into a row: its statuses, and the words for the student and for staff."""
+"""Turn an owner's uploads into a row: its marks, and the words for the student and for staff."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from ..checks.language import N_, Message, say
-from ..grading.grades import FAULT, IS_ESTIMATE, Grade, Mark
+from ..grading.grades import IS_ESTIMATE, Grade, Mark
 from ..lab.course import Course
 from .history import History
 from .overrides import LATE, REMOVE, Override
 from .rows import HandMark, Row
+from .statuses import flags_of
 
 WORTH_MOST = N_("Upload {number} counts: it is worth most after any late penalty.")
 LATEST = N_("Upload {number} counts: it is the latest that holds any work.")
 REPLACES = N_("Upload {number} counts: it replaced an earlier one.")
-UNTIMED = N_(
-    "The worksheet has no time for upload {number}, so it may be an older one. Save the worksheet "
-    "again, or remove that upload."
-)
-INACTIVE = N_(
-    "In the last export from Gradescope, upload {number} is not their active one. Give the newest "
-    "export, or remove that upload."
-)
 
 
 def row_of(history: History) -> Row:
     lab, owner, counted = history.lab, history.owner, history.counted
     total, flags = history.mark(counted), [*flags_of(history)]
-    student = replace(
-        owner.student, uploads=[a.upload for a in history.attempts if a.upload.digest]
-    )
+    uploads = [attempt.upload for attempt in history.attempts if attempt.upload.digest]
+    student = replace(owner.student, uploads=uploads)
     # A report may have come in an upload of its own.
     documents = [name for a in history.attempts if not a.holds_work for name in a.grade.documents]
     grade = replace(counted.grade, documents=[*dict.fromkeys(counted.grade.documents + documents)])
@@ -62,13 +53,13 @@ def row_of(history: History) -> Row:
         basis=counted.stored.basis,
         likenesses=counted.stored.likenesses,
         notes=[*student.flags.values(), *student.notes, *reasons(grade)],
+        remarks=remarks_on(history),
         uploads=uploads_in_words(history),
     )
     row.notes += [reason for _status, reason in flags if reason]
     if total is not None:
         row.points = round(sum(row.scores.values()), 9)
         row.before_penalty = history.course.final_mark(lab, row.points)
-    row.remarks = remarks_on(history)
     return row
 
 
@@ -98,44 +89,6 @@ def as_text(time: datetime | None, course: Course) -> str:
     if time and time.tzinfo and course.timezone:
         time = time.astimezone(ZoneInfo(course.timezone))
     return time.isoformat(" ", "seconds") if time else ""
-
-
-def flags_of(history: History) -> Iterator[tuple[str, Message | None]]:
-    """Yield each status that the uploads and the lines give the row, with any reason."""
-    counted, owner, lateness = history.counted, history.owner, history.counted.lateness
-    yield from (("ambiguous", reason) for reason in ambiguities(history))
-    lines = dict.fromkeys([*owner.lines, *(x for each in counted.in_force.values() for x in each)])
-    if stale := [line.where for line in lines if history.is_stale(line)]:
-        yield "stale_override", say("Look again at {lines}.", lines="; ".join(stale))
-    waiting = [id for id in history.points if id not in counted.scores]
-    if counted.disputes:
-        places = [f"{x.where}: {x.written}" for each in counted.disputes.values() for x in each]
-        yield "disputed", say("These lines disagree: {lines}.", lines="; ".join(places))
-    elif waiting and counted.upload.digest and FAULT not in counted.grade.statuses:
-        yield "unmarked", say("No mark yet for: {questions}.", questions=", ".join(waiting))
-    if history.course.late_percent_per_day and (lateness.days is None or lateness.warning):
-        yield "late", lateness.warning
-    if any(person.locked for person in owner.people):
-        yield "locked", None
-
-
-def ambiguities(history: History) -> Iterator[Message]:
-    """Yield each reason why the upload that counts may be the wrong one."""
-    counted, upload, owner = history.counted, history.counted.upload, history.owner
-    same_run = [a for a in history.attempts if a.holds_work and a.upload.run == upload.run]
-    is_undated = not all(each.upload.id or each.upload.time for each in same_run)
-    if is_undated and any(each.earned != counted.earned for each in same_run):
-        yield say("Nothing says which upload is the latest. Remove the others.")
-    if counted.holds_work and not history.attempts[-1].holds_work:
-        yield say("The latest upload holds no work, so an earlier one counts.")
-    # Under a penalty, its status is `late`.
-    is_untimed = upload.platform == "Moodle" and not upload.time and counted.lateness.days == 0
-    if is_untimed and any(each.upload.time for each in history.attempts):
-        yield say(UNTIMED, number=counted.number)
-    if upload.is_inactive:
-        yield say(INACTIVE, number=counted.number)
-    if owner.sources and any(person.draft for person in owner.people):
-        yield say("This is a draft, which was never submitted. Decide whether it should count.")
 
 
 def remarks_on(history: History) -> list[Message]:

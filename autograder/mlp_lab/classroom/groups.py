@@ -9,7 +9,8 @@ from ..checks.language import N_, Message, say
 from ..lab.course import Course
 from ..lab.people import given_name_first
 from .overrides import FOR_ONE_MEMBER, FOR_THE_UPLOAD
-from .roster import Owner, Roster, unite
+from .owners import Owner, unite
+from .roster import Roster
 from .settings import Settings
 from .store import Store, oldest_first
 

@@ -11,7 +11,8 @@ from .attempts import Attempt
 from .changes import last_row
 from .lateness import Lateness, as_on_gradescope, lateness_of
 from .overrides import FOR_A_FAILURE, LATE, REMOVE, Override
-from .roster import Owner, Roster
+from .owners import Owner
+from .roster import Roster
 from .settings import Settings
 from .store import Origin, StoredGrade, basis_of, oldest_first
 

@@ -8,7 +8,8 @@ from ..checks.language import Message, say
 from ..grading.grades import Grade
 from ..lab.course import Course
 from ..platforms.student import Upload
-from .roster import Owner, Roster
+from .owners import Owner
+from .roster import Roster
 from .settings import Settings
 from .store import oldest_first
 

@@ -149,7 +149,7 @@ def read_file(path: Path, lab: Lab) -> list[Override]:
     table, targets, lines = read_table(path, is_header, ",".join(TITLES)), targets_of(lab), []
     titles = titles_of(table.header)
     names = "|".join(map(re.escape, targets))
-    # A cell with a line inside that has a question and then a score, or no score and a comment.
+    # An open quote puts the next line inside a cell: a line break, then a question and a score.
     swallowed = re.compile(rf"[\r\n].*[,;\t] *({names}) *[,;\t] *[\d,;\t]")
     for number, row in table.rows.items():
         where = f"{path}, row {number}"

@@ -47,6 +47,7 @@ def end_job(*_signal: object) -> None:
 
 
 def grade_in_job(upload: UploadedFiles | list[Entry]) -> Grade:
+    """Return the upload's grade. It is still a list of entries if it could not be read."""
     if sandbox.zygote.poll() is not None:
         start_job(job_lab, sandbox.confinement)
     result = grade(upload, job_lab, sandbox)

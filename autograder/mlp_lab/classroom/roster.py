@@ -2,74 +2,21 @@
 
 import difflib
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from dataclasses import replace
 from functools import cached_property
 
 from click import ClickException
 
-from ..checks.language import Message, say
+from ..checks.language import say
 from ..lab.lab import Lab
 from ..lab.people import Directory
 from ..platforms.exports import Export, Person
 from ..platforms.matching import Matcher
 from ..platforms.names import Names, is_section_code
 from ..platforms.student import Student
-from .overrides import FOR_ONE_MEMBER, REMOVE, Override
-from .store import unique_name
-
-
-@dataclass(eq=False)
-class Owner:
-    """Whom a row belongs to: one person of the class, or a team that the platform lists once."""
-
-    student: Student
-    """A copy, with the uploads of all its `sources`."""
-    sources: list[Student] = field(default_factory=list)
-    """The stored students that are this one: their platform's entry, and any sent by email."""
-    person: Person | None = None
-    members: list["Owner"] = field(default_factory=list)
-    """For a team's entry: those who get its mark."""
-    team: "Owner | None" = None
-    """For a member of such a team: its entry."""
-    group: list["Owner"] = field(default_factory=list)
-    """All who work together, this one included. They hold one same list."""
-    is_pooled: bool = False
-    """Whether the group's uploads are everyone's. Otherwise the platform gave each a copy."""
-    is_claimed: bool = False
-    """Whether only a partner's upload says that they are in the group."""
-    is_listed: bool = False
-    """Whether the course file's `groups` names them."""
-    extension: datetime | None = None
-    lines: dict[Override, int] = field(default_factory=dict)
-    """Their overrides, each with whom it is for: one member, or all who share the upload."""
-
-    def __post_init__(self) -> None:
-        self.group = [self]
-
-    @property
-    def people(self) -> list[Person]:
-        """Their row of the export or, for a team, its members'."""
-        return [each.person for each in [self, *self.members] if each.person]
-
-    @property
-    def has_a_row(self) -> bool:
-        """True if they have any work or line. A team's member needs something of their own."""
-        if self.team and not self.is_listed:
-            return bool(self.sources) or FOR_ONE_MEMBER in self.lines.values()
-        return bool(self.lines) or any(each.sources for each in self.group)
-
-    def flag(self, status: str, reason: Message) -> None:
-        if status in self.student.flags:
-            self.student.notes.append(self.student.flags[status])
-        self.student.flags[status] = reason
-
-
-def unite(owners: list[Owner], is_pooled: bool) -> None:
-    """Make one group of the groups that these are in."""
-    group = [*dict.fromkeys(member for owner in owners for member in owner.group)]
-    for owner in group:
-        owner.group, owner.is_pooled = group, is_pooled or owner.is_pooled
+from .overrides import REMOVE, Override
+from .owners import Owner, unite
+from .store import on_disk, unique_name
 
 
 class Roster:
@@ -83,9 +30,7 @@ class Roster:
         self.owners: list[Owner] = []
         self.directory = Directory[Owner]()
         self.by_submission: dict[str, Owner] = {}
-        self.taken: set[str] = set()
-        for student in students:
-            unique_name(student.submission, self.taken)
+        self.taken = {on_disk(student.submission) for student in students}
         self.owner_of: dict[Person, Owner] = {}
         self.uncertain: set[Person] = set()
         """Those who may have handed in, under a name that fits others too."""
@@ -94,6 +39,7 @@ class Roster:
         self.add_from_platforms([student for student in students if student.platform])
         self.platforms = sorted({student.platform for student in students} - {""})
         self.plain: dict[str, list[Owner]] = defaultdict(list)
+        """By the words that may name a person: the owners of the plain entries that have them."""
         self.namesakes = Counter(self.who(s) for s in students if "unplaced" in s.flags)
         for student in (student for student in students if not student.platform):
             self.add_plain(student)
@@ -164,8 +110,8 @@ class Roster:
         self.directory.add(owner, *owner.student.names)
 
     def add_from_platforms(self, students: list[Student]) -> None:
-        """Add the platforms' entries, matched to the export's people, and their groups."""
-        teams, matches, listed = {}, defaultdict(list), defaultdict(list)
+        """Add the platforms' entries, matched to the export's people, then the rest of those."""
+        teams, matches = {}, defaultdict(list)
         for student in students:
             owner = self.attach(student)
             if student in self.given:
@@ -186,6 +132,11 @@ class Roster:
         for person in self.export.people if self.export else ():
             if person not in self.owner_of:
                 self.add(person.name, person)
+        self.add_platforms_groups(teams)
+
+    def add_platforms_groups(self, teams: dict[Owner, list[Person] | list[str]]) -> None:
+        """Unite each team that has one entry with its members, and the entries of each group."""
+        listed = defaultdict(list)
         for owner, members in teams.items():
             owner.members = [
                 self.owner_of[m] if isinstance(m, Person) else self.add(m) for m in members
@@ -205,8 +156,8 @@ class Roster:
 
     def is_namesake(self, student: Student) -> bool:
         """True if it came beside another entry of its name, and no line has settled that."""
-        has_twin = "unplaced" in student.flags and self.namesakes[self.who(student)] > 1
-        return has_twin and student not in self.given
+        is_doubled = "unplaced" in student.flags and self.namesakes[self.who(student)] > 1
+        return is_doubled and student not in self.given
 
     def add_plain(self, student: Student) -> None:
         """Add work that no platform named to the owner whom it is named after, or to a new one."""
@@ -251,9 +202,8 @@ class Roster:
     def find(self, who: str, where: str) -> Owner | None:
         """Return the one whom this name or id means. It never chooses between namesakes."""
         found = self.directory.find(who)
-        exact = self.by_submission.get(who)
-        if exact or len(found) < 2:
-            return exact or (found[0] if found else None)
+        if who in self.by_submission or len(found) < 2:
+            return self.by_submission.get(who) or next(iter(found), None)
         rows = [owner.student.submission for owner in found]
         raise ClickException(f"{where}: {who!r} could be any of {rows}. Write one of these.")
 

@@ -49,10 +49,10 @@ class Row:
     members: list[str] = field(default_factory=list)
     """The names of all who share it."""
     language: str = "en"
+    # As in the `Upload` that counts, and its `StoredGrade`.
     key: str = ""
     digest: str = ""
     basis: str = ""
-    """With the last two, as in `Upload` and `StoredGrade`."""
     likenesses: dict[str, str] = field(default_factory=dict)
     notes: list[Message | str] = field(default_factory=list)
     """For staff."""
@@ -78,6 +78,7 @@ class Row:
 
 
 def on_estimates(rows: list[Row]) -> Message:
+    """Return the sentence that counts the estimates which no override has marked."""
     return say(
         "Estimates left to review: {count} (students: {students}; groups: {groups}).",
         count=sum(len(row.to_mark) for row in rows),

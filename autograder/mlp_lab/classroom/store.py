@@ -42,15 +42,20 @@ def basis_of(lab: Lab) -> str:
     return digest(version(), lab.fingerprint, sorted(lab.imports))
 
 
+def on_disk(name: str) -> str:
+    """Return what is the same for two names that a disk may confuse."""
+    return normalize("NFC", name).casefold()
+
+
 def unique_name(name: str, taken: set[str]) -> str:
     """Return a folder's name that no disk confuses with one of `taken`, and add it to them."""
     name = sanitize_filename(printable(name), "_", max_len=150)
     base = name = name if name.strip(".") else "_"
     number = 1
-    while (on_disk := normalize("NFC", name).casefold()) in taken:
+    while on_disk(name) in taken:
         number += 1
         name = f"{base}~{number}"
-    taken.add(on_disk)
+    taken.add(on_disk(name))
     return name
 
 
@@ -78,12 +83,14 @@ def oldest_first(uploads: list[Upload]) -> list[Upload]:
 class StoredGrade:
     grade: Grade
     basis: str
+    """A digest of the grader, the lab and the imports that it was made with."""
     likenesses: dict[str, str] = field(default_factory=dict)
+    """By long function: a digest that is the same for code which differs only in its names."""
 
 
 @dataclass
 class Origin:
-    """What a line of overrides was written for."""
+    """The upload's key and the question's points when a line of overrides was first read."""
 
     upload: str
     points: float
@@ -131,14 +138,14 @@ RECORDS = {kind.__name__: kind for kind in (*GRADES, Index, Student, Upload, Ori
 
 
 class Store:
-    """Nothing changes on the disk until the output is published."""
+    """The index and the grades. Nothing changes on the disk until the output is published."""
 
     def __init__(self, output: Output, index: Index | None = None) -> None:
         self.output = output
         self.index: Index = index or (self.read(INDEX) if INDEX in output.written else Index())
         students = self.index.students
         self.by_key = {(student.platform, student.key): student for student in students}
-        self.taken = {normalize("NFC", student.submission).casefold() for student in students}
+        self.taken = {on_disk(student.submission) for student in students}
         self.run = 1 + max((u.run for student in students for u in student.uploads), default=0)
 
     def read(self, name: str) -> Any:

@@ -38,6 +38,8 @@ def spellings(name: str) -> list[str]:
 
 
 class Directory(Generic[Item]):
+    """People, or whatever stands for them, by each of their names and ids."""
+
     def __init__(self) -> None:
         self.exact: dict[str, list[Item]] = defaultdict(list)
         self.loose: dict[str, list[Item]] = defaultdict(list)

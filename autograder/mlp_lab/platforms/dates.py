@@ -40,6 +40,7 @@ def moment(text: str) -> datetime | None:
 
 
 def written_out(text: str) -> datetime | None:
+    """Return a date that names its month, as `15 janv. 2026 14 h 05` does, or None."""
     clock = CLOCK.search(text)
     if not clock:
         return None

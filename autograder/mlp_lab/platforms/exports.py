@@ -84,6 +84,7 @@ class Person:
         return [id for id in (self.student_id, self.login, self.email, self.id) if id]
 
     def scaled(self, mark: float, out_of: float) -> float:
+        """Return the mark out of the column's maximum."""
         return rounded(mark * (self.maximum or out_of) / out_of)
 
     @property
@@ -94,6 +95,8 @@ class Person:
 
 @dataclass
 class Export:
+    """A platform's gradebook, or Moodle's grading worksheet."""
+
     platform: str
     header: list[str]
     columns: dict[str, int]
@@ -140,15 +143,14 @@ class Export:
 
 
 def item_of(title: re.Match[str]) -> str:
+    """Return the id in a column's title or, if it has none, the name."""
     return title.groupdict().get("id", title["name"])
 
 
 def columns_of(header: list[str]) -> dict[str, int]:
-    columns: dict[str, int] = {}
-    for column, title in enumerate(header):
-        if role := ROLES.get(joined(title)):
-            columns.setdefault(role, column)
-    return columns
+    """Return the first column that has each role."""
+    roles = [ROLES.get(joined(title)) for title in header]
+    return {role: roles.index(role) for role in roles if role}
 
 
 def platform_of(header: list[str]) -> str | None:
@@ -165,10 +167,9 @@ def read_export(path: Path, column: str | None = None, earlier: str | None = Non
     table = read_table(path, lambda row: bool(platform_of(row)), EXPECTED)
     export = Export(platform_of(table.header) or "", table.header, columns_of(table.header))
     if export.platform != "Moodle":
-        export.columns["grade"] = chosen(path, export, column, earlier)
-    rows = [*table.rows.values()]
+        export.columns["grade"] = grade_column(path, export, column, earlier)
     grade, maximum = export.columns["grade"], stated_maximum(export, table)
-    numbers = [maximum, *(row[grade] for row in rows)]
+    numbers = [maximum, *(row[grade] for row in table.rows.values())]
     seen = set()
     for number, row in table.rows.items():
         person = person_of(export, row)
@@ -200,7 +201,7 @@ def read_export(path: Path, column: str | None = None, earlier: str | None = Non
     return export
 
 
-def chosen(path: Path, export: Export, asked: str | None, earlier: str | None) -> int:
+def grade_column(path: Path, export: Export, asked: str | None, earlier: str | None) -> int:
     """Return this lab's column: the one asked for by its title, name or id, or the only one."""
     pattern = ITEMS[export.platform]
     items = {n: item for n, title in enumerate(export.header) if (item := pattern.fullmatch(title))}

@@ -10,6 +10,8 @@ from .student import Student
 
 
 class Matcher:
+    """The export's people, by number, by any id or name, and by group."""
+
     def __init__(self, export: Export | None, names: Names) -> None:
         self.platform, self.names = export.platform if export else "", names
         people = export.people if export else []

@@ -86,7 +86,7 @@ class Names:
         """True of `Ann Lee` and `Lee_Ann_lab1`: two capitalised words that may name a person."""
         return sum(w.istitle() and bool(self.who(w)) for w in re.findall(r"[^\W\d_]+", name)) > 1
 
-    def bare(self, label: str) -> str:
+    def core(self, label: str) -> str:
         """Return the label less its numbers, and less the common words at either end."""
         parts = plain_name(COURSE_CODE.sub(" ", label)).split()
         parts = [part for part in parts if not re.search(r"\d", part)]
@@ -99,9 +99,9 @@ class Names:
             return found
         pieces = [*re.split(r"[\s_(),<>]+", label), *re.split(r"[\W_]+", label)]
         for piece in filter(None, pieces):  # an id tells namesakes apart
-            named = people.find(self.bare(label.replace(piece, " ", 1)))
+            named = people.find(self.core(label.replace(piece, " ", 1)))
             if both := [each for each in people.find(piece) if each in named]:
                 return both
         # A login such as `ann` may be a namesake's first name, and 1 the number of a lab.
         by_id = [each for id in pieces if re.search(r"\d", id[3:]) for each in people.find(id)]
-        return [*dict.fromkeys(by_id + people.find(self.bare(label)))]
+        return [*dict.fromkeys(by_id + people.find(self.core(label)))]

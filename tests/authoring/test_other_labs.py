@@ -7,8 +7,10 @@ import zipfile
 from dataclasses import replace
 from io import BytesIO
 
+import nbformat
 import pytest
 from helpers import ROOT, lost, mlp_lab, words, write
+from kernels import Kernel
 from mlp_lab.authoring.audit import audit, warnings
 from mlp_lab.authoring.new import write_lab
 from mlp_lab.build.handout import handout_zip
@@ -84,6 +86,20 @@ def test_methods_of_any_kind_work_in_their_cells(own_lab, grade):
     assert grade({"descent.ipynb": filled}, lab).total == 100
     stubs = grade(lab.skeleton(keep=["descend"]), lab)
     assert stubs.diagnoses == ["not-written"] and "estimate" not in words(stubs)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["autograd", "descent", "neighbours"])
+def test_the_self_checks_of_another_lab_in_a_kernel(own_lab, tmp_path, name):
+    lab = own_lab(name)
+
+    def last_output(given):
+        cells = nbformat.reads(notebook(replace(lab, given=given)), 4).cells
+        return kernel.run(*(cell.source for cell in cells if cell.cell_type == "code"))
+
+    with Kernel(tmp_path, str(lab.folder)) as kernel:
+        assert last_output(given=()).count("not written yet") == len(lab.parts)
+        assert last_output(tuple(q.id for q in lab.questions)).count("✓") == len(lab.questions)
 
 
 def test_a_missing_prerequisite_is_found_with_no_known_mistake(own_lab, tmp_path):

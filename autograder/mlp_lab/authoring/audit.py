@@ -35,6 +35,8 @@ ON_IMPORTS = (
 
 @dataclass
 class Sample:
+    """One of the lab's own solutions, and what is due to it."""
+
     name: str
     source: str
     total: float | None = None
@@ -194,9 +196,7 @@ def audit(lab: Lab, confinement: Confinement) -> tuple[bool, str]:
         if ids:
             lines.append(f"The property {name} catches, by itself: {', '.join(ids[:3])}{more}")
         else:
-            errors.append(
-                f"The property {name} catches no known mistake. In {FILE}, add one that breaks it."
-            )
+            errors.append(f"The property {name} catches no known mistake. Add one to {FILE}.")
     count = f"{len(everything) - len(failed)} of {len(everything)} solutions got their due."
     lines += [*errors, *failed, count, FAILED] if errors or failed else [count]
     return not (errors or failed), "\n".join(lines)

@@ -41,20 +41,19 @@ def without_pytest(body: list[ast.stmt]) -> list[ast.stmt]:
     lines, asserts = list[str](), list[str]()
     for line in body:
         match line:
-            case ast.With([ast.withitem(ast.Call(func, [error], options), None)]):
-                is_raises = ast.unparse(func) in ("pytest.raises", "raises")
+            case ast.With([ast.withitem(ast.Call(func, [error], options), None)], block) if (
+                ast.unparse(func) in ("pytest.raises", "raises")
+            ):
+                inside = textwrap.indent("\n".join(map(ast.unparse, block)), "    ")
             case _:
-                is_raises = False
-        if not (is_raises and isinstance(line, ast.With)):
-            lines.append(ast.unparse(line))
-            continue
+                lines.append(ast.unparse(line))
+                continue
         name, kind = f"raised_{len(asserts) + 1}" if asserts else "raised", ast.unparse(error)
         expected = found = repr(kind)
         for pattern in (ast.unparse(option.value) for option in options if option.arg == "match"):
             expected = repr(f"{kind} about {pattern}")
             found = f"{expected} if re.search({pattern}, str(error)) else {kind!r}"
             lines.append("import re")
-        inside = textwrap.indent("\n".join(map(ast.unparse, line.body)), "    ")
         lines += [f"{name} = None", "try:", inside, f"except {kind} as error: {name} = {found}"]
         asserts.append(f"assert {name} == {expected}")
     return ast.parse("\n".join(lines + asserts)).body

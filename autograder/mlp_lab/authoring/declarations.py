@@ -34,6 +34,7 @@ def is_reference(module: str) -> bool:
 
 
 def where(function: Any) -> str:
+    """Return a function's file, line and name, to start an error with."""
     code = function.__code__
     return f"{code.co_filename}, line {code.co_firstlineno}: {function.__name__}"
 
@@ -97,6 +98,7 @@ def name_of(target: Target) -> str:
 
 
 def declared_in(module: ModuleType) -> list[Declaration]:
+    """Return the checks that a file declares, and not those that it imports."""
     own = []
     for value in vars(module).values():
         if isinstance(value, Declaration) and value.function.__module__ == module.__name__:
@@ -132,14 +134,10 @@ def question_errors(questions: list[Question], graded: list[str]) -> Iterator[st
             yield f"the reference marks no solution in {name!r}.{suggestion(str(name), graded)}"
         if count > 1:
             yield f"{name} is a part {count} times."
-    yield from (
-        f"the reference has a solution in {n}, but it is in no question."
-        for n in graded
-        if n not in names
-    )
-    yield from (
-        f"{part.name} must be worth more than 0 points." for part in parts if part.points <= 0
-    )
+    for name in (name for name in graded if name not in names):
+        yield f"the reference has a solution in {name}, but it is in no question."
+    for part in (part for part in parts if part.points <= 0):
+        yield f"{part.name} must be worth more than 0 points."
 
 
 def questions_in(module: ModuleType, graded: list[str]) -> list[Question]:

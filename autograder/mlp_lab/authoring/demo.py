@@ -13,9 +13,8 @@ def write_class(lab: Lab, folder: Path) -> None:
     first_ways = {way.id: way.source for way in reversed(variants.wrong)}
     sources = dict([*first_ways.items()][:: len(first_ways) // WRONG or 1])
     sources |= {f"right-{right.id}": right.source for right in variants.right}
-    for name, source in (
-        sources | {"right-reference": lab.solution, "skeleton": lab.skeleton()}
-    ).items():
+    sources |= {"right-reference": lab.solution, "skeleton": lab.skeleton()}
+    for name, source in sources.items():
         (folder / name).mkdir()
         (folder / name / f"{lab.module}.py").write_text(source, encoding="utf-8")
     (folder / "report-only").mkdir()

@@ -13,7 +13,8 @@ from ..checks.declaring import Declaration
 from ..checks.model import Inputs, Instance, Part
 from ..checks.probe import find, fresh
 from ..lab.errors import LabError
-from .cases import FIRST_CALL_SECONDS, NeverEnds, must_end, written
+from ..selfcheck.local import REPEATABLE
+from .cases import FIRST_CALL_SECONDS, NeverEnds, execute, must_end, written
 from .check_source import TARGET
 from .declarations import PACKAGE_NAME, is_reference, plain_function, where
 
@@ -23,15 +24,7 @@ POOL = 100
 
 def use_repeatable_settings() -> None:
     """Seed Hypothesis. `@given` takes the settings in force, so a lab is imported after this."""
-    hypothesis.settings.register_profile(
-        "drawing",
-        max_examples=POOL,
-        derandomize=True,
-        database=None,
-        deadline=None,
-        report_multiple_bugs=False,
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
+    hypothesis.settings.register_profile("drawing", REPEATABLE, max_examples=POOL)
     hypothesis.settings.load_profile("drawing")
 
 
@@ -79,13 +72,13 @@ def spread(pool: list[Inputs], count: int) -> list[Inputs]:
     return [pool[(2 * k + 1) * len(pool) // (2 * count)] for k in range(count)]
 
 
-def inputs_of(declaration: Declaration, part: Part, reference: dict[str, Any]) -> list[Inputs]:
+def inputs_of(declaration: Declaration, part: Part, source: str) -> list[Inputs]:
     """Return a check's inputs: the examples as written, then the draws from the smallest up."""
     function = plain_function(declaration)
     names = [name for name in inspect.signature(function).parameters if name != TARGET]
     examples, drawn = [*declaration.examples], []
     if function is not declaration.function:
-        tried = tried_inputs(declaration, part, reference)
+        tried = tried_inputs(declaration, part, execute(source))
         explicit = len(getattr(declaration.function, "hypothesis_explicit_examples", ()))
         examples += tried[:explicit]
         groups: dict[Hashable, dict[str, Inputs]] = defaultdict(dict)

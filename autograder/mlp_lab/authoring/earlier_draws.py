@@ -4,20 +4,38 @@ import ast
 import hashlib
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from ..checks import storing
 from ..checks.model import Inputs
 from ..checks.statements import names_bound
-from ..lab.loading import PROSE, text_in
+from ..lab.loading import KEY, PROSE, text_in
 
 
-def draws_in(key: Path | None) -> dict[str, list[Inputs]]:
-    """Return the inputs that a key has kept, by `digest_of` their check."""
-    try:
-        return storing.loads(json.loads(key.read_bytes())["draws"]) if key else {}
-    except (ValueError, KeyError, TypeError, AttributeError):  # it is damaged, or has none
-        return {}
+class EarlierDraws:
+    """The inputs that the lab's last key kept, each under the label of its check."""
+
+    def __init__(self, files: dict[str, Path], solution: Path) -> None:
+        code = [path for name, path in files.items() if "/" not in name and name.endswith(".py")]
+        self.statements = statements_of([solution, *code])
+        self.inputs: dict[str, list[Inputs]] = {}
+        with suppress(ValueError, KeyError, TypeError, AttributeError):  # no key, or a damaged one
+            self.inputs = storing.loads(json.loads(files[KEY].read_bytes())["draws"])
+
+    def label_of(self, file: str, check: str) -> str:
+        """Return a check's name, with a hash of the statements that it may depend on.
+
+        One that defines no name, such as a loop or a call, may change anything, so it counts too.
+        """
+        words, texts = {check}, list[str]()
+        while (
+            needed := [t for names, t in self.statements if not names or names & words]
+        ) != texts:
+            texts = needed
+            words.update(re.findall(r"\w+", " ".join(texts)))
+        digest = hashlib.sha256("\0".join(texts).encode()).hexdigest()
+        return f"{file} {check} {digest[:16]}"
 
 
 def statements_of(paths: list[Path]) -> list[tuple[set[str], str]]:
@@ -33,15 +51,3 @@ def statements_of(paths: list[Path]) -> list[tuple[set[str], str]]:
             is_plain = isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign)
             found.append((set(names_bound(node) if is_plain else ()), text))
     return found
-
-
-def digest_of(name: str, statements: list[tuple[set[str], str]]) -> str:
-    """Return a hash of the statements that `name` may depend on, directly or not.
-
-    One that defines no name, such as a loop or a call, may change anything, so it always counts.
-    """
-    words, texts = {name}, list[str]()
-    while (needed := [text for names, text in statements if not names or names & words]) != texts:
-        texts = needed
-        words.update(re.findall(r"\w+", " ".join(texts)))
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]

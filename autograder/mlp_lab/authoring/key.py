@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ..checks import storing
@@ -20,7 +21,7 @@ from ..checks.model import Inputs, Part
 from ..checks.naming import examine
 from ..checks.probe import quietly
 from ..lab.errors import LabError, refuse, suggestion
-from ..lab.loading import KEY, KEY_FORMAT, files_of, fingerprint_of, solution_file, text_in
+from ..lab.loading import KEY_FORMAT, files_of, fingerprint_of, solution_file, text_in
 from ..lab.markers import marker_errors
 from ..lab.solution import graded_names, skeleton, text_of, top_level_names
 from ..startup import tune
@@ -29,7 +30,7 @@ from .cases import FIRST_CALL_SECONDS, NeverEnds, answer, case_of, execute, must
 from .check_source import check_of, without_pandas
 from .declarations import PROPERTIES, name_of, plain_function, where
 from .drawing import inputs_of, use_repeatable_settings
-from .earlier_draws import digest_of, draws_in, statements_of
+from .earlier_draws import EarlierDraws
 from .pasting import free_names
 from .traces import right_solutions_of, traces_of
 from .variants import Variant, Variants
@@ -56,7 +57,7 @@ def add_check(
 
 
 def finish(part: Part, variants: Variants, folder: Path) -> Iterator[str]:
-    """Order a part's checks and trace the reference on them. Yields the author's errors."""
+    """Order a part's checks, trace the reference on them, and yield the author's errors."""
     if not part.checks:
         yield f"{folder / 'questions.py'}: no check is declared for {part.name}."
         return
@@ -108,6 +109,32 @@ def is_sure(way: Variant, part: Part, outcomes: Outcomes, variants: Variants) ->
     return all(f.actual.numbers.tobytes() == new.numbers.tobytes() for f, new in again.items())
 
 
+def add_checks(
+    modules: dict[str, ModuleType],
+    parts: dict[str, Part],
+    variants: Variants,
+    earlier: EarlierDraws,
+) -> dict[str, list[Inputs]]:
+    """Give the parts every declared check. Return the drawn inputs, for the next key to keep."""
+    source, draws, errors = variants.solution, {}, []
+    for name, module in modules.items():
+        for declaration in declarations.declared_in(module):
+            function, public = plain_function(declaration), name == PROPERTIES
+            label = earlier.label_of(name, function.__name__)
+            try:
+                declarations.validate(declaration, public, [*parts], [*variants.mistakes])
+                targets = [parts[name_of(target)] for target in declaration.targets]
+                inputs = earlier.inputs.get(label) or inputs_of(declaration, targets[0], source)
+                for part in targets:
+                    add_check(part, declaration, inputs, source=source, public=public)
+                if function is not declaration.function:
+                    draws[label] = inputs
+            except LabError as error:
+                errors.append(str(error))
+    refuse(errors)
+    return draws
+
+
 def key_of(folder: Path) -> dict[str, Any]:
     """Return the content of a lab's key.json, or raise an error that lists what is wrong."""
     files = files_of(folder)
@@ -121,30 +148,16 @@ def key_of(folder: Path) -> dict[str, Any]:
     seen = reads.watch_files()
     with must_end(f"{folder}: importing the reference and the checks", SLOW_SECONDS):
         modules = declarations.import_lab(folder, files, path)
+
     refuse(f"{path}, line {error}" for error in marker_errors(source))
     graded = graded_names(source)
     questions = declarations.questions_in(modules["questions.py"], graded)
     imports = declarations.imports_in(modules["questions.py"])
     refuse(error for name in modules for error in declarations.source_errors(files[name], graded))
+
     parts = {part.name: part for question in questions for part in question.parts}
     variants = Variants(files, source)
-    code = [files[name] for name in files if "/" not in name and name.endswith(".py")]
-    statements, earlier = statements_of([path, *code]), draws_in(files.get(KEY))
-    draws, errors = dict[str, list[Inputs]](), []
-    for name, module in modules.items():
-        for declaration in declarations.declared_in(module):
-            function, public = plain_function(declaration), name == PROPERTIES
-            digest = f"{name} {function.__name__} {digest_of(function.__name__, statements)}"
-            try:
-                declarations.validate(declaration, public, graded, [*variants.mistakes])
-                targets = [parts[name_of(target)] for target in declaration.targets]
-                inputs = earlier.get(digest) or inputs_of(declaration, targets[0], execute(source))
-                for part in targets:
-                    add_check(part, declaration, inputs, source=source, public=public)
-                draws |= {digest: inputs} if function is not declaration.function else {}
-            except LabError as error:
-                errors.append(str(error))
-    refuse(errors)
+    draws = add_checks(modules, parts, variants, EarlierDraws(files, path))
     refuse(error for part in parts.values() for error in finish(part, variants, folder))
     sure = [way for part in parts.values() for way in learn_mistakes(part, variants)]
     lines = [f"{check.setup}\n{check.result}" for part in parts.values() for check in part.checks]

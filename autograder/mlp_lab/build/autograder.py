@@ -20,6 +20,7 @@ from .archive import files_under, zipped
 from .image import requirements_for
 
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt")
+NOT_FOR_GRADING = ("content", "build", "authoring", "classroom", "platforms")
 
 
 def generated(lab: Lab, course: Course, settings: dict[str, object]) -> dict[str, bytes]:
@@ -64,9 +65,7 @@ def autograder_zip(lab: Lab, course: Course, lang: str | None, practice: bool) -
     files |= {name: (PACKAGE / "build/gradescope" / name).read_bytes() for name in SCRIPTS}
     if extra := requirements_for(lab.imports):
         files["requirements.extra.txt"] = extra.encode()
-    unused = tuple(
-        f"mlp_lab/{name}/" for name in ("content", "build", "authoring", "classroom", "platforms")
-    )
+    unused = tuple(f"mlp_lab/{name}/" for name in NOT_FOR_GRADING)
     engine = files_under(PACKAGE, "mlp_lab")
     support = {name: content for name, content in engine.items() if not name.startswith(unused)}
     support |= {f"lab/{lab.folder.name}/{name}": p.read_bytes() for name, p in lab.files.items()}

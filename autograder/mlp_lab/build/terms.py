@@ -7,7 +7,7 @@ from babel.dates import format_date
 
 from ..checks import language
 from ..checks.imports import USUAL_IMPORTS
-from ..checks.language import _, say
+from ..checks.language import N_, Message, _, say
 from ..checks.model import Check, Question
 from ..checks.probe import MOST_OUTPUT_MB
 from ..intake.answers import PARTNERS
@@ -51,29 +51,22 @@ def rules(lab: Lab) -> list[str]:
 
 def course_lines(lab: Lab) -> list[str]:
     """Return the course's title, due date, late policy and total, where it has them."""
-    lines = []
+    lines: list[Message | str] = []
     if lab.title:
         lines.append(lab.title.get(language.active) or next(iter(lab.title.values())))
     if lab.due:
         day = format_date(lab.due.date(), "full", locale=language.active)
-        time = f"{lab.due:%H:%M %Z}".strip()
-        lines.append(str(say("Due on {day}, at {time}", day=day, time=time)))
+        lines.append(say("Due on {day}, at {time}", day=day, time=f"{lab.due:%H:%M %Z}".strip()))
     if percent := float(lab.late_percent_per_day):
-        late = say(
-            "Each day begun after the due date costs {percent}% of the mark.", percent=percent
-        )
-        lines.append(str(late))
+        late = N_("Each day begun after the due date costs {percent}% of the mark.")
+        lines.append(say(late, percent=percent))
     if lab.written:
         each = [say("{id} ({points} pt)", id=id, points=float(p)) for id, p in lab.written.items()]
-        lines.append(str(say("Marked by hand: {questions}.", questions=", ".join(map(str, each)))))
+        lines.append(say("Marked by hand: {questions}.", questions=", ".join(map(str, each))))
     if lab.out_of:
-        total = say(
-            "The {points} points are scaled to a final mark out of {out_of}.",
-            points=float(lab.points_with_written),
-            out_of=float(lab.out_of),
-        )
-        lines.append(str(total))
-    return lines
+        total = N_("The {points} points are scaled to a final mark out of {out_of}.")
+        lines.append(say(total, points=float(lab.points_with_written), out_of=float(lab.out_of)))
+    return [*map(str, lines)]
 
 
 def answer_place(lab: Lab, id: str) -> tuple[str, str]:
@@ -97,22 +90,13 @@ def terms(lab: Lab, question: Question) -> str:
         if any(part.is_quiz for part in question.parts):
             return f"{text} " + _("Its quiz is left blank, for practice.")
         return str(text)
-    shares = [
-        say(
-            "`{name}` ({points} pt, time limit {seconds} s)",
-            name=part.short_name,
-            points=float(part.points),
-            seconds=float(part.seconds),
-        )
+    each = N_("`{name}` ({points} pt, time limit {seconds} s)")
+    parts = ", ".join(
+        str(say(each, name=part.short_name, points=float(part.points), seconds=float(part.seconds)))
         for part in question.parts
-    ]
-    text = say(
-        "Question {question}, {points} pt: {parts}.",
-        question=name,
-        points=float(question.points),
-        parts=", ".join(map(str, shares)),
     )
+    whole = N_("Question {question}, {points} pt: {parts}.")
+    text = say(whole, question=name, points=float(question.points), parts=parts)
     if needs := [id for id in question.needs if id not in lab.given]:
-        prerequisites = say("Prerequisites: {questions}.", questions=quoted(needs))
-        return f"{text} {prerequisites}"
+        return f"{text} " + str(say("Prerequisites: {questions}.", questions=quoted(needs)))
     return str(text)

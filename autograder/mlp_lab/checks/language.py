@@ -29,7 +29,7 @@ def rounded(points: float) -> float:
 
 
 def number(value: float) -> str:
-    """Points or seconds, as the active language writes them."""
+    """Return points or seconds as the active language writes them."""
     return f"{rounded(value):g}".replace(".", DECIMAL_MARKS.get(active, "."))
 
 

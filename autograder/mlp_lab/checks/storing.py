@@ -10,23 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from .model import Case, Check, Instance, Mistake, Part, Question, ReferenceTrace, RightSolution
+from . import model
 from .outcome import Outcome
 
-RECORDS = {
-    k.__name__: k
-    for k in (
-        Question,
-        Part,
-        Check,
-        Case,
-        Outcome,
-        Instance,
-        Mistake,
-        ReferenceTrace,
-        RightSolution,
-    )
-}
+RECORDS = {name: kind for name, kind in vars(model).items() if is_dataclass(kind)}
+RECORDS["Outcome"] = Outcome
+"""The types that a lab's key holds, by name."""
 
 
 def packed(value: Any, records: dict[str, Any]) -> Any:
@@ -61,6 +50,7 @@ def packed(value: Any, records: dict[str, Any]) -> Any:
 
 
 def unpacked(records: dict[str, Any], record: dict[str, Any]) -> Any:
+    """Return the value that `packed` made this JSON object from."""
     match record.pop("@", None):
         case None:
             return record

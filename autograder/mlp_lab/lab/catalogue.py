@@ -14,9 +14,8 @@ def read(path: Path) -> dict[str, str]:
     from babel.messages.pofile import read_po
 
     with path.open("rb") as file:
-        return {
-            str(m.id): str(m.string) for m in read_po(file) if m.id and m.string and not m.fuzzy
-        }
+        entries = read_po(file)
+    return {str(e.id): str(e.string) for e in entries if e.id and e.string and not e.fuzzy}
 
 
 @cache
@@ -28,4 +27,5 @@ def translations(lang: str, lab: Lab) -> dict[str, str]:
 
 
 def activate(lang: str, lab: Lab) -> None:
+    """Show every text in this language from now on."""
     language.use(lang, translations(lang, lab))

@@ -84,9 +84,7 @@ class Lab:
     @property
     def texts(self) -> list[str]:
         """What its checks and known mistakes say to students."""
-        words = [
-            text for mistake in self.mistakes.values() for text in (mistake.name, mistake.hint)
-        ]
+        words = [text for each in self.mistakes.values() for text in (each.name, each.hint)]
         return [*dict.fromkeys([*(check.rule for check in self.checks), *words])]
 
     @property
@@ -103,14 +101,12 @@ class Lab:
         """The data that graded code can read: as many files as fit, from the smallest."""
         sizes = {name: path.stat().st_size for name, path in self.data_paths.items()}
         names = sorted(sizes, key=sizes.__getitem__)[:MOST_DATA_FILES]
-        totals, paths = accumulate(sizes[name] for name in names), self.data_paths
-        return {
-            n: paths[n].read_bytes()
-            for n, total in zip(names, totals)
-            if total <= MOST_DATA_MB * 10**6
-        }
+        totals = accumulate(sizes[name] for name in names)
+        fitting = [name for name, total in zip(names, totals) if total <= MOST_DATA_MB * 10**6]
+        return {name: self.files[f"handout/{name}"].read_bytes() for name in fitting}
 
     def skeleton(self, keep: Collection[str] = ()) -> str:
+        """Return the reference with a stub for each graded definition that is not in `keep`."""
         return skeleton(self.solution, keep)
 
     @cached_property

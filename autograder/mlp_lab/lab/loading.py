@@ -112,9 +112,9 @@ def load_folder(folder: Path, is_built: bool = False) -> Lab:
     """Load a lab. One that `is_built` is in autograder.zip, without the data behind its key."""
     files = files_of(folder)
     solution, key = solution_file(folder, files), read_key(files)
-    if not (
-        key and (is_built or key["fingerprint"] == fingerprint_of(folder, files, key["reads"]))
-    ):
+    if key and not is_built and key["fingerprint"] != fingerprint_of(folder, files, key["reads"]):
+        key = None
+    if not key:
         files[KEY] = make_key(folder)
         key = storing.loads(files[KEY].read_bytes())
     for name in key["imports"]:
@@ -145,4 +145,5 @@ def folder_of(name_or_path: str | Path) -> Path:
 
 
 def load(name_or_path: str | Path) -> Lab:
+    """Return a built-in lab by its name, or any lab by its folder."""
     return load_folder(folder_of(name_or_path))

@@ -28,9 +28,8 @@ def definitions(source: str) -> dict[str, DefinitionNode]:
         elif isinstance(node, ast.AnnAssign):
             found[ast.unparse(node.target)] = node
         elif isinstance(node, ast.ClassDef):
-            found |= {
-                f"{node.name}.{m.name}": m for m in node.body if isinstance(m, ast.FunctionDef)
-            }
+            methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
+            found |= {f"{node.name}.{method.name}": method for method in methods}
     return found
 
 

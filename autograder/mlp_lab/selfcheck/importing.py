@@ -35,10 +35,8 @@ class ImportRule:
         """`given` names the handout's folders, which a student does not hand in."""
         self.namespace, self.extra = namespace, extra
         files = [*FOLDER.glob("*.py"), *FOLDER.glob("*/*.py")]
-        self.own = {top(file.relative_to(FOLDER).parts[0]) for file in files} - {
-            *given,
-            "selfcheck",
-        }
+        names = {top(file.relative_to(FOLDER).parts[0]) for file in files}
+        self.own = names - {*given, "selfcheck"}
         self.spaces = [namespace]
         self.changed: set[str] = set()
         """The student's modules in which some name was defined again."""
@@ -48,20 +46,22 @@ class ImportRule:
 
     @contextmanager
     def in_force(self, graded: set[str]) -> Iterator[None]:
+        """Apply the rule to what these definitions depend on, and undo it all afterwards."""
+
         def import_(name: str, *arguments: Any, **options: Any) -> Any:
             caller = sys._getframe(1).f_globals
             is_students = any(caller is space for space in self.spaces)
             return (self.importer if is_students else PYTHON_IMPORT)(name, *arguments, **options)
 
+        body = needed(statements(self.namespace), {*map(top, graded)})
         with self.undo, patch("builtins.__import__", import_):
-            self.define_again(
-                self.namespace, needed(statements(self.namespace), {*map(top, graded)})
-            )
+            self.define_again(self.namespace, body)
             yield
 
     def importer(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
+        """Import as the grader would, for the student's code."""
         if not (level or top(name) in self.own):
             return import_library(name, fromlist, self.extra, self.importer)
         module = PYTHON_IMPORT(name, globals, locals, fromlist, level)

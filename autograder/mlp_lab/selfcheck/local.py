@@ -15,6 +15,7 @@ from typing import Any
 from unittest.mock import patch
 
 import hypothesis
+from hypothesis import Phase
 
 from ..checks import language, storing
 from ..checks.compare import how_wrong
@@ -30,18 +31,18 @@ SHARED = "_self_check"
 """Under this name, Otter's test of a question may be handed the report already made."""
 PLAIN_MARKS = "plain-marks"
 """An encoding's error handler, for terminals that have no tick or cross."""
-LIVE = hypothesis.settings(
-    max_examples=15,
+REPEATABLE = hypothesis.settings(
     database=None,
     deadline=None,
     derandomize=True,
     report_multiple_bugs=False,
-    phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
     suppress_health_check=list(hypothesis.HealthCheck),
 )
+LIVE = hypothesis.settings(REPEATABLE, max_examples=15, phases=[Phase.generate, Phase.shrink])
 
 
 def plain_marks(error: Any) -> tuple[str, int]:
+    """Return plain text for the characters that could not be encoded, and where to go on."""
     spelt = {"✓": "[ok]", "✗": "[x]", "…": "...", "—": "-"}
     return "".join(spelt.get(c, "?") for c in error.object[error.start : error.end]), error.end
 

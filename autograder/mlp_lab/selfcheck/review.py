@@ -35,10 +35,8 @@ class SelfCheck:
     """Whether a failing case runs a part. Where that cannot be seen, it may."""
     findings: dict[Part, Finding] = field(default_factory=dict)
 
-    def question(self, id: str) -> Question:
-        return next(question for question in self.questions if question.id == id)
-
     def wrong(self, ids: Sequence[str]) -> list[Finding]:
+        """Return the wrong parts of these questions. Each is examined only once."""
         parts = [part for q in self.questions if q.id in ids for part in q.parts]
         for part in parts:
             if part not in self.findings:
@@ -54,6 +52,7 @@ class SelfCheck:
         ]
 
     def on_part(self, question: Question, finding: Finding) -> list[Block]:
+        """Return what to say of a wrong part, unless a prerequisite must be fixed first."""
         heading = Block("heading", say("✗ {name} needs work", name=title(question, finding.part)))
         prerequisites = [] if finding.is_absent else self.wrong(question.needs)
         causes = {each: self.possible_causes(each, prerequisites) for each in finding.failures}
@@ -74,6 +73,7 @@ class SelfCheck:
         return [heading, Block("text", caution), *self.explain(finding)]
 
     def waiting(self, question: Question, part: Part, blocker: Finding) -> list[Block]:
+        """Return the advice to fix a prerequisite first."""
         names = {"question": question.id, "name": part.name, "prerequisite": blocker.part.name}
         advice = say(
             "Fix {prerequisite} first: {name} needs it. The grader marks {question} "
@@ -86,7 +86,7 @@ class SelfCheck:
 
     def report(self, id: str) -> tuple[bool, list[Block]]:
         """Return whether the question passes, and what to tell the student."""
-        question = self.question(id)
+        question = next(question for question in self.questions if question.id == id)
         if wrong := self.wrong([id]):
             return False, [block for finding in wrong for block in self.on_part(question, finding)]
         heading = say("✓ {question}: the public checks pass", question=id)

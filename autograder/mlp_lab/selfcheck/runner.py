@@ -82,6 +82,7 @@ class Runner:
         return outcome
 
     def examine(self, part: Part) -> Finding:
+        """Run a part's stored cases and, if they pass, search for one that breaks a property."""
         mistakes, run = self.handout.mistakes, partial(self.run, part)
         if find(self.namespace, part.name) is None or not_in_use(part, self.namespace):
             return examine(part, None, mistakes)
@@ -145,6 +146,7 @@ class Runner:
         return Block("mistake", text)
 
     def explain(self, finding: Finding) -> list[Block]:
+        """Return the grader's feedback, with what only the student's own process can add."""
         part, namespace = finding.part, self.namespace
         if finding.is_absent:
             if module := self.imports.cause_of(part.name, *part.name.split(".")):
@@ -154,10 +156,8 @@ class Runner:
         for failure in finding.failures:
             if module := self.import_behind(failure.actual.error):
                 return [self.forbidden(part, module), *source_of(failure.actual.error)]
-        failure, blocks = (
-            failure_to_show(finding.wrong_results or finding.failures),
-            explain(finding),
-        )
+        failure = failure_to_show(finding.wrong_results or finding.failures)
+        blocks = explain(finding)
         if failure.case in self.stopped:
             return [*blocks, *self.stopped[failure.case][1]]
         hints = [block for block in blocks if block.kind == "mistake"]

@@ -64,6 +64,7 @@ def where(frames: list[traceback.FrameSummary]) -> Message | str:
 
 @contextmanager
 def interruptible() -> Iterator[None]:
+    """Turn an interrupt into one line that names the functions that were running."""
     try:
         yield
     except KeyboardInterrupt as interrupt:

@@ -41,7 +41,7 @@ def test_two_markers_who_disagree_leave_no_mark_until_they_agree(term, first, se
     term.grade({ANN: work()}, *term.export(EXPORT), *term.course(POLICY))
     term.override(f"Ann Lee,{first},", file="overrides-a.csv")
     term.override(f"0301,{second},", file="overrides-b.csv")
-    assert "100 → no mark" in term.grade()
+    assert "100 → no mark (the overrides changed)" in term.grade()
     assert (term.result(), term.imported()) == (("", "disputed"), {})
     term.override(f"0301,{agreed},", file="overrides-b.csv")
     term.grade()
@@ -52,7 +52,7 @@ def test_a_total_waits_for_each_written_question(term):
     course = term.course("[written]\nreport = 20\nerrors = 5")
     term.grade({ANN: work(train=0, answers={"errors": "First"})}, *course, *term.export(EXPORT))
     term.override("Ann Lee,report,20,Clear", "Cy Wu,report,10,")
-    term.grade()
+    assert "Graded 2 of 2" in term.grade()
     assert (term.result(), term.imported()) == (("", "unmarked"), {"#0303": "8"})
     term.override("Ann Lee,report,20,Clear", "Ann Lee,errors,0,")
     term.grade()
@@ -178,3 +178,31 @@ def test_a_claim_borrows_no_extension(term):
     course = f'{POLICY}group_size = 2\n[extensions]\n"Cy Wu" = 2027-02-15T23:59:00-05:00'
     term.grade({BOB: work(partners=["Cy Wu"])}, *term.course(course), *term.export(EXPORT))
     assert (term.result("Bob"), len(gradebook(term.out))) == (("90", "late"), 2)
+
+
+def test_one_members_upload_never_replaces_anothers_that_is_worth_more(term):
+    uploads = {"leeann_41001_9001_a.py": work(), "roybob_41002_9002_a.py": work(train=0)}
+    term.grade(uploads, *term.course(f"{POLICY}groups = [[41001, 41002]]"))
+    assert [*term.column("total").values()] == ["100", "100"]
+
+
+@pytest.mark.parametrize(("who", "anns"), [("Bob Roy", "80"), ("Bob Roy (alone)", "100")])
+def test_the_days_late_of_a_partner_are_the_groups(term, who, anns):
+    options = [*term.course(f"{POLICY}group_size = 2"), *term.export(EXPORT)]
+    printed = term.grade({"leeann_LATE_41001_9001_a.py": work(partners=["Bob Roy"])}, *options)
+    assert "taken from: leeann_41001. " in printed
+    term.override(f"{who},late,2,")
+    term.grade()
+    assert term.imported() == {"#0301": anns, "#0302": "80"}
+
+
+@pytest.mark.parametrize("typed", ["Bob Roy", "Dee Fox, 9999"])
+def test_listing_a_group_settles_its_claims_and_the_new_marks_are_listed(term, typed):
+    export = term.export(EXPORT + "#0304,Fox,Dee,,#\n#0305,Fox,Dee,,#\n")
+    uploads = {ANN: work(partners=["Bob Roy"]), CY: work(train=0, partners=[typed])}
+    term.grade(uploads, *term.course("group_size = 2"), *export)
+    assert term.result("Cy") == ("60", "group")
+    printed = term.grade(None, *term.course('group_size = 2\ngroups = [["Cy Wu", "0304"]]'))
+    assert term.imported() == {"#0301": "100", "#0302": "100", "#0303": "60", "#0304": "60"}
+    assert set(term.column("status").values()) == {"ok"}
+    assert "0304 (Dee Fox): no mark → 60 (they are now in a group)" in printed

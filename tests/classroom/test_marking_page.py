@@ -164,6 +164,29 @@ def test_names_are_hidden_until_asked_for_and_anyone_can_be_regraded(term, brows
 
 
 @pytest.mark.slow
+def test_a_full_name_opens_its_own_pair_and_its_markers_see_their_dispute(term, browser):
+    groups = 'groups = [["Inès Brien", "Jon Singh"], ["Inès Singh", "Jon Wu"]]'
+    term.grade({"Inès Brien.py": work(), "Inès Singh.py": work(n=2)}, *term.course(groups))
+    markers = [Assistant(browser, term.out, name, n, 3) for n, name in [(2, "Bob"), (3, "Zoé")]]
+    for marker, score in zip(markers, "12"):
+        marker.press("/", "S", "i", "n", "g", "h", "Enter")
+        assert marker.page.locator("#found a").count() == 2  # neither was opened
+        marker.page.fill("#search", "")
+        marker.press("Escape")
+        marker.look_up("Singh, Inès")
+        marker.give(score)
+        marker.save()
+    term.grade()
+    assert {name for name, total in term.column("total").items() if not total} == {
+        "Inès Singh",
+        "Jon Wu",
+    }
+    for marker in markers:
+        marker.open()
+        assert "The markers disagree" in marker.sees("#given")
+
+
+@pytest.mark.slow
 def test_markers_who_disagree_both_see_it_and_one_settles_it(term, browser):
     term.grade(estimates("x"))
     ann, bob = Assistant(browser, term.out), Assistant(browser, term.out, "Bob")

@@ -45,7 +45,7 @@ def test_the_commonest_mistakes_name_their_function(term):
     }
     term.grade(uploads, "--lab", "backprop")
     mistakes = term.text("report.html").rpartition("Commonest mistakes")[2]
-    assert "2 QUIZ A wrong answer to question q3 of the quiz. a , b 1 QUIZ" in mistakes
+    assert "2 QUIZ A wrong answer to question q3 of the quiz. a ; b 1 QUIZ" in mistakes
     assert "has a syntax error. d 1 tanh This part is not written yet. d" in mistakes
     assert "1 fit" not in mistakes  # it names no mistake
     assert "right_answers" not in mistakes
@@ -67,7 +67,7 @@ def test_long_functions_that_differ_only_in_names_and_layout_are_listed(term):
     listed = (
         term.text("report.html").partition("No mark depends on it.")[2].partition("Everyone")[0]
     )
-    assert "2 train a , b " in listed
+    assert "2 train a ; b " in listed
     assert not re.search("other|short|stub|broken", listed)
 
 

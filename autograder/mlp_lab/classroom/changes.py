@@ -41,11 +41,15 @@ def record_changes(
     changes: list[tuple[str, float | None, float | None, str]] = []
     stored = {}
     for owner, row in rows.items():
-        by_hand = digest(sorted((name, mark.score) for name, mark in row.by_hand.items()))
+        scores = sorted((name, mark.score) for name, mark in row.by_hand.items())
+        by_hand = digest(scores, "disputed" in row.statuses)
         submission, name = row.student.submission, given_name_first(row.name)
         now = stored[submission] = LastRow(row.total, row.key, row.days_late, by_hand, row.basis)
-        if (before := last_row(owner, index)) and before.total != now.total:
-            label = submission if name in submission else f"{submission} ({name})"
+        label = submission if name in submission else f"{submission} ({name})"
+        before = last_row(owner, index)
+        if index.rows and not (before or owner.sources or owner.team) and row.team:
+            changes.append((label, None, now.total, N_("they are now in a group")))
+        elif before and before.total != now.total:
             changes.append((label, before.total, now.total, cause_of(before, now)))
             for each in [owner, *(member for member in owner.members if member not in rows)]:
                 index.imported.pop(each.person.label if each.person else "", None)  # said once

@@ -29,12 +29,11 @@ def row_of(history: History) -> Row:
     grade.marks = [without_estimates(mark, by_hand) for mark in grade.marks]
     regraded = {lines[0].question for lines in counted.in_force.values()}
     sharing = [each for each in owner.group if not each.members] if owner.group[1:] else []
-    holder = next((each for each in owner.group if counted.upload in each.student.uploads), owner)
-    address = f"{holder.student.submission} @{counted.tag}"
+    uploader = history.uploader.get(counted.upload, owner).student.submission
     row = Row(
         student=student,
         grade=grade,
-        address=address if counted.tag else student.submission,
+        address=f"{uploader} @{counted.tag}" if counted.tag else uploader,
         scores=counted.scores,
         statuses=[*dict.fromkeys([*grade.statuses, *student.flags, *dict(flags)])],
         by_hand=by_hand,

@@ -8,7 +8,7 @@ from click import ClickException
 from ..checks.language import N_, Message, say
 from ..lab.course import Course
 from ..lab.people import given_name_first
-from .overrides import FOR_ONE_MEMBER, FOR_THE_UPLOAD
+from .overrides import FOR_ONE_MEMBER, FOR_THE_UPLOAD, LATE
 from .owners import Owner, unite
 from .roster import Roster
 from .settings import Settings
@@ -52,9 +52,12 @@ def add_lines(roster: Roster, settings: Settings) -> None:
             continue
         owner, line = roster.named_by(line)
         origin = settings.store.index.origins.get(line.key)
-        marks_their_upload = owner.is_pooled and owner.sources and line.question
+        # A group has one deadline, and a score for the member who handed in is for its upload.
+        is_about_the_upload = line.question == LATE or owner.sources and line.question
         was_shared = owner.team and origin and origin.is_format_2
-        is_shared = line.tag or owner.members or marks_their_upload or was_shared
+        is_shared = (
+            line.tag or owner.members or owner.is_pooled and is_about_the_upload or was_shared
+        )
         if owner.group[1:] and (line.scope == "alone" or not (line.scope or is_shared)):
             owner.lines[line] = FOR_ONE_MEMBER
             continue
@@ -101,7 +104,7 @@ def add_claims(roster: Roster, store: Store, size: int) -> list[Message]:
     claims = {owner: claims_of(owner, roster, store) for owner in roster.owners if size > 1}
     claimants = defaultdict(list)
     for owner, partners in claims.items():
-        for partner in partners:
+        for partner in () if owner.is_listed else partners:
             claimants[partner].append(owner)
 
     def outcome(owner: Owner, partner: Owner | str) -> str:
@@ -118,13 +121,17 @@ def add_claims(roster: Roster, store: Store, size: int) -> list[Message]:
         }
         return next((name for name, holds in conflicts.items() if holds), "granted")
 
-    report = []
-    for owner, partner, name in [(s, p, outcome(s, p)) for s in claims for p in claims[s]]:
-        label = partner if isinstance(partner, str) else given_name_first(partner.student.name)
-        report.append(say(OUTCOMES[name], row=owner.student.submission, partner=label))
+    outcomes = {(owner, each): outcome(owner, each) for owner in claims for each in claims[owner]}
+    for (owner, partner), name in outcomes.items():
         if name == "granted" and isinstance(partner, Owner):
             partner.is_claimed = True
             unite([owner, partner], is_pooled=True)
-        elif name != "agreed":
+    report = []
+    for (owner, partner), name in outcomes.items():
+        label = partner if isinstance(partner, str) else given_name_first(partner.student.name)
+        report.append(say(OUTCOMES[name], row=owner.student.submission, partner=label))
+        # Listing the group settles a claim, unless that leaves the partner out with no word.
+        is_left_out = isinstance(partner, Owner) and not (partner.is_listed or partner.has_a_row)
+        if name not in ("granted", "agreed") and (is_left_out or not owner.is_listed):
             owner.flag("group", report[-1])
     return report

@@ -28,7 +28,8 @@ class History:
         self.lab, self.course, self.store = settings.lab, settings.course, settings.store
         self.origins, self.points = self.store.index.origins, self.lab.points_by_question
         sharing = owner.group if owner.is_pooled else [owner]
-        uploads = oldest_first([upload for each in sharing for upload in each.student.uploads])
+        self.uploader = {upload: each for each in sharing for upload in each.student.uploads}
+        uploads = oldest_first([*self.uploader])
         self.attempts = [self.attempt(n, upload) for n, upload in enumerate(uploads, start=1)]
         self.attempts = self.attempts or [self.nothing()]
         self.by_key = {attempt.upload.key: attempt for attempt in self.attempts}
@@ -125,10 +126,11 @@ class History:
         attempts = [attempt for attempt in self.attempts if attempt.holds_work] or self.attempts
         if not self.course.late_percent_per_day:
             return attempts[-1]
-        standing = {
-            (a.upload.platform, a.lateness.days) if a.upload.platform in KEEPS_ONE else a: a
-            for a in attempts
-        }
+        standing: dict[object, Attempt] = {}
+        for attempt in attempts:  # it may replace one of the same student's that is just as late
+            upload = attempt.upload
+            place = self.uploader.get(upload), upload.platform, attempt.lateness.days
+            standing[place if upload.platform in KEEPS_ONE else attempt] = attempt
         return max(standing.values(), key=lambda attempt: (self.worth(attempt), attempt.number))
 
     def mark(self, attempt: Attempt) -> float | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from click import ClickException
 
 from ..checks.language import Message, say
+from ..grading.grades import FAULT
 from ..lab.people import folded
 from ..platforms.exports import Person
 from ..platforms.names import words
@@ -54,6 +55,7 @@ class Results:
             if owner.has_a_row:
                 rows[owner] = row_of(History(owner, roster, settings))
         self.rows: list[Row] = [*rows.values()]
+        self.graded = sum(row.total is not None or FAULT not in row.statuses for row in self.rows)
         self.marks: dict[Person, float] = {}
         """Each person's cell of gradebook.csv."""
         for person, owner in roster.owner_of.items():
@@ -88,8 +90,8 @@ class Results:
                 "{count}. They stand until you grade those uploads again.",
                 count=older,
             )
-        late = [r.student.submission for r in rows if "late" in r.statuses and r.days_late is None]
-        if late:
+        unknown = [row for row in rows if "late" in row.statuses and row.days_late is None]
+        if late := [*dict.fromkeys(row.address.rpartition(" @")[0] for row in unknown)]:
             yield say(
                 "The days late are unknown, so nothing was taken from: {names}. Give each one's "
                 "days (0 if on time) in overrides.csv, as in: {first},late,2,",

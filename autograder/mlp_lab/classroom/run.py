@@ -30,7 +30,7 @@ from .store import INDEX, Store, StoredGrade, basis_of, digest
 PLACES = {
     "Report": "report.html",
     "Marking": "marking.html",
-    "Gradebook": "grades.csv",
+    "Grades": "grades.csv",
     "Feedback": "feedback",
     "To import": "gradebook.csv",
     "To upload": "feedback.zip",
@@ -166,7 +166,7 @@ def summary(results: Results, ran: int) -> str:
     activate("en", lab)
     totals = [row.total for row in rows if row.total is not None]
     origin = f" from {results.platforms}" if results.platforms else ""
-    lines = [f"Graded {len(totals)} of {len(rows)} submissions{origin} for {lab.name}."]
+    lines = [f"Graded {results.graded} of {len(rows)} submissions{origin} for {lab.name}."]
     if totals:
         mean, full = sum(totals) / len(totals), totals.count(results.out_of)
         lines[0] += f" Mean {mean:.1f} out of {results.out_of:g}; {full} with full marks."

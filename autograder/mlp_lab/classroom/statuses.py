@@ -34,7 +34,10 @@ WORDS = {
         N_("Delete its line, or edit its comment to confirm it for the upload that now counts."),
     ),
     "unplaced": (N_("Owner unknown"), N_("Read the notes.")),
-    "group": (N_("Someone in the group may not get the mark"), N_("Read the notes.")),
+    "group": (
+        N_("Someone in the group may not get the mark"),
+        N_("List the true group under `groups`, in the course file."),
+    ),
     "locked": (N_("Grade locked or excused"), N_("It is left as the platform has it.")),
 }
 UNTIMED = N_(

@@ -63,7 +63,7 @@ class MarkingData:
             "address": team[0].address,
             "submissions": submissions,
             "name": " & ".join(row.members) or row.name,
-            "search": " ".join([*submissions, *ids, *row.members]),
+            "search": [*dict.fromkeys(filter(None, [*submissions, *ids, *row.members]))],
             "revealing": sorted(filter(NOT_CODE.match, personal), key=lambda s: (-len(s), s)),
             "notes": [*filter(None, [time, *notes, *row.notes_in_words(), grade.fault])],
             "answers": grade.answers,

@@ -65,7 +65,7 @@ def alike(lab: Lab, rows: list[Row]) -> list[tuple[str, list[Row]]]:
 
 
 def by_question(lab: Lab, rows: list[Row]) -> Iterator[dict[str, Any]]:
-    for id, points in ({q.id: q.points for q in lab.counted_questions} | lab.written).items():
+    for id, points in lab.points_by_question.items():
         scores = [row.scores[id] for row in rows if id in row.scores]
         mean, full = statistics.fmean(scores or [0]), scores.count(points)
         yield {"id": id, "points": points, "count": len(scores), "mean": mean, "full": full}
@@ -87,7 +87,6 @@ def write_report(path: Path, results: Results) -> None:
         results=results,
         in_words=in_words,
         label_of=partial(label_of, lab),
-        graded=len(totals),
         mean=round(statistics.fmean(totals), 1) if totals else None,
         median=statistics.median(totals) if totals else None,
         bands=[bands[band] for band in range(11)],

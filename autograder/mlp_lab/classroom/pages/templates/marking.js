@@ -10,7 +10,7 @@ const words = dataIn($("words"));
 const course = dataIn($("course"));
 const students = [...document.querySelectorAll("script.student")].map(dataIn);
 for (const student of students) for (const { id } of course.questions) student.parts[id] ??= {};
-const findStudents = searcher(students, (student) => student.search);
+const findStudents = searcher(students, (student) => student.search.join(" "));
 const numbers = new Intl.NumberFormat(document.documentElement.lang, { maximumFractionDigits: 2, useGrouping: false });
 const COMMENT_KEYS = "abcdefghijkl";
 
@@ -93,16 +93,26 @@ function receivers(item) {
 
 // The list of items.
 
-/** Return my share of a question. Each question starts its deal with another marker. */
+/** Return my share of a question, and my own disputes. Each question starts its deal with another marker. */
 function itemsToMark(question, dealer) {
   const batches = new Map();
   for (const student of students) {
     const { batch, turn } = student.parts[question.id];
-    if (!batch || (turn + dealer) % settings.shares !== settings.share - 1) continue;
+    const isDealtToMe = (turn + dealer) % settings.shares === settings.share - 1;
+    const isMyDispute = recorded(student, question).length > 1 && filedMark(student, question);
+    if (!batch || !(isDealtToMe || isMyDispute)) continue;
     if (!batches.has(batch)) batches.set(batch, { question, batch, students: [] });
     batches.get(batch).students.push(student);
   }
   return [...batches.values()].sort((a, b) => b.students.length - a.students.length || (a.batch < b.batch ? -1 : 1));
+}
+
+/** Return those who have exactly this name or id or, if nobody has, all who have its words. */
+function lookUp(query) {
+  const sorted = (text) => wordsOf(text).sort().join(" ");
+  const found = findStudents(query);
+  const exact = found.filter((student) => student.search.some((name) => sorted(name) === sorted(query)));
+  return exact.length ? exact : found;
 }
 
 function linkTo(student, question) {
@@ -467,11 +477,17 @@ $("custom").onsubmit = (event) => {
 addEventListener("input", (event) => event.target.setCustomValidity(""));
 $("search").oninput = () => {
   const query = $("search").value.trim();
-  const links = (query ? findStudents(query) : []).slice(0, 12).map((student) =>
+  const links = (query ? lookUp(query) : []).slice(0, 12).map((student) =>
     element("a", { href: linkTo(student) }, student.name, " ", element("span", { className: "quiet" }, student.submissions.join(", "))));
   $("found").replaceChildren(...(query && !links.length ? [element("p", {}, words.nobody)] : links));
 };
-$("search").addEventListener("keydown", (event) => event.key === "Enter" && $("found").querySelector("a")?.click());
+$("search").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  const [first, second] = $("found").querySelectorAll("a");
+  if (second) first.focus(); // the marker must choose, or the next key could mark someone else
+  else first?.click();
+});
 $("found").onclick = () => setTimeout(openAddress); // the address may not change
 addEventListener("hashchange", openAddress);
 addEventListener("storage", (event) => {

@@ -147,6 +147,15 @@ ERRORS = {
         ],
         ["say what subtracts_the_mean checks", "divides_by_the_spread is taken", "this file alone"],
     ),
+    "points": ([("questions.py", "40)", '"40")')], ["points of centre must be a number"]),
+    "demo": (
+        [("solution/scaling.py", "def standardise", "centre(np.eye(2))\ndef standardise")],
+        ["the skeleton raises NotImplementedError.* under `if __name__"],
+    ),
+    "own file": (
+        [("checks.py", "from .properties", "from properties")],
+        ["with `from .properties import"],
+    ),
     "no part": (
         [("questions.py", '[Part("standardise", 60)]', "[]")],
         ["standardise needs a list of parts"],

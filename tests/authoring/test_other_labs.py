@@ -1,6 +1,7 @@
 """Labs of other kinds than the built-in ones audit and grade rightly."""
 
 import copy
+import re
 import shutil
 import textwrap
 import zipfile
@@ -98,7 +99,7 @@ def test_the_self_checks_of_another_lab_in_a_kernel(own_lab, tmp_path, name):
         return kernel.run(*(cell.source for cell in cells if cell.cell_type == "code"))
 
     with Kernel(tmp_path, str(lab.folder)) as kernel:
-        assert last_output(given=()).count("not written yet") == len(lab.parts)
+        assert len(re.findall("not (written|checked) yet", last_output(given=()))) == len(lab.parts)
         assert last_output(tuple(q.id for q in lab.questions)).count("✓") == len(lab.questions)
 
 

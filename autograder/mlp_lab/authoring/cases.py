@@ -65,7 +65,11 @@ def answer(namespace: dict[str, Any], check: Check, inputs: Inputs) -> Outcome:
 def outcomes_of(code: str | CodeType, part: Part, title: str = "The solution") -> Outcomes:
     """Return what a solution gives on every case of a part."""
     with must_end(title, part.seconds):
-        names = execute(code)
+        try:
+            names = execute(code)
+        except Exception as error:
+            advice = 'Put any line that calls graded code under `if __name__ == "__main__":`.'
+            raise LabError(f"{title} raises {error!r} as it is imported. {advice}") from None
         return {c: {k: answer(names, c, k.inputs) for k in c.cases} for c in part.checks}
 
 

@@ -53,6 +53,8 @@ def failed_import(error: Exception, paths: list[Path]) -> LabError:
         cause = "@agrees, @holds or @prints must be the top decorator, above @given."
     elif isinstance(error, FileNotFoundError):
         cause += ON_PATHS
+    elif type(error) is ModuleNotFoundError and f"{error.name}.py" in {path.name for path in paths}:
+        cause += f". Import a file that is beside this one with `from .{error.name} import ...`."
     return LabError(f"{(places or paths)[-1]}: {cause}")
 
 
@@ -136,8 +138,8 @@ def question_errors(questions: list[Question], graded: list[str]) -> Iterator[st
             yield f"{name} is a part {count} times."
     for name in (name for name in graded if name not in names):
         yield f"the reference has a solution in {name}, but it is in no question."
-    for part in (part for part in parts if part.points <= 0):
-        yield f"{part.name} must be worth more than 0 points."
+    for part in (p for p in parts if not isinstance(p.points, int | float) or p.points <= 0):
+        yield f"the points of {part.name} must be a number above 0, not {part.points!r}."
 
 
 def questions_in(module: ModuleType, graded: list[str]) -> list[Question]:

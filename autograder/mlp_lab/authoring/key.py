@@ -66,7 +66,7 @@ def finish(part: Part, variants: Variants, folder: Path) -> Iterator[str]:
     part.checks.sort(key=lambda check: (not check.core, check.secret and check is not first))
     for earlier, later in zip(part.checks, part.checks[1:]):
         later.secret |= earlier.secret  # the student's code could keep a secret, and return it
-    of_stub = failures_in(outcomes_of(skeleton(solution), part, f"The handout's {part.name}"))
+    of_stub = failures_in(outcomes_of(skeleton(solution), part, f"{folder}: the skeleton"))
     if sum(failure.check is first for failure in of_stub) < len(first.cases):
         yield f"{folder}: the handout's own {part.name} passes {first.name}. Is an answer unmarked?"
     if not part.whole_answer:

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,7 @@ WORD = zipped({"[Content_Types].xml": "", "word/document.xml": RIGHT})
 
 @pytest.fixture
 def take(tmp_path):
-    return lambda files: take_in([Entry("", write(tmp_path, files))], LAB)
+    return lambda files, lab=LAB: take_in([Entry("", write(tmp_path, files))], lab)
 
 
 def notes(program):
@@ -74,6 +75,15 @@ def test_a_report_and_data_beside_finished_work_raise_no_flag(take):
     program = take({MAIN: RIGHT} | files)
     assert (program.statuses, program.has_other_attempts) == ([], False)
     assert "notebook: report.docx, chat.md" in notes(program)
+
+
+@pytest.mark.parametrize(
+    ("written", "done", "statuses"),
+    [({}, 2, ["unreadable"]), ({"report": 25}, 2, []), ({"report": 25}, 0, ["unreadable"])],
+)
+def test_a_report_that_the_course_asks_for_is_no_missing_code(take, written, done, statuses):
+    files = {MAIN: LAB.skeleton(keep=LAB.graded_names[:done]), "a.pdf": b"%PDF-1.7"}
+    assert take(files, replace(LAB, written=written)).statuses == statuses
 
 
 def test_a_compressed_bomb_costs_only_itself(take):

@@ -38,14 +38,16 @@ def program_of(chooser: Chooser) -> Program:
     sentences = [*which_files(work), *other_lab, *unread(upload)]
     program.notes = [Block("text", sentence) for sentence in sentences]
     program.notes += [block for each in program.problems[:MOST_NOTES] for block in each.blocks]
-    # Beside finished work, a report needs no look. Beside unfinished work, it may be the rest.
-    is_unread = upload.problems or upload.documents and len(written) < len(chooser.names)
     given = {part.short_name for q in lab.questions if q.id in lab.given for part in q.parts}
+    is_started = bool(written.keys() - given)
+    # A document may hold the rest of the code, unless none is missing or a report is expected.
+    is_report = is_started if lab.written else written.keys() == chooser.names
+    is_unread = upload.problems or upload.documents and not is_report
     statuses = {
         "ambiguous": work.ambiguous,
         "unreadable": is_unread,
         "wrong_lab": other_lab,
-        "no_work": not (written.keys() - given or is_unread or other_lab),
+        "no_work": not (is_started or is_unread or other_lab),
     }
     program.statuses = [status for status, holds in statuses.items() if holds]
     return program

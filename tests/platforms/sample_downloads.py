@@ -56,7 +56,7 @@ def opened(tmp_path, files, platform=None, earlier=None, name="download"):
         write(folder / name, files)
     else:
         (folder / name).write_bytes(files)
-    return read_class(folder / name, LAB, folder, platform, earlier)
+    return read_class(folder / name, LAB, folder, platform=platform, earlier=earlier)
 
 
 def authors(upload):

@@ -84,19 +84,17 @@ def record_times(roster: Roster) -> None:
             owner.flag("ambiguous", reason)
 
 
-def add_extensions(roster: Roster, course: Course) -> list[Message]:
-    """Give each of the course's extensions to its owner. Returns a notice if it has none."""
-    notices = []
+def add_extensions(roster: Roster, course: Course) -> None:
     for who, due in course.extensions.items():
         if owner := roster.find(who, "The course file's extensions"):
             owner.extension = max(due, owner.extension or due)
-        else:  # no error, since they may not have handed in yet
-            notices.append(say("The extension for {who} matches no upload so far.", who=repr(who)))
-    return notices
 
 
 def notices_on_times(roster: Roster, course: Course) -> Iterator[Message]:
-    """Yield why the course's deadline or penalty may not do what the staff expect."""
+    """Yield why the course's deadlines or penalty may not do what the staff expect."""
+    for who in course.extensions:
+        if not roster.find(who, ""):  # no error, since they may not have handed in yet
+            yield say("The extension for {who} matches no upload so far.", who=repr(who))
     shown = [course.deadline([person.due], []) for person in roster.owner_of if person.due]
     if shown and course.due and course.due not in shown:
         yield say("The worksheet's due dates count, and none is the course file's.")

@@ -26,12 +26,11 @@ def listed(names: list[str], most: int = 10) -> str:
     return "; ".join(names[:most]) + (f" (+{len(names) - most})" if len(names) > most else "")
 
 
-def checked_roster(settings: Settings) -> Roster:
-    """Return the roster, to refuse a name that fits nobody or several before any code runs."""
+def roster_of(settings: Settings) -> Roster:
+    """Return the roster, with the course's groups and extensions. A wrong name is refused."""
     roster = Roster(settings.store.index.students, settings.export, settings.lab, settings.lines)
     add_listed_groups(roster, settings.course)
     add_extensions(roster, settings.course)
-    add_lines(roster, settings)
     return roster
 
 
@@ -42,13 +41,12 @@ class Results:
         self.settings, self.store, self.lines = settings, settings.store, settings.lines
         course, index = settings.course, self.store.index
         self.out_of = course.full_mark(settings.lab)
-        self.roster = roster = Roster(index.students, settings.export, settings.lab, self.lines)
+        self.roster = roster = roster_of(settings)
         self.platforms = ", ".join(roster.platforms)
         record_times(roster)
-        add_listed_groups(roster, course)
         self.claims = add_claims(roster, self.store, course.group_size)
         """Each partner whom an upload names, and what came of it."""
-        settings.notices += [*add_extensions(roster, course), *notices_on_times(roster, course)]
+        settings.notices += notices_on_times(roster, course)
         add_lines(roster, settings)
         rows = {}
         for owner in sorted(roster.owners, key=lambda owner: folded(owner.student.submission)):

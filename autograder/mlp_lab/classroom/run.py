@@ -18,11 +18,12 @@ from ..lab.catalogue import activate
 from ..platforms.reading import Download, read_class
 from ..platforms.student import Upload
 from ..sandbox.confine import Confinement
+from .groups import add_lines
 from .output import FORMAT, Output, writing_to
 from .overrides import EMPTY
 from .pages.likeness import likenesses
 from .pages.rendering import render
-from .results import Results, checked_roster, listed
+from .results import Results, listed, roster_of
 from .rows import on_estimates
 from .settings import Options, Settings
 from .store import INDEX, Store, StoredGrade, basis_of, digest
@@ -88,15 +89,15 @@ def settings_of(output: Output, options: Options) -> Settings:
 
 def add_class(source: Class, scratch: Path, settings: Settings) -> int:
     """Store the class's uploads and their grades, and return how many had to be run."""
-    store, notices = settings.store, settings.notices
+    store, lab, notices = settings.store, settings.lab, settings.notices
     earlier = Download(store.index.students, set(store.index.sections))
     download = read_class(
-        source.path, settings.lab, scratch, source.platform, earlier, settings.export
+        source.path, lab, scratch, platform=source.platform, earlier=earlier, export=settings.export
     )
     notices += download.notices
     store.index.sections = sorted(download.sections)
     stored = [store.enrol(student) for student in download.students]
-    roster = checked_roster(settings)
+    add_lines(roster := roster_of(settings), settings)  # to refuse a wrong name before the wait
     ran = grade_new([u for student in download.students for u in student.uploads], source, settings)
     for new, old in zip(download.students, stored):
         is_another = old.uploads and new.uploads[0].digest not in [u.digest for u in old.uploads]

@@ -167,6 +167,7 @@ def mark_of(old: Json, lab: Lab) -> Mark:
 
 
 def student_of(record: Json) -> Student:
+    """Return a student of format 2, with the key by which the next download will know them."""
     old = record["student"]
     student = Student(old["submission"], platform=old.get("platform", ""), identity=old["identity"])
     student.group, student.feedback = old.get("group", ""), old.get("feedback", "")
@@ -184,7 +185,8 @@ def student_of(record: Json) -> Student:
         id, is_emailed = upload["id"] if time else "", upload["id"] == "by hand"
         if attachment and student.platform == "Canvas" and not upload["id"]:
             id = attachment[1]
-        new = Upload([], "" if is_emailed else student.platform, id, time, upload["late"])
-        new.digest, new.key, new.run = content, digest(upload["id"], content), run
+        new = Upload(id=id, time=time, late=upload["late"], digest=content, run=run)
+        new.platform = "" if is_emailed else student.platform
+        new.key = digest(upload["id"], content)
         student.uploads.append(new)
     return student

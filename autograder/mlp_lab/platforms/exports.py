@@ -63,10 +63,10 @@ class Person:
     name: str
     id: str
     """The one in the platform's download. Brightspace's export lacks it."""
-    student_id: str
-    login: str
     email: str
-    groups: list[str]
+    student_id: str = ""
+    login: str = ""
+    groups: list[str] = field(default_factory=list)
     maximum: float | None = None
     locked: bool = False
     """Whether the platform has their grade as excused, locked, or anything else but a number."""
@@ -236,8 +236,8 @@ def stated_maximum(export: Export, table: Table) -> str:
 def person_of(export: Export, row: list[str]) -> Person:
     cell = dict.fromkeys(TITLES, "") | {role: row[n] for role, n in export.columns.items()}
     name = cell["name"] or f"{cell['first']} {cell['last']}".strip()
-    student_id, login = cell["student_id"].lstrip("#"), cell["login"].lstrip("#")
-    person = Person(row, name, cell["id"].removesuffix(".0"), student_id, login, cell["email"], [])
+    person = Person(row, name, id=cell["id"].removesuffix(".0"), email=cell["email"])
+    person.student_id, person.login = cell["student_id"].lstrip("#"), cell["login"].lstrip("#")
     person.locked = cell["grade"] not in ("", "-") and as_number(cell["grade"]) is None
     if export.platform == "Brightspace":  # each category of groups is a column of its own
         others = [text for n, text in enumerate(row) if n not in export.columns.values()]

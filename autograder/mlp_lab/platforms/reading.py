@@ -42,6 +42,7 @@ def read_class(
     path: Path,
     lab: Lab,
     scratch: Path,
+    *,
     platform: str | None = None,
     earlier: Download | None = None,
     export: Export | None = None,

@@ -15,7 +15,7 @@ NAMED = {ast.Name: "id", ast.arg: "arg", ast.FunctionDef: "name"}
 
 
 def parsed(source: str) -> ast.AST | None:
-    """The definition, less its docstrings and annotations. None if it does not parse."""
+    """Return the definition, less its docstrings and annotations, or None if it does not parse."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -38,7 +38,7 @@ def is_comment(node: ast.stmt) -> bool:
 
 
 def outline(source: str) -> list[str]:
-    """A word for each node, with each name replaced by its rank of appearance."""
+    """Return a word for each node, with each name replaced by its rank of appearance."""
     tree = parsed(source)
     ranks: dict[str, int] = {}
     words = []
@@ -57,7 +57,7 @@ def outline(source: str) -> list[str]:
 
 @cache
 def given_nodes(lab: Lab) -> dict[str, int]:
-    """The size of each skeleton, for the functions that are not short in the solution itself."""
+    """Return the size of the skeleton of each function that is long in the solution itself."""
     skeleton, sizes = lab.skeleton(), {}
     for name in lab.graded_names:
         given = len(outline(text_of(skeleton, name)))
@@ -67,7 +67,7 @@ def given_nodes(lab: Lab) -> dict[str, int]:
 
 
 def likenesses(lab: Lab, grade: Grade) -> dict[str, str]:
-    """For each long function, a digest that renaming and reformatting leave as it is."""
+    """Return a digest of each long function, which renaming and reformatting leave as it is."""
     given, found = given_nodes(lab), {}
     for part in (part for mark in grade.marks for part in mark.parts):
         if part.code and part.name in given:

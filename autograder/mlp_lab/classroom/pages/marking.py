@@ -25,6 +25,8 @@ NOT_CODE = re.compile(r"(?=.{5}).*[ .\d]")
 
 
 class MarkingData:
+    """Turns the course and each student into what marking.js reads."""
+
     def __init__(self, results: Results) -> None:
         self.results, self.lab = results, results.settings.lab
         self.texts: dict[str, int] = defaultdict(lambda: len(self.texts))

@@ -22,6 +22,7 @@ from .templating import write_page
 
 
 def render(results: Results) -> None:
+    """Write the feedback, feedback.zip, both CSV files, the report and the marking page."""
     settings, output = results.settings, results.store.output
     write_changed_feedback(results)
     # A platform returns feedback only to whoever uploaded, so a group's goes to that member.

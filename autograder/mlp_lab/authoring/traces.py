@@ -13,9 +13,9 @@ from ..checks.probe import compiled, probe, quietly
 from ..checks.statements import FUNCTIONS
 from ..lab.solution import definitions
 from ..repair.borrowing import OPERAND
-from ..repair.ingredients import names_in
-from ..repair.merit import body_of, operations
-from ..repair.patterns import code
+from ..repair.dead_code import operations
+from ..repair.merit import body_of
+from ..repair.patterns import code, names_in
 from ..repair.progress import traced_cases
 from ..repair.rewriting import LOOPS, rewritten, watched
 from ..sandbox.trials import SEEN, TICK, Meter, digests

@@ -136,7 +136,7 @@ def status_of(statuses: list[str]) -> str:
 
 
 def ungraded(lab: Lab, status: str, *reasons: Message | str) -> Grade:
-    """The reasons are in the notes, and no part has anything to add."""
+    """Return a grade of 0 for an upload that could not be run, with the reasons as its notes."""
     marks = [
         Mark(q.id, q.points, [PartMark(p.name, NOTHING) for p in q.parts]) for q in lab.questions
     ]
@@ -144,6 +144,7 @@ def ungraded(lab: Lab, status: str, *reasons: Message | str) -> Grade:
 
 
 def faulted(lab: Lab, details: str) -> Grade:
+    """Return the grade that stands in for one which the grader failed to make."""
     message = say(
         "The grader itself failed, so this upload has no grade yet. This is not your fault: "
         "please tell the course staff."

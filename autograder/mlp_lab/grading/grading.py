@@ -37,7 +37,10 @@ def grade(
     public: bool = False,
     search: bool = True,
 ) -> Grade:
-    """With `public`, run the self-checks first. A fault of the grader is a status."""
+    """Return the grade of one upload. A refusal, or a fault of the grader, is a status in it.
+
+    With `public`, the self-checks run too. Without `search`, no fix is looked for.
+    """
     try:
         program, deadline = take_in(entries, lab), Deadline(sandbox)
         searches = deadline if search else None
@@ -63,13 +66,13 @@ def grade_program(
         reports = marker.self_check() if public else []
         marks = marker.marks()
     result = Grade(
-        marks,
-        program.notes + session.notes,
-        [*program.statuses, *sorted(session.statuses)],
-        [block for _passed, blocks in reports for block in blocks],
-        all(passed for passed, _blocks in reports),
-        program.has_other_attempts,
-        program.language,
+        marks=marks,
+        notes=program.notes + session.notes,
+        statuses=[*program.statuses, *sorted(session.statuses)],
+        public=[block for _passed, blocks in reports for block in blocks],
+        public_passed=all(passed for passed, _blocks in reports),
+        has_other_attempts=program.has_other_attempts,
+        language=program.language,
     )
     run_tests(lab, result)
     return result
@@ -95,7 +98,7 @@ class Marker:
         return finding
 
     def self_check(self) -> list[tuple[bool, list[Block]]]:
-        """As in the handout: no stand-in, no hidden case, and no search."""
+        """Return each question's report as in the handout: no stand-in, hidden case or search."""
 
         def examined(part: Part) -> Finding:
             if not part.checks:  # all of them are hidden
@@ -125,6 +128,7 @@ class Marker:
         return [marks[question.id] for question in self.lab.questions]
 
     def stand_ins(self, question: Question) -> StandIns:
+        """Return right versions of the wrong definitions that a question builds on."""
         needed = [p for q in self.lab.questions if q.id in question.needs for p in q.parts]
         wrong = [part for part in needed if not self.marked[part.name].is_right]
         if not wrong:

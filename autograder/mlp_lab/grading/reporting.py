@@ -13,7 +13,7 @@ from ..checks.outcome import Error, printable
 from ..intake.places import Place
 from ..intake.program import Problem, Program
 from ..lab.credit import NOTHING
-from ..repair.definitions import Definition, behind, definition_of
+from ..repair.definitions import Definition, definition_of, definitions_behind
 from ..repair.result import Repair
 from ..sandbox.session import IMPORT_ERRORS, Session, import_rule
 from .excerpts import MOST_EXCERPT_LINES, excerpts
@@ -25,12 +25,13 @@ MOST_LINES = 3
 
 
 def shown_error(finding: Finding) -> Error | None:
+    """Return the exception of the failure that the student is shown, if it raised."""
     wrong = finding.wrong_results
     return failure_to_show(wrong).actual.error if wrong else None
 
 
 def causes(session: Session, finding: Finding) -> list[Problem]:
-    """Why the lines that would have given a missing definition or name could not run."""
+    """Return why the lines that would have given a missing definition or name could not run."""
     program, names = session.program, set()
     problems = [*program.problems, *session.problems.values()]
     if finding.is_absent:
@@ -105,15 +106,15 @@ def faulty_lines(
     for raising in places or raising_places(finding, program, own)[:1]:
         yield raising, say("It came from {place}:", place=raising.words)
     if departure := repair.departure:
-        words = departure.words
+        at = departure.words
         yield (
             departure,
-            say("Your values first leave those of a right solution in {place}:", place=words),
+            say("Your values first leave those of a right solution in {place}:", place=at),
         )
 
 
 def signature(finding: Finding) -> str:
-    """Only wrong values tell one failure from another: any code can raise."""
+    """Return a hash of the wrong values, or "" if the code only raises, as any code can."""
     if not any(failure.how == "value" and failure.case.expected for failure in finding.failures):
         return ""
     text = json.dumps([finding.part.name, finding.fingerprint])
@@ -139,18 +140,16 @@ def words(session: Session, finding: Finding, repair: Repair) -> tuple[list[Bloc
 def wrong_mark(
     session: Session, repair: Repair, level: Level, cleared: Collection[str]
 ) -> PartMark:
+    """Return the mark of a wrong definition, with all that the student and the staff are told."""
     finding, program = drop_unconfirmed_diagnosis(repair, level), session.program
-    part, own = finding.part, behind(finding, program, cleared)
+    part, own = finding.part, definitions_behind(finding, program, cleared)
     blocks, diagnoses = words(session, finding, repair)
     places: list[Place] = []
+    quoted = [(each.unit, each.line) for each in program.broken if "syntax-error" in diagnoses]
     for place, sentence in faulty_lines(repair, level, program, own):
         if place not in places and len(places) < MOST_LINES:
             places.append(place)
-            if not any(
-                (each.unit, each.line) == place
-                for each in program.broken
-                if "syntax-error" in diagnoses
-            ):
+            if place not in quoted:
                 blocks += [Block("text", sentence), Block("code", program.text_at(place))]
     is_unwritten = repair.stages[-1].finding.is_absent and "syntax-error" not in diagnoses
     is_estimate = level.is_estimate and not is_unwritten and "forbidden-import" not in diagnoses

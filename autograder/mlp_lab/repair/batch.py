@@ -7,7 +7,7 @@ from functools import lru_cache
 from ..checks.model import Case
 from ..checks.statements import FUNCTIONS
 from ..sandbox.running import CheckCase
-from .merit import OPERATIONS
+from .dead_code import OPERATIONS
 from .rewriting import with_switches
 from .trials import Trials, ample_ticks
 from .version import Candidate, Result, Version
@@ -43,11 +43,7 @@ def keeps_state(definition: ast.stmt) -> bool:
 
 class Batch:
     def __init__(
-        self,
-        trials: Trials,
-        version: Version,
-        candidates: list[Candidate],
-        round: int = 0,
+        self, trials: Trials, version: Version, candidates: list[Candidate], round: int = 0
     ) -> None:
         self.trials, self.version, self.candidates = trials, version, candidates
         self.round = round
@@ -55,17 +51,16 @@ class Batch:
         code = {d: with_switches(n, edits if d in owners else []) for d, n in version.code.items()}
         self.rewrite = trials.compiled(code, version.untouched)
         when_called = set().union(*(run_when_called(version.code[each]) for each in owners))
-        if any(
-            map(keeps_state, version.code.values())
-        ):  # what one edit leaves would spoil the next
+        self.at_load = {n for n, edit in enumerate(edits) if edit.site not in when_called}
+        """The edits for which the upload must be loaded again."""
+        if any(map(keeps_state, version.code.values())):  # one edit's state would spoil the next
             self.at_load = {UNEDITED, *range(len(edits))}
-        else:
-            self.at_load = {n for n, edit in enumerate(edits) if edit.site not in when_called}
         self.results: dict[CheckCase, dict[int, Result]] = defaultdict(dict)
         self.work = 0
         """A count that stands for the time taken."""
 
     def unedited(self, item: CheckCase) -> Result:
+        """Return the result of the version itself on one case."""
         if item not in self.version.results:
             ticks = ample_ticks(item[1])
             found = self.trials.attempt(self.rewrite, [UNEDITED], self.at_load, item, ticks)
@@ -86,6 +81,7 @@ class Batch:
         return known
 
     def passing(self, numbers: list[int], items: list[CheckCase]) -> list[int]:
+        """Return the numbers of the edits that pass all of these cases."""
         for item in items:
             if numbers:
                 results = self.run(numbers, item)
@@ -108,6 +104,7 @@ class Batch:
         )
 
     def child(self, number: int) -> Version:
+        """Return the version with one of the edits made, and the results already known for it."""
         child = self.version.edited(self.candidates[number])
         child.results = {
             item: each[number] for item, each in self.results.items() if number in each

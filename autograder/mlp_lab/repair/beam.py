@@ -10,17 +10,22 @@ from .batch import Batch
 from .version import Result, Version
 
 WIDTH = 6
+"""How many versions go on to the next step."""
 KEPT = (400, 150, 80, 40)
 """How many edits of a version stay in the running after each case, where cases are cheap."""
 MANY_STATEMENTS = 300
+"""Code that runs more than this before it raises is taken to be in an endless loop."""
 CHEAP_EFFORT = 200
 LEAST_GAIN = 0.01
 LOST_LINE = 0.2
+"""What an edit loses for each of the student's lines that it keeps from running."""
 COVERAGE = 0.8
 """What running all of the student's lines is worth, where passing every case is worth 1."""
 
 
-class Entry(NamedTuple):
+class Entrant(NamedTuple):
+    """One edit of a batch, in the race to go on to the next step."""
+
     batch: Batch
     number: int
     handicap: float
@@ -45,32 +50,33 @@ class Entry(NamedTuple):
 
 
 def alternating(*lists: list) -> list:
+    """Return the first item of each list, then the second of each, and so on."""
     return [item for item in chain(*zip_longest(*lists)) if item is not None]
 
 
-def ranked(entries: list[Entry], items: list[CheckCase], statements: int) -> list[Entry]:
+def ranked(entrants: list[Entrant], items: list[CheckCase], statements: int) -> list[Entrant]:
     """Return the best first. After an exception, those that still raise take every other place."""
-    entries = sorted(entries, key=lambda entry: -entry.merit(items, statements))
-    returning, raising = list[Entry](), list[Entry]()
-    for entry in entries:
-        focus = entry.batch.version.order[0]
-        still_raises = entry.batch.unedited(focus).raised and entry.results([focus])[0].raised
-        (raising if still_raises else returning).append(entry)
+    entrants = sorted(entrants, key=lambda entrant: -entrant.merit(items, statements))
+    returning, raising = list[Entrant](), list[Entrant]()
+    for entrant in entrants:
+        focus = entrant.batch.version.order[0]
+        still_raises = entrant.batch.unedited(focus).raised and entrant.results([focus])[0].raised
+        (raising if still_raises else returning).append(entrant)
     return alternating(returning, raising)
 
 
-def distinct(entries: list[Entry], items: list[CheckCase]) -> list[Entry]:
-    """Return the first entry of each behaviour."""
-    found: dict[tuple, Entry] = {}
-    for entry in entries:
-        results = entry.results(items)
-        found.setdefault(tuple((r.behaviour, r.raised and r.lines) for r in results), entry)
+def distinct(entrants: list[Entrant], items: list[CheckCase]) -> list[Entrant]:
+    """Return the first entrant of each behaviour."""
+    found: dict[tuple, Entrant] = {}
+    for entrant in entrants:
+        results = entrant.results(items)
+        found.setdefault(tuple((r.behaviour, r.raised and r.lines) for r in results), entrant)
     # A third edit of one line waits until the other lines have had their turn.
     seen: Counter[tuple] = Counter()
     turns = {}
-    for entry in found.values():
-        place = entry.batch.version, entry.batch.candidates[entry.number].place
-        turns[entry] = seen[place] // 2
+    for entrant in found.values():
+        place = entrant.batch.version, entrant.batch.candidates[entrant.number].place
+        turns[entrant] = seen[place] // 2
         seen[place] += 1
     return sorted(turns, key=turns.__getitem__)
 
@@ -82,30 +88,30 @@ def is_progress(before: Result, after: Result, least: float) -> bool:
     return after.behaviour != before.behaviour and after.closeness >= before.closeness + least
 
 
-def race(batches: list[Batch], statements: int) -> list[Entry]:
+def race(batches: list[Batch], statements: int) -> list[Entrant]:
     """Return the best edits of one version. Each case in turn is run on fewer of them."""
     order = batches[0].version.order
     before = batches[0].unedited(order[0])
     expected = order[0][1].expected
     # Floats show when they are nearer. Other values may have to get worse first.
     least = LEAST_GAIN if expected and "f" in expected.types else -1
-    entries = [
-        Entry(batch, number, batch.handicap(number))
+    entrants = [
+        Entrant(batch, number, batch.handicap(number))
         for batch in batches
         for number, result in batch.run([*range(len(batch.candidates))], order[0]).items()
         if is_progress(before, result, least)
     ]
-    entries.sort(key=lambda entry: (entry.batch.round, entry.number))
+    entrants.sort(key=lambda entrant: (entrant.batch.round, entrant.number))
     room = min(1, CHEAP_EFFORT / order[0][1].effort)
     for count, item in enumerate(order, start=1):
         for batch in batches:
-            batch.run([entry.number for entry in entries if entry.batch is batch], item)
+            batch.run([entrant.number for entrant in entrants if entrant.batch is batch], item)
         kept = int(KEPT[min(count, len(KEPT)) - 1] * room / (1 + (count > len(KEPT))))
-        entries = ranked(entries, order[:count], statements)
+        entrants = ranked(entrants, order[:count], statements)
         if count > len(KEPT):  # those that are alike so far must not crowd out the rest
-            entries = [*dict.fromkeys(distinct(entries, order[:count])[:WIDTH] + entries)]
-        del entries[max(kept, 2 * WIDTH) :]
-    return distinct(entries, order)[:WIDTH]
+            entrants = [*dict.fromkeys(distinct(entrants, order[:count])[:WIDTH] + entrants)]
+        del entrants[max(kept, 2 * WIDTH) :]
+    return distinct(entrants, order)[:WIDTH]
 
 
 def furthest(batches: list[Batch], most_faults: int) -> list[Version]:
@@ -113,13 +119,13 @@ def furthest(batches: list[Batch], most_faults: int) -> list[Version]:
     root, sample = batches[0].version, batches[0].version.order
     nodes = [node for definition in root.code for node in definition.nodes]
     statements = len({node.lineno for node in nodes if isinstance(node, ast.stmt)})
-    entries = []
+    entrants = []
     for version in dict.fromkeys(batch.version for batch in batches):
-        entries += race([batch for batch in batches if batch.version is version], statements)
+        entrants += race([batch for batch in batches if batch.version is version], statements)
     children = []
-    for entry in distinct(ranked(entries, sample, statements), sample):
-        is_wrong = any(result.closeness < 1 for result in entry.results(sample))
-        if is_wrong and (child := entry.batch.child(entry.number)).faults < most_faults:
+    for entrant in distinct(ranked(entrants, sample, statements), sample):
+        is_wrong = any(result.closeness < 1 for result in entrant.results(sample))
+        if is_wrong and (child := entrant.batch.child(entrant.number)).faults < most_faults:
             children.append(child)
         if len(children) == WIDTH:
             break

@@ -51,7 +51,7 @@ class Definition:
 
 @lru_cache(4)
 def definitions_in(program: Program) -> list[Definition]:
-    """Return those that are in force at the end: a later one replaces an earlier one."""
+    """Return the definitions in force at the end: a later one replaces an earlier one."""
     found: dict[tuple[str, str, bool], Definition] = {}
     for number, step in enumerate(program.steps):
         node, unit = step.statement.node, step.statement.unit
@@ -97,7 +97,9 @@ def reached_from(text: str, program: Program, cleared: Collection[str]) -> list[
     return found
 
 
-def behind(finding: Finding, program: Program, cleared: Collection[str]) -> list[Definition]:
+def definitions_behind(
+    finding: Finding, program: Program, cleared: Collection[str]
+) -> list[Definition]:
     """Return the wrong definition and the helpers that its failing checks lead to."""
     lines = {f"{failure.check.setup} {failure.check.result}" for failure in finding.failures}
     return reached_from(" ".join([finding.part.name, *lines]), program, cleared)

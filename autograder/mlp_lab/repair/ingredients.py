@@ -10,7 +10,7 @@ from typing import Any
 from ..checks.statements import FUNCTIONS
 from ..intake.program import Program
 from .definitions import Definition, definitions_in
-from .patterns import code, copy_of, template
+from .patterns import code, copy_of, names_in, template
 from .trials import Observation
 
 FAMILIES = {"matrix": "vector", "tuple": "list", "range": "list", "bool": "int"}
@@ -20,31 +20,23 @@ GROUPS = {
     "real": ("float", "vector", "matrix"),
     "sequence": ("list", "tuple", "range", "str"),
 }
-NODE_TAGS = {
-    ast.Name: "name",
-    ast.Constant: "constant",
-    ast.Subscript: "lookup",
-    ast.Call: "call",
-    ast.BinOp: "operation",
-    ast.Expr: "discarded",
-}
 MISSPELLINGS = ("NameError", "UnboundLocalError", "AttributeError", "TypeError")
 MOST_PIECE_NODES = 14
 
 
 def family(kind: str) -> str:
+    """Return the kind of value that stands for all that can take this kind's place."""
     return FAMILIES.get(kind, kind)
 
 
 def kind_tags(*kinds: str) -> set[str]:
+    """Return these kinds of value, and the groups that they belong to."""
     return {*kinds, *(group for group, members in GROUPS.items() if {*kinds} & {*members})}
 
 
-def names_in(node: ast.AST, context: type = ast.expr_context) -> list[str]:
-    return [n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)]
-
-
 class Ingredients:
+    """What one definition has that an edit can reuse, and what its last run showed."""
+
     def __init__(
         self,
         definition: Definition,
@@ -67,76 +59,8 @@ class Ingredients:
         self.parameters = [name for name in dict.fromkeys(arguments) if name != "self"]
         self.assigned = [*dict.fromkeys(names_in(node, ast.Store))]
 
-    def is_raising(self, site: Any) -> bool:
-        last = site.lineno if hasattr(site, "body") else site.end_lineno
-        return any(site.lineno <= line <= last for line in self.raising)
-
-    @cached_property
-    def editable(self) -> dict[Any, frozenset[str]]:
-        """The tags of each site that the failing case reaches, but for printed words."""
-        left_out: set[ast.AST] = set()
-        for node in self.nodes:
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print":
-                left_out.update(inner for argument in node.args for inner in ast.walk(argument))
-        sites = [s for s in self.nodes if s in self.focus.kinds and s not in left_out]
-        if self.raising:
-            own = [site for site in self.focus.sites if site in self.parents]
-            named = [
-                s for s in own if self.misspelt in (getattr(s, "id", 0), getattr(s, "attr", 0))
-            ]
-            sites += [*filter(self.is_raising, own), *named]
-        if isinstance(self.node, FUNCTIONS):
-            given = getattr(getattr(self.reference, "args", None), "defaults", [])
-            defaults = self.node.args.defaults
-            if [*map(ast.dump, given)] != [*map(ast.dump, defaults)]:
-                sites += defaults
-        return {site: self.tags(site) for site in sites}
-
-    def tags(self, site: Any) -> frozenset[str]:
-        """Return what edits.toml may ask of a site: its kind of value and of node, and its role."""
-        parent: Any = self.parents.get(site)
-        names = {
-            "in-method": "self" in self.words,
-            "undefined": getattr(site, "id", 0) == self.misspelt,
-        }
-        if getattr(parent, "func", None) is site:  # only another name may stand there
-            return frozenset(role for role, holds in names.items() if holds)
-        is_item = isinstance(parent, ast.Tuple) and isinstance(self.parents[parent], ast.Return)
-        is_passed = isinstance(parent, ast.Call) and isinstance(self.parents[parent], ast.Expr)
-        is_result = isinstance(parent, ast.Assign | ast.AugAssign | ast.Return | ast.Lambda)
-        is_result |= is_item or is_passed and parent.args[-1:] == [site]
-        value = site.value if isinstance(site, ast.Assign | ast.AugAssign | ast.Expr) else site
-        kind = self.kinds.get(value, "unknown")
-        roles = {
-            "any": True,
-            "in-function": isinstance(self.node, FUNCTIONS),
-            "falls-off": self.focus.outcome.form == "none",
-            "raising": self.is_raising(site),
-            "variable": self.name_of(site) in self.variables,
-            "computed": not isinstance(site, ast.Constant),
-            "result": is_result,
-            "returned": isinstance(parent, ast.Return),
-            "iterated": getattr(parent, "iter", None) is site,
-            "tested": getattr(parent, "test", None) is site or isinstance(parent, ast.BoolOp),
-            "stored": is_result or isinstance(parent, ast.ListComp) and parent.elt is site,
-            "assigns": value is not site and kind != "none",
-        }
-        tags = {role for role, holds in (names | roles).items() if holds} | kind_tags(kind)
-        return frozenset({*tags, NODE_TAGS.get(type(site), "any")})
-
-    def variable_tags(self, name: str) -> set[str]:
-        """Return what edits.toml may ask of a variable that a missing statement is about."""
-        inputs = self.focus.inputs.values()
-        roles = {
-            "assigned": name in self.assigned,
-            "parameter": name in self.parameters,
-            "unset": name == self.misspelt,
-            "empty": any(isinstance(v, list | tuple | str | dict) and not v for v in inputs),
-            "zero": any(type(value) is int and not value for value in inputs),
-        }
-        return {role for role, holds in roles.items() if holds} | kind_tags(*self.variables[name])
-
     def name_of(self, node: ast.AST) -> str:
+        """Return `x` or `self.x` for such a node, and "" for any other."""
         if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
             return f"{node.value.id}.{node.attr}"
         return getattr(node, "id", "")
@@ -160,7 +84,7 @@ class Ingredients:
 
     @cached_property
     def attributes(self) -> list[str]:
-        """Those that a constructor sets."""
+        """The attributes that a constructor sets."""
         nodes = [n for d in definitions_in(self.program) if d.name == "__init__" for n in d.nodes]
         stored = [n for n in nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store]
         return [*dict.fromkeys(node.attr for node in stored)]
@@ -181,12 +105,13 @@ class Ingredients:
 
     @cached_property
     def words(self) -> set[str]:
+        """The student's own names, which a misspelt one may have been meant for."""
         names = {each.name for each in definitions_in(self.program)} | {*self.attributes}
         return names | {node.arg for node in self.nodes if isinstance(node, ast.arg)}
 
     @cached_property
     def constants(self) -> list[object]:
-        """The student's own, and the reference's, such as a threshold that the contract gives."""
+        """The student's constants and the reference's, such as a threshold of the handout."""
         nodes = [*self.nodes, *ast.walk(self.reference)]
         values = [node.value for node in nodes if isinstance(node, ast.Constant)]
         return [value for value in values if not isinstance(value, str) or value.isidentifier()]
@@ -253,19 +178,18 @@ class Ingredients:
         if word == "PIECE":
             return [piece for kind in kinds for piece in self.pieces[family(kind)].values()]
         if word == "INITIAL":
-            first = (n for n in self.nodes if isinstance(n, ast.Assign))
-            return [n.value for n in first if self.name_of(n.targets[0]) == own][:1]
+            assignments = (n for n in self.nodes if isinstance(n, ast.Assign))
+            return [n.value for n in assignments if self.name_of(n.targets[0]) == own][:1]
         if word == "TARGET":
             local = {*self.parameters, *self.assigned}
             names = [n for n in self.of_kind(*kinds) if n in local or "." in n]
-            return [*map(code, dict.fromkeys(filter(str.isidentifier, [self.misspelt])))] + [
-                *map(code, names)
-            ]
+            unset = [self.misspelt] if self.misspelt.isidentifier() else []
+            return [*map(code, unset + names)]
         return [code(name) for name in self.of_kind(*kinds) if name != own]
 
     @cached_property
     def repeated(self) -> list[list[ast.stmt]]:
-        """Calls made for their effect, again: with another value, as when one is put back."""
+        """The calls that may be missing once more: a last `append`, or a setter that restores."""
         found: list[list[ast.stmt]] = []
         for node in self.nodes:
             match node:

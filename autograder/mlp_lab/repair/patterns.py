@@ -24,6 +24,11 @@ def copy_of(node: Any, **changes: Any) -> Any:
     return copy
 
 
+def names_in(node: ast.AST, context: type = ast.expr_context) -> list[str]:
+    """Return each name in some code, or only those read (`ast.Load`) or set (`ast.Store`)."""
+    return [n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)]
+
+
 @cache
 def code_fields(kind: type[ast.AST]) -> list[str]:
     """Return the fields of a kind of node that may hold code which an edit can change."""

@@ -13,14 +13,15 @@ from ..checks.model import Inputs, Part, ReferenceTrace
 from ..checks.outcome import numbers_in
 from ..intake.places import Place
 from ..sandbox.running import CheckCase
+from .dead_code import operations
 from .definitions import Definition
-from .merit import operations
 from .trials import Observation
 
 CLOSE = 1e-9
 
 
 def traced_cases(part: Part) -> list[CheckCase]:
+    """Return the cases on which the reference's intermediate values are stored."""
     checks = {check.name: check for check in part.checks}
     return [(checks[trace.check], trace.case) for trace in part.traces]
 
@@ -53,11 +54,8 @@ def steps_reached(part: Part, seen: list[Observation]) -> float:
         reached = [share_reached(step, computed, factors) for step in trace.steps]
         # Floats have many digits, so one match is no accident.
         check = next(check for check in part.checks if check.name == trace.check)
-        if (
-            trace.has_floats
-            and trace.case.expected
-            and not how_wrong(check, trace.case, observation.outcome)
-        ):
+        is_telling = trace.has_floats and trace.case.expected
+        if is_telling and not how_wrong(check, trace.case, observation.outcome):
             reached = [1]  # it got there by another way
         shares[trace.check].append(
             fmean(share > 0 if trace.has_floats else share for share in reached)
@@ -77,12 +75,8 @@ def departure(trace: ReferenceTrace, seen: Observation, own: list[Definition]) -
         computed = [value for site in sites for value in seen.values[site]]
         reached = [step for step in left if share_reached(step, computed, factors)]
         left = [step for step in left if step not in reached]
-        values = [
-            v
-            for site in operations(statement)[:1]
-            for v in seen.values.get(site, ())
-            if v > 0 and v % 1
-        ]
+        results = [v for site in operations(statement)[:1] for v in seen.values.get(site, ())]
+        values = [value for value in results if value > 0 and value % 1]
         if reached:
             found = None
         if re.fullmatch(r"\w+ = self\.\w+\(.*\)", ast.unparse(statement)):

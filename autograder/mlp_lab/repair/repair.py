@@ -11,12 +11,12 @@ from ..intake.program import Program
 from ..sandbox.running import cases_of
 from ..sandbox.session import Session
 from .deadline import Deadline
-from .definitions import behind
+from .definitions import definitions_behind
 from .merit import holds_several_answers, is_whole_answer, usage_of, work_in
 from .progress import departure, steps_reached, traced_cases
 from .result import Fault, Repair, Stage
 from .search import Search
-from .text_edits import text_edits
+from .text_edits import TextEdit, text_edits
 from .trials import Abandoned, Trials
 from .version import Version, diff
 
@@ -42,28 +42,39 @@ def repair(
     return result
 
 
+def best_text_edit(
+    finding: Finding, program: Program, trials: Trials, cleared: Collection[str]
+) -> tuple[TextEdit, Program, Finding] | None:
+    """Return the edit of the text that leaves the least wrong, its program, and what is wrong."""
+
+    def exceptions(found: Finding) -> int:
+        return sum(failure.how == "raised" for failure in found.failures)
+
+    helpful = []
+    for edit in islice(text_edits(program, finding), MOST_TEXT_EDITS):
+        edited = program.with_source(edit.unit, edit.text)
+        after = trials.examine(
+            edited, {d: d.node for d in definitions_behind(finding, edited, cleared)}
+        )
+        runs = not after.is_absent and (finding.is_absent or not exceptions(after))
+        if runs or edited.broken != program.broken:
+            helpful.append((edit, edited, after))
+        if not after.is_wrong:
+            break
+    return min(
+        helpful,
+        key=lambda each: (each[2].is_absent, exceptions(each[2]), len(each[2].failures)),
+        default=None,
+    )
+
+
 def make_it_run(result: Repair, trials: Trials, cleared: Collection[str]) -> Program:
     """Add a stage for each edit of the text, such as a missing colon, and return the program."""
     program = trials.session.program
     while (last := result.stages[-1]).count < MOST_FAULTS and last.finding.is_wrong:
-        options: list[tuple] = []
-        for edit in islice(text_edits(program, last.finding), MOST_TEXT_EDITS):
-            edited = program.with_source(edit.unit, edit.text)
-            code = {each: each.node for each in behind(last.finding, edited, cleared)}
-            finding = trials.examine(edited, code)
-            raised = sum(failure.how == "raised" for failure in finding.failures)
-            distance = (finding.is_absent, raised, len(finding.failures))
-            if (
-                not (finding.is_absent or raised)
-                or edited.broken != program.broken
-                or last.finding.is_absent > finding.is_absent
-            ):
-                options.append((distance, len(options), edit, edited, finding))
-            if not finding.is_wrong:
-                break
-        if not options:
+        if not (best := best_text_edit(last.finding, program, trials, cleared)):
             break
-        _distance, _order, edit, edited, finding = min(options)
+        edit, edited, finding = best
         faults = [*last.faults, Fault([Place(edit.unit, edit.line)])]
         changes = f"{last.diff}\n{diff(program.sources[edit.unit], edit.text)}".strip("\n")
         result.stages.append(Stage(finding, faults, last.count + 1, changes))
@@ -74,15 +85,14 @@ def make_it_run(result: Repair, trials: Trials, cleared: Collection[str]) -> Pro
 def search_edits(result: Repair, trials: Trials, cleared: Collection[str]) -> None:
     """Add the stage of the fix or, if there is none, those of the versions that got furthest."""
     start, part, program = result.stages[-1], trials.part, trials.session.program
-    in_question = behind(start.finding, program, cleared)
+    in_question = definitions_behind(start.finding, program, cleared)
     if not 0 < sum(len(each.nodes) for each in in_question) <= MOST_NODES:
         return
     work = work_in(each.node for each in in_question).total()
     most = min(MOST_FAULTS - start.count, 1 if part.whole_answer else max(work, 1))
     search = Search(trials, start.finding, in_question, most)
 
-    traced = traced_cases(part)
-    seen = trials.watch(search.root.code, traced, values=True)
+    seen = trials.watch(search.root.code, traced_cases(part), values=True)
     start.steps = steps_reached(part, seen)
     if start.steps >= SURE_STEPS and start.finding.fails_throughout:
         result.departure = departure(part.traces[0], seen[0], in_question)
@@ -92,27 +102,33 @@ def search_edits(result: Repair, trials: Trials, cleared: Collection[str]) -> No
     before = usage_of(trials, search.root, cases)
     for version in search.fixes[:1] or search.furthest:
         after = usage_of(trials, version, cases)
-        # Edits that mend nothing may leave any code idle, so only a fix shows a choice.
-        is_kept = holds_several_answers(before if search.fixes else after, after)
-        result.holds_several_answers |= is_kept and (
-            bool(search.fixes) or after.idle <= before.idle
-        )
-        by_fault = {each.fault: each for each in version.edits[::-1]}.values()
-        faults = [Fault([each.place], not each.edit.replace) for each in by_fault][::-1]
-        faults[-1].places += [other.edits[-1].place for other in search.fixes[1:]]
-        stage = Stage(
-            finding=Finding(part) if search.fixes else trials.examine(program, version.code),
-            faults=start.faults + faults,
-            count=start.count + version.faults,
-            diff=f"{start.diff}\n{version.diff}".strip("\n"),
-            earns=not is_whole_answer(part, search.root, version),
-            borrows=any(each.edit.borrowed for each in version.edits),
-        )
-        if not search.fixes:
-            stage.steps = steps_reached(part, trials.watch(version.code, traced, values=True))
-        result.stages.append(stage)
-    for fix in search.fixes[:1] if part.known else ():
-        result.undone = [*mistakes_undone(trials, fix)]
+        if search.fixes:
+            result.holds_several_answers |= holds_several_answers(before, after)
+        elif after.dead <= before.dead:  # an edit that mends nothing may leave any code dead
+            result.holds_several_answers |= holds_several_answers(after, after)
+        result.stages.append(stage_of(version, start, search))
+    if search.fixes and part.known:
+        result.undone = [*mistakes_undone(trials, search.fixes[0])]
+
+
+def stage_of(version: Version, start: Stage, search: Search) -> Stage:
+    """Return what a version's edits add to the stage that the search began from."""
+    trials, part = search.trials, search.part
+    first_edits = {each.fault: each for each in version.edits[::-1]}.values()
+    faults = [Fault([each.place], is_missing=not each.edit.replace) for each in first_edits][::-1]
+    faults[-1].places += [other.edits[-1].place for other in search.fixes[1:]]
+    stage = Stage(
+        finding=Finding(part) if search.fixes else trials.examine(search.program, version.code),
+        faults=start.faults + faults,
+        count=start.count + version.faults,
+        diff=f"{start.diff}\n{version.diff}".strip("\n"),
+        earns=not is_whole_answer(part, search.root, version),
+        borrows=any(each.edit.borrowed for each in version.edits),
+    )
+    if not search.fixes:
+        seen = trials.watch(version.code, traced_cases(part), values=True)
+        stage.steps = steps_reached(part, seen)
+    return stage
 
 
 def mistakes_undone(trials: Trials, fix: Version) -> Iterator[Mistake]:

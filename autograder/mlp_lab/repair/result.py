@@ -17,7 +17,7 @@ class Fault:
 
 @dataclass
 class Stage:
-    """What is still wrong after some edits."""
+    """Some edits, and what is still wrong after them."""
 
     finding: Finding
     faults: list[Fault] = field(default_factory=list)

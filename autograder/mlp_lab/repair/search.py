@@ -27,7 +27,7 @@ from .version import Candidate, Version
 WIDTHS = ((1, 1, 1, 1), (6, 5, 2, 2), (4, 3, 1, 1))
 """For each step and round, how many of the best versions are given it."""
 WORK = (6_000_000, 2_500_000, 1_000_000)
-"""For the first, second and third edit, in the units of `Case.effort`."""
+"""The most work for the first, second and third edit, in the units of `Case.effort`."""
 MOST_CONFIRMATIONS = 10
 MOST_READINGS = 2
 """A single fault may be shown at two lines, where an edit of either mends it."""
@@ -38,6 +38,7 @@ def cheapest_first(items: list[CheckCase]) -> list[CheckCase]:
 
 
 def spread(items: list[CheckCase], count: int) -> list[CheckCase]:
+    """Return `count` cases at even intervals."""
     return [items[k * len(items) // count] for k in range(count) if items]
 
 
@@ -85,12 +86,13 @@ class Search:
         self.most_borrowed = most_borrowed(self.reference) - most_borrowed(given)
         self.sample = sample_of(finding)
         self.fixes: list[Version] = []
-        """Those with the fewest faults, each on a line of its own."""
+        """The passing versions with the fewest faults, each on a line of its own."""
         self.furthest: list[Version] = []
         """The best version of each step."""
         self.confirmations = 0
 
     def run(self) -> None:
+        """Fill in `fixes` and `furthest`."""
         beam = [self.root]
         for step in range(self.most_faults):
             batches: list[Batch] = []
@@ -141,7 +143,7 @@ class Search:
             each: Editor(Ingredients(each, node, self.program, seen, self.reference))
             for each, node in version.code.items()
         }
-        version.raising = {line for each in editors.values() for line in each.at_hand.raising}
+        version.raising = {line for each in editors.values() for line in each.own.raising}
         for round in ROUNDS:
             yield [
                 Candidate(d, edit) for d, editor in editors.items() for edit in editor.edits(round)
@@ -150,23 +152,21 @@ class Search:
             Candidate(definition, edit)
             for values in self.trials.watch(version.code, traced_cases(self.part)[:1], values=True)
             for definition, editor in editors.items()
-            for edit in borrowings(self.part, editor.at_hand, editor.gaps, values)
+            for edit in borrowings(self.part, editor, values)
             if editor.is_safe(edit)
         ]
 
     def batch(
         self, version: Version, round: int, candidates: list[Candidate], work: int
     ) -> Batch | None:
-        """Return the candidates that there is room for. None if they do not compile."""
-        faults = (
-            max(self.fixes[0].faults - 1, 1) if self.fixes else self.most_faults
-        ) - version.faults
+        """Return a batch of the candidates that there is room for. None if it does not compile."""
+        most_faults = max(self.fixes[0].faults - 1, 1) if self.fixes else self.most_faults
+        faults = most_faults - version.faults
         borrowed = self.most_borrowed - sum(each.edit.borrowed for each in version.edits)
         fitting = [c for c in candidates if c.edit.faults <= faults and c.edit.borrowed <= borrowed]
         focus = self.order(version)[0]
-        del fitting[
-            2 * work // cost_of(focus[1], min(version.results[focus].ticks, focus[1].effort // 3)) :
-        ]
+        ticks = min(version.results[focus].ticks, focus[1].effort // 3)
+        del fitting[2 * work // cost_of(focus[1], ticks) :]
         try:
             return Batch(self.trials, version, fitting, round) if fitting else None
         except (SyntaxError, ValueError):  # beside some rare construct of the student's

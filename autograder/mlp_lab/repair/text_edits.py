@@ -41,7 +41,7 @@ class TextEdit:
 
 
 def error_line(lines: list[str], span: range) -> int | None:
-    """Where the lines of `span` stop parsing, counted as in the whole text."""
+    """Return the number of the line at which the lines of `span` stop parsing, if they do."""
     opening = "if 1:" if lines[span.start][:1].isspace() else ""
     try:
         with warnings.catch_warnings():
@@ -53,6 +53,7 @@ def error_line(lines: list[str], span: range) -> int | None:
 
 
 def common_repairs(line: str, indents: list[int]) -> Iterator[str]:
+    """Yield the line with another ending, indentation, bracket or spelling."""
     code = line.partition("  #")[0].rstrip()
     yield line.translate(LOOKALIKES)
     yield from (code + ending for ending in (":", ")", "]", ",", '"', "'", "):", '"""', "}"))
@@ -66,7 +67,7 @@ def common_repairs(line: str, indents: list[int]) -> Iterator[str]:
 
 
 def rare_repairs(line: str, indents: list[int]) -> Iterator[str]:
-    """One token less, or one more."""
+    """Yield the line with one token less, or one more."""
     for token in [*TOKEN.finditer(line)][::-1]:
         before, after = line[: token.start()], line[token.end() :]
         yield before + after
@@ -77,7 +78,7 @@ def rare_repairs(line: str, indents: list[int]) -> Iterator[str]:
 
 
 def far_repairs(line: str, indents: list[int]) -> Iterator[str]:
-    """Slips that Python may notice only many lines later."""
+    """Yield the line without a slip that Python may notice only many lines later."""
     if sum(map(line.count, "([{")) > sum(map(line.count, ")]}")):
         yield from (line.partition("  #")[0].rstrip() + bracket for bracket in ")]}")
     for indent in (indent_of(line) + 4, indent_of(line) - 4):
@@ -86,7 +87,7 @@ def far_repairs(line: str, indents: list[int]) -> Iterator[str]:
 
 
 def changed_lines(lines: list[str], span: range, number: int) -> Iterator[tuple[int, str]]:
-    """Each as an index and a new line, the likeliest first."""
+    """Yield an index and a new line for each repair of an error at `number`, likeliest first."""
     written = [k for k in span if lines[k].strip() and len(lines[k]) < LONGEST_LINE]
     # Python often blames a line after the faulty one.
     nearby = sorted(written, key=lambda k: number - 1 - k if k < number else k - number + 1.5)[:3]
@@ -127,12 +128,12 @@ def syntax_repairs(unit: Unit, text: str, number: int, name: str) -> Iterator[Te
 
 
 def line_with(text: str, pattern: str) -> int:
-    """The first that matches, or 0."""
+    """Return the number of the first line that matches, or 0."""
     return next((n for n, line in enumerate(text.split("\n"), 1) if re.search(pattern, line)), 0)
 
 
 def definition_repairs(program: Program, part: Part) -> Iterator[TextEdit]:
-    """The definition is there, but misnamed, without its self, or not attached to its class."""
+    """Yield the edits for a definition that is misnamed, has no self, or is not attached."""
     name = part.short_name
     for unit, text in reversed(program.sources.items()):
         for other in spellings(name, re.findall(r"def +(\w+)", text), 1)[:1]:

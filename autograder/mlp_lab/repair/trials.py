@@ -21,7 +21,7 @@ from .rewriting import ticking, watched
 from .version import Code, Result, program_with
 
 MOST_NUMBERS = 40_000
-"""In one reply."""
+"""The most numbers in one reply."""
 
 
 class Abandoned(Exception):
@@ -35,7 +35,7 @@ class Observation:
     inputs: Inputs
     outcome: Outcome
     sites: list[Any]
-    """All of them, reached or not."""
+    """Every site, reached or not."""
     kinds: dict[Any, str]
     """The kind of value of each site that it reached, in that order."""
     values: dict[Any, list[float]]
@@ -53,6 +53,7 @@ class Trials:
 
     @contextmanager
     def timed(self, session: Session) -> Iterator[Worker]:
+        """Give the session's worker, under a time limit. Raises `Abandoned` at any limit."""
         left = self.deadline.left - (session.worker.used if session.worker else 0)
         if left <= 0:
             self.deadline.was_met = True
@@ -85,6 +86,7 @@ class Trials:
                 raise worker.garbled() from None
 
     def watch(self, code: Code, cases: list[CheckCase], values: bool = False) -> list[Observation]:
+        """Run some code on each case, and return the kinds (and `values`) seen at its sites."""
         sites: list[ast.AST] = []
         rewrite = self.compiled({each: watched(node, sites) for each, node in code.items()})
 

@@ -35,12 +35,12 @@ def other_tests(node: ast.expr) -> Iterator[ast.expr]:
                     yield copy_of(node, ops=[*node.ops[:k], new(), *node.ops[k + 1 :]])
 
 
-def other_constants(node: ast.expr, at_hand: Ingredients) -> Iterator[ast.expr]:
+def other_constants(node: ast.expr, own: Ingredients) -> Iterator[ast.expr]:
     old: Any = getattr(node, "value", None) if isinstance(node, ast.Constant) else None
     match node:
         case ast.UnaryOp(ast.USub(), ast.Constant(int(size) | float(size))):
             old = -size
-    values: list[Any] = [other for other in at_hand.constants if type(other) is type(old)]
+    values: list[Any] = [other for other in own.constants if type(other) is type(old)]
     if isinstance(old, bool):
         values = [not old]
     elif isinstance(old, int):
@@ -122,36 +122,36 @@ def spellings(word: str, words: Iterable[str], count: int = 3) -> list[str]:
     return [*dict.fromkeys(by_case + difflib.get_close_matches(word, others, count, 0.66))]
 
 
-def other_words(node: ast.expr, at_hand: Ingredients) -> Iterator[ast.expr]:
+def other_words(node: ast.expr, own: Ingredients) -> Iterator[ast.expr]:
     """Yield the node with another function, attribute or spelling, or with a keyword more."""
     if isinstance(node, ast.Call):
         name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
         for takers, keywords in TABLES["words"]["keywords"].items():
             for text in keywords if name in takers.split() else ():
                 yield code(f"f(*r, {text})", f=node.func, r=(node.args, node.keywords))
-        for old in (each for each in node.keywords if each.arg == at_hand.misspelt):
-            for word in spellings(at_hand.misspelt, [*library_words(), *at_hand.words]):
+        for old in (each for each in node.keywords if each.arg == own.misspelt):
+            for word in spellings(own.misspelt, [*library_words(), *own.words]):
                 new = ast.keyword(word, old.value, **NOWHERE)
                 yield copy_of(node, keywords=[new if k is old else k for k in node.keywords])
     if not isinstance(node, ast.Name | ast.Attribute):
         return
     field = "id" if isinstance(node, ast.Name) else "attr"
     word, others = getattr(node, field), []
-    if getattr(at_hand.parents.get(node), "func", None) is node or word in at_hand.functions:
+    if getattr(own.parents.get(node), "func", None) is node or word in own.functions:
         groups = [group.split() for group in TABLES["words"]["siblings"]]
         others += [other for group in groups if word in group for other in group]
         others = [other for other in others if "empty" not in other]  # it would pass by luck
-        others += at_hand.functions if word in at_hand.functions else []
-    if word == at_hand.misspelt:
-        others += spellings(word, at_hand.words) + spellings(word, library_words())
-        yield from at_hand.options("VARIABLE", node) if field == "id" else [code(word)]
-    elif field == "attr" and word in at_hand.attributes:
-        others += at_hand.attributes
+        others += own.functions if word in own.functions else []
+    if word == own.misspelt:
+        others += spellings(word, own.words) + spellings(word, library_words())
+        yield from own.options("VARIABLE", node) if field == "id" else [code(word)]
+    elif field == "attr" and word in own.attributes:
+        others += own.attributes
     yield from (copy_of(node, **{field: new}) for new in dict.fromkeys(others) if new != word)
 
 
-def variations(node: ast.expr, at_hand: Ingredients) -> Iterator[ast.expr]:
+def variations(node: ast.expr, own: Ingredients) -> Iterator[ast.expr]:
     yield from other_tests(node)
-    yield from other_constants(node, at_hand)
+    yield from other_constants(node, own)
     yield from other_lists(node)
     yield from other_brackets(node)

@@ -18,6 +18,8 @@ Code = dict[Definition, ast.stmt]
 
 
 class Candidate(NamedTuple):
+    """An edit, with the definition that it changes."""
+
     definition: Definition
     edit: Edit
 
@@ -44,8 +46,9 @@ class Result(NamedTuple):
     behaviour: tuple
     """The same for two versions that gave the same outcome."""
     ticks: int
+    """How many times a loop's or function's body started."""
     statements: int
-    """How many it ran."""
+    """How many statements ran."""
     lines: frozenset[int]
 
     @property
@@ -55,6 +58,8 @@ class Result(NamedTuple):
 
 @dataclass(eq=False)
 class Version:
+    """The student's definitions after some edits."""
+
     code: Code
     edits: tuple[Candidate, ...] = ()
     untouched: Sequence[str] = ()

@@ -27,7 +27,7 @@ MOST_BORROWED = 8
 
 
 def jittered(value: Any, rng: np.random.Generator) -> Any:
-    """With its fractions moved a little, so that no other computation hits on the same values."""
+    """Return a value with its fractions moved a little, so that nothing matches it by chance."""
     if isinstance(value, float) or isinstance(value, np.ndarray) and value.dtype == float:
         if np.all(value == np.round(value)):  # it may be labels, or a count
             return value

@@ -184,7 +184,7 @@ def broken_rule(failure: Failure) -> Message | None:
 
 
 def explain(finding: Finding) -> list[Block]:
-    """The rule, the lines that show it broken, what they give, and the mistake if it is known."""
+    """Return the rule, the lines that show it broken, what they give, and any known mistake."""
     part = finding.part
     if finding.mistake is NOT_DEFINED:
         return [Block("text", say("{name} is not defined.", name=part.name)), named(NOT_DEFINED)]

@@ -71,11 +71,12 @@ def side_by_side(expected: Any, actual: Any) -> tuple[str, str]:
 
 
 def factor(expected: Any, actual: Any) -> Message | None:
-    """Say so if the actual numbers are exactly minus, N times or 1/N of the expected ones."""
+    """Return a remark if the actual numbers are exactly minus, N or 1/N times the expected."""
     ours, theirs = outcome_of(expected), outcome_of(actual)
     sizes = np.abs(ours.numbers)
-    # Two small whole numbers are often in such a ratio by chance.
-    if ours.form != theirs.form or not (np.any(sizes % 1) or np.count_nonzero(sizes) > 2):
+    # One or two round numbers are often in such a ratio by chance.
+    is_round = np.allclose(sizes, sizes.round(2), rtol=1e-9, atol=0)
+    if ours.form != theirs.form or is_round and np.count_nonzero(sizes) <= 2:
         return None
     with np.errstate(all="ignore"):
         ratio = theirs.numbers[sizes.argmax()] / ours.numbers[sizes.argmax()]

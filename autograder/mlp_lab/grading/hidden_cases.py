@@ -32,6 +32,8 @@ def is_constant(finding: Finding) -> bool:
     """True if every ordinary input gives one same result, or is handed back."""
     first = finding.part.checks[0]
     answers = {case: case.expected for case in first.cases}
+    if len({answer_class(case, right) for case, right in answers.items() if right}) < 2:
+        return False  # the right code gives one result too
     answers |= {f.case: f.actual for f in finding.failures if f.check is first}
     if not all(answer and answer.returned and answer.form != "none" for answer in answers.values()):
         return False
@@ -48,4 +50,6 @@ def hidden_share(finding: Finding) -> float:
     for case in (case for check in checks for case in check.cases[check.public :]):
         if case.expected and written(case) not in public:
             classes[answer_class(case, case.expected)].append(case not in failed)
-    return fmean(sorted(map(fmean, classes.values()))[:-1] or [0])
+    shares = sorted(map(fmean, classes.values()))
+    # A constant passes one class of answers. Where there is no other, the check cannot tell.
+    return fmean(shares[:-1] or shares or [0])

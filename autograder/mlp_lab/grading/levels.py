@@ -81,6 +81,14 @@ def surest_progress(repair: Repair) -> Stage:
     return first
 
 
+def is_misnamed(repair: Repair) -> bool:
+    """True where a missing statement leaves a constant result, as a wrong idea happens to too."""
+    finding = repair.stages[0].finding
+    is_central = finding.mistake and finding.mistake.cost == "central"
+    only_adds = repair.fix and all(fault.is_missing for fault in repair.fix.faults)
+    return bool(is_central and only_adds) and is_constant(finding)
+
+
 class Count(NamedTuple):
     """A number of faults: those that a stage's edits mend, and those that are left."""
 

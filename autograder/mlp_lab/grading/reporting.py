@@ -85,7 +85,8 @@ def faulty_lines(
     repair: Repair, level: Level, program: Program, own: list[Definition]
 ) -> Iterator[tuple[Place, Message]]:
     """Yield each line that there is evidence against, with the sentence that leads to it."""
-    finding, faults = repair.stages[0].finding, level.stage.faults
+    finding = repair.stages[0].finding
+    faults = sorted(level.stage.faults, key=lambda fault: fault.places[0].line)
     for number, fault in enumerate(faults, start=1):
         place, *others = fault.places
         values = {"place": place.words, "number": number, "count": len(faults)}

@@ -88,6 +88,8 @@ class Editor:
         own, tags = self.own, gap.tags
         if own.focus.outcome.form == "none":
             tags.add("falls-off")
+        if "self" in own.words:
+            tags.add("in-method")
 
         def options(word: str, variable: ast.expr) -> list[Any]:
             if word == "TWIN":

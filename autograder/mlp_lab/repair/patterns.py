@@ -29,6 +29,12 @@ def names_in(node: ast.AST, context: type = ast.expr_context) -> list[str]:
     return [n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)]
 
 
+def words_in(node: ast.AST) -> list[str]:
+    """Return the attributes and one-word texts of some code, such as a table's columns."""
+    words = [getattr(n, "attr", None) or getattr(n, "value", None) for n in ast.walk(node)]
+    return [*dict.fromkeys(word for word in words if isinstance(word, str) and word.isidentifier())]
+
+
 @cache
 def code_fields(kind: type[ast.AST]) -> list[str]:
     """Return the fields of a kind of node that may hold code which an edit can change."""

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from statistics import fmean
 from typing import Any
 
@@ -15,6 +16,7 @@ from ..intake.places import Place
 from ..sandbox.running import CheckCase
 from .dead_code import operations
 from .definitions import Definition
+from .patterns import words_in
 from .trials import Observation
 
 CLOSE = 1e-9
@@ -24,6 +26,12 @@ def traced_cases(part: Part) -> list[CheckCase]:
     """Return the cases on which the reference's intermediate values are stored."""
     checks = {check.name: check for check in part.checks}
     return [(checks[trace.check], trace.case) for trace in part.traces]
+
+
+def shared_words(reference: ast.AST, code: Iterable[ast.AST]) -> float:
+    """Return a stand-in for `steps_reached`, at most a half, where no value is compared."""
+    wanted, used = words_in(reference), {word for node in code for word in words_in(node)}
+    return len(used.intersection(wanted)) / max(len(wanted), 4) / 2
 
 
 def factors_of(inputs: Inputs) -> np.ndarray:

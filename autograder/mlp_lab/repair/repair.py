@@ -13,7 +13,7 @@ from ..sandbox.session import Session
 from .deadline import Deadline
 from .definitions import definitions_behind
 from .merit import holds_several_answers, is_whole_answer, usage_of, work_in
-from .progress import departure, steps_reached, traced_cases
+from .progress import departure, shared_words, steps_reached, traced_cases
 from .result import Fault, Repair, Stage
 from .search import Search
 from .text_edits import TextEdit, text_edits
@@ -94,7 +94,9 @@ def search_edits(result: Repair, trials: Trials, cleared: Collection[str]) -> No
 
     seen = trials.watch(search.root.code, traced_cases(part), values=True)
     start.steps = steps_reached(part, seen)
-    if start.steps >= SURE_STEPS and start.finding.fails_throughout:
+    if all(check.kind == "holds" for check in part.checks) and not part.traces:
+        start.steps = shared_words(search.reference, search.root.code.values())
+    elif start.steps >= SURE_STEPS and start.finding.fails_throughout:
         result.departure = departure(part.traces[0], seen[0], in_question)
     with suppress(Abandoned):
         search.run()

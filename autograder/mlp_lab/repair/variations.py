@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from .ingredients import Ingredients
-from .patterns import NOWHERE, code, copy_of
+from .patterns import NOWHERE, code, copy_of, words_in
 from .rewriting import constant
 from .rules import TABLES
 
@@ -147,6 +147,8 @@ def other_words(node: ast.expr, own: Ingredients) -> Iterator[ast.expr]:
         yield from own.options("VARIABLE", node) if field == "id" else [code(word)]
     elif field == "attr" and word in own.attributes:
         others += own.attributes
+    elif isinstance(node, ast.Attribute) and own.kinds.get(node.value) == "other":
+        others += words_in(own.reference) if ast.unparse(node.value) not in ("self", "np") else []
     yield from (copy_of(node, **{field: new}) for new in dict.fromkeys(others) if new != word)
 
 

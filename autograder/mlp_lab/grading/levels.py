@@ -17,7 +17,7 @@ SOME_OTHER_STEPS = 0.1
 """`SOME_STEPS` where the values are no floats: right solutions then have few in common."""
 CONSTANT_STEPS = 0.35
 """A constant result earns nothing, unless this share of the steps was computed and then lost."""
-PER_EDIT = 0.8
+PER_EDIT = 0.7
 """What is left of a share after each edit that the search made to reach it."""
 SURE_GAIN = 0.15
 """The share of the failing cases that edits must mend for their lines to be shown."""

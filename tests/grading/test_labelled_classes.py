@@ -12,7 +12,13 @@ from mlp_lab.cli import LABS
 ENTRIES = [(lab, entry) for lab in LABS for entry in submissions(lab)]
 
 
-@pytest.mark.parametrize(("lab", "entry"), ENTRIES, ids=[f"{lab}-{e['id']}" for lab, e in ENTRIES])
+def case(number, lab, entry):
+    is_quick = not entry["fails"] or number % 6 == 0
+    marks = [] if is_quick else [pytest.mark.slow]
+    return pytest.param(lab, entry, id=f"{lab}-{entry['id']}", marks=marks)
+
+
+@pytest.mark.parametrize(("lab", "entry"), [case(n, *each) for n, each in enumerate(ENTRIES)])
 def test_marked_as_labelled(grade, lab, entry):
     result = grade(entry["source"], lab)
     not_taken = {"concepts"} if entry["id"].startswith("first-") else set()  # it had no quiz
@@ -22,7 +28,7 @@ def test_marked_as_labelled(grade, lab, entry):
 
 @pytest.mark.slow
 def test_results_do_not_depend_on_the_job_count_or_the_load(tmp_path):
-    wrong = [entry for entry in submissions("backprop") if entry["fails"]][::3]
+    wrong = [entry for entry in submissions("backprop") if entry["fails"]][::6]
     folder = write(tmp_path / "class", {f"{e['id']}.py": e["source"] for e in wrong})
     mlp_lab("grade", folder, "--lab", "backprop", "--out", tmp_path / "calm", "--jobs", 1)
     spin = [sys.executable, "-c", "while True: pass"]

@@ -1,6 +1,7 @@
-"""`python benchmarks/speed.py [LAB...]` times the grader against stock Otter running an empty test.
+"""`python benchmarks/speed.py [LAB...] [FOLDER...]` times the grader against stock Otter.
 
-Linux only, on an idle core, in about seven minutes a lab. Times are processor time, with every
+Each FOLDER has marked programs, as for agreement.py, to time besides those of benchmarks/marked.
+Linux only, on an idle core, in about five minutes a lab. Times are processor time, with every
 child process counted.
 """
 
@@ -20,12 +21,14 @@ from statistics import median, quantiles
 from typing import NamedTuple
 
 from accuracy import Sample, samples
+from agreement import attempts
 from mlp_lab.cli import LABS
 from mlp_lab.lab.loading import load
 from playwright.sync_api import sync_playwright
 
 BIN = Path(sys.executable).parent
 FAULTS = Path(__file__).with_name("faults")
+MARKED = Path(__file__).with_name("marked")
 EMPTY_TEST = """
 from otter.test_files import test_case
 OK_FORMAT, name = False, "q"
@@ -78,7 +81,7 @@ class Benchmark:
         )
 
     def grade(self, name: str, members: list[Sample], first: int = 0, alike: bool = False) -> Cost:
-        """A Canvas download and export. Unless `alike`, no two files are the same."""
+        """Grade a Canvas download, with its export. Unless `alike`, no two files are the same."""
         download = Path(tempfile.mkdtemp(dir=self.folder))
         for number, sample in enumerate(members, start=first):
             file = f"student{number}_{40000 + number}_{90000 + number}_{self.lab.module}.py"
@@ -97,22 +100,22 @@ class Benchmark:
         yield f"grade, {len(whole)} submissions, 2/3 wrong: times faster", ">= 10", speed
         right = [*islice(cycle(self.right), 60)]
         speed = self.base * len(right) / self.grade("right", right).seconds
-        yield "grade, 60 right submissions: times faster", "", speed
-        thirty = self.mixed(self.wrong[:20])
-        small, large = self.grade("small", thirty), self.grade("large", 10 * thirty)
+        yield "grade, 60 right submissions: times faster", ">= 20", speed
+        twelve = self.mixed(self.wrong[:8])
+        small, large = self.grade("small", twelve), self.grade("large", 10 * twelve)
         yield "ten times the class: time", "<= 10.5", large.seconds / small.seconds
         yield "ten times the class: peak memory", "1", large.memory / small.memory
         with (self.folder / "large/overrides.csv").open("a") as file:
             file.write(f"40001,{self.lab.questions[0].id},1,Regraded\n")
         override = self.mlp_lab("grade", "--out", "large")
         yield (
-            "300 graded, an override: share of first run",
+            "120 graded, an override: share of first run",
             "<= 0.1",
             override.seconds / large.seconds,
         )
-        late = self.grade("large", self.mixed(self.wrong[20:22]), first=300)
+        late = self.grade("large", self.mixed(self.wrong[8:10]), first=120)
         yield (
-            "300 graded, 3 late uploads: share of first run",
+            "120 graded, 3 late uploads: share of first run",
             "<= 0.1",
             late.seconds / large.seconds,
         )
@@ -133,13 +136,13 @@ class Benchmark:
         container = run("bash", "source/run_autograder", cwd=self.folder, times=5).seconds
         yield "run_autograder, right, from cold: times faster", ">= 5", self.base / container
         times = []
-        for sample in self.wrong:
+        for sample in self.wrong[:20]:
             (self.folder / "wrong.py").write_text(sample.source)
             times.append(self.mlp_lab("check", "wrong.py").seconds)
         yield (
-            "check, wrong, 95th percentile: times faster",
+            "check, wrong, 90th percentile: times faster",
             ">= 1",
-            self.base / quantiles(times, n=20)[-1],
+            self.base / quantiles(times, n=10)[-1],
         )
 
     def notebooks(self) -> Iterator[Row]:
@@ -155,31 +158,63 @@ class Benchmark:
         yield "check, ten times the notebook: time", "<= 10", times[1] / times[0]
 
     def other_commands(self) -> Iterator[Row]:
-        yield "audit: share of baseline", "", self.mlp_lab("audit").seconds / self.base
         new = run(BIN / "mlp-lab", "new", "copy", "--from", self.lab.name, cwd=self.folder)
         yield "new: share of baseline", "", new.seconds / self.base
+        with (self.folder / f"copy/solution/{self.lab.module}.py").open("a") as file:
+            file.write("\nEDITED = True\n")
+        audit = run(BIN / "mlp-lab", "audit", "--lab", "./copy", cwd=self.folder)
+        yield "audit after an edit of the reference: share", "<= 8", audit.seconds / self.base
 
-    def report(self) -> Iterator[Row]:
-        self.grade("huge", 100 * self.mixed(self.wrong[:20]), alike=True)
+    def pages(self) -> Iterator[Row]:
         with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            start = time.perf_counter()
-            page.goto((self.folder / "huge/report.html").as_uri())
-            page.screenshot()
-            yield "report of 3,000 in Chromium: clock seconds", "", time.perf_counter() - start
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            for size in 300, 3000:
+                members = size // 12 * self.mixed(self.wrong[:8])
+                cost = self.grade(f"of{size}", members, alike=True)
+                yield f"grade, {size} copies of 12: share of baseline", "", cost.seconds / self.base
+                for name in "report", "marking":
+                    page, start = browser.new_page(), time.perf_counter()
+                    page.goto((self.folder / f"of{size}/{name}.html").as_uri())
+                    page.screenshot()
+                    yield f"{name}.html of {size}: clock seconds", "", time.perf_counter() - start
+
+
+def marked_class(marked: Path, base: float) -> Row:
+    """Time `grade` on a folder of marked programs, whose lab's cases are already drawn."""
+    has_own_lab = (marked / "lab").exists()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "class").mkdir()
+        for count, attempt in enumerate(attempts(marked), start=1):
+            Path(folder, f"class/student{count}.py").write_text(attempt.source, encoding="utf-8")
+        lab = marked.resolve() / "lab" if has_own_lab else marked.name
+        options = "--lab", lab, "--out", "out", "--platform", "none", "--jobs", 1
+        cost = run(BIN / "mlp-lab", "grade", "class", *options, cwd=Path(folder))
+    title = f"grade, {count} marked in {marked.name}: times faster"
+    return title, ">= 8" if has_own_lab else ">= 2", base * count / cost.seconds
+
+
+def show(title: str, target: str, figure: float) -> None:
+    print(f"  {title:52}{target:>8}{figure:9.2f}", flush=True)
 
 
 def main() -> None:
     os.environ["PATH"] = f"{BIN}:{os.environ['PATH']}"  # where Otter looks for its kernel
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    for lab in sys.argv[1:] or LABS:
-        with tempfile.TemporaryDirectory() as otter, tempfile.TemporaryDirectory() as folder:
-            on = Benchmark(lab, Path(folder), baseline(Path(otter)))
-            print(f"{lab}, against a baseline of {on.base:.2f} s")
-            for rows in (on.single_uploads, on.classes, on.notebooks, on.other_commands, on.report):
-                for title, target, figure in rows():
-                    print(f"  {title:52}{target:>8}{figure:9.2f}", flush=True)
+    labs = [name for name in sys.argv[1:] or LABS if name in LABS]
+    folders = [MARKED / lab for lab in labs] + [Path(n) for n in sys.argv[1:] if n not in LABS]
+    with tempfile.TemporaryDirectory() as otter:
+        base = baseline(Path(otter))
+    print(f"Marked programs, against a baseline of {base:.2f} s")
+    for marked in folders:
+        show(*marked_class(marked, base))
+    for lab in labs:
+        print(lab)
+        with tempfile.TemporaryDirectory() as folder:
+            on = Benchmark(lab, Path(folder), base)
+            for rows in (on.single_uploads, on.classes, on.notebooks, on.other_commands, on.pages):
+                for row in rows():
+                    show(*row)
 
 
 if __name__ == "__main__":

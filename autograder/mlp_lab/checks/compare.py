@@ -26,7 +26,7 @@ class Failure:
 
 
 def close(expected: Any, actual: Any, tolerance: Any) -> Any:
-    """Element by element: absolute, or relative above 1."""
+    """Return which numbers match. The tolerance is absolute, or relative above 1."""
     with np.errstate(all="ignore"):
         gap = np.abs(np.subtract(actual, expected, dtype=float))
         near = (gap <= tolerance * np.maximum(1, np.abs(expected))) & (gap < np.inf)
@@ -35,7 +35,7 @@ def close(expected: Any, actual: Any, tolerance: Any) -> Any:
 
 @cache
 def tolerances(check: Check, expected: Outcome) -> Any:
-    """One for each of the expected numbers."""
+    """Return a tolerance for each of the expected numbers."""
     if isinstance(check.tolerance, int | float):
         return check.tolerance
     sizes = [outcome_of(item).numbers.size for item in expected.value]
@@ -43,7 +43,7 @@ def tolerances(check: Check, expected: Outcome) -> Any:
 
 
 def same_numbers(check: Check, expected: Outcome, actual: Outcome) -> bool:
-    """Whether the right numbers are there, whatever holds them."""
+    """True if the right numbers are there, whatever holds them."""
     ours, theirs = expected.numbers, actual.numbers
     if ours.size != theirs.size:
         return False
@@ -74,12 +74,12 @@ def names_sent(check: Check) -> list[str]:
 
 
 def as_lists(value: Any) -> Any:
-    """A tuple may stand for a list."""
+    """Return a value with its tuples made into lists, since one may stand for the other."""
     return [as_lists(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def variables(check: Check, case: Case, actual: Outcome) -> dict[str, Any]:
-    """What a property's assertions see: our own inputs, and the values that came back."""
+    """Return what a property's assertions see: our inputs, and the values that came back."""
     inputs = {
         name: SimpleNamespace(**value.attributes) if isinstance(value, Instance) else value
         for name, value in (case.inputs | (case.withheld or {})).items()
@@ -89,7 +89,7 @@ def variables(check: Check, case: Case, actual: Outcome) -> dict[str, Any]:
 
 
 def evaluated(source: str, scope: dict[str, Any]) -> Any:
-    """None where the student's values are of a kind that the expression cannot take."""
+    """Return an expression's value, or None if it cannot take the student's kind of value."""
     try:
         with np.errstate(all="ignore"):
             return eval(expression(source), scope)
@@ -119,7 +119,7 @@ def how_wrong(check: Check, case: Case, actual: Outcome) -> Wrong | None:
 
 
 def failures_in(outcomes: Outcomes) -> list[Failure]:
-    """In the order of the checks."""
+    """Return the failures among some outcomes, in the order of the checks."""
     return [
         Failure(check, case, actual, how)
         for check, cases in outcomes.items()

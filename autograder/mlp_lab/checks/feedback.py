@@ -58,7 +58,7 @@ def as_html(blocks: Iterable[Block]) -> str:
 
 
 def differences(failure: Failure, expected: Outcome) -> dict[str, Difference | None]:
-    """For each array of the result, by the expression that gives it."""
+    """Return how each array of the result differs, by the expression that gives it."""
     check, found = failure.check, {}
     whole = pieces(check.result, expected.value, failure.actual.value)
     for piece, tolerance in zip(whole, np.resize(check.tolerance, len(whole))):
@@ -74,7 +74,7 @@ def named_pieces(failure: Failure, expected: Outcome) -> list[tuple[str, Any, An
 
 
 def last_lines(failure: Failure) -> list[str]:
-    """Those that bring the failure into view, with every digit that it takes."""
+    """Return the lines that print the failure, with every digit that it takes."""
     check, expected, changed = failure.check, failure.case.expected, failure.actual.changed
     result = [] if check.kind in ("holds", "prints") else [check.result]
     if failure.how == "changed":
@@ -96,7 +96,7 @@ def last_lines(failure: Failure) -> list[str]:
 
 
 def lines_to_paste(failure: Failure) -> str:
-    """They are inside a function, since a global `W` or `X` would hide the student's slips."""
+    """Return the lines that show a failure, in a function: a global `W` would hide slips."""
     before = f"print({failure.actual.changed})" if failure.how == "changed" else ""
     lines = [*assignments(failure.case.inputs), before, failure.check.setup, *last_lines(failure)]
     body = "\n".join(filter(None, lines))
@@ -111,7 +111,7 @@ def sides(what: Message | str, expected: Message | str, actual: Message | str) -
 
 
 def wrong_value(failure: Failure, expected: Outcome) -> list[Block]:
-    """The first difference, and which of several arrays are right."""
+    """Describe the first difference, and say which of several arrays are right."""
     every = differences(failure, expected)
     right = [name for name, found in every.items() if not found]
     wrong = {name: found for name, found in every.items() if found}
@@ -169,7 +169,7 @@ def named(mistake: Mistake) -> Block:
 
 
 def failure_to_show(failures: list[Failure]) -> Failure:
-    """The smallest of the first check to fail. Later checks may fail for that same reason."""
+    """Return the smallest failure of the first check to fail: later ones may follow from it."""
     same_check = [failure for failure in failures if failure.check is failures[0].check]
     return min(same_check, key=lambda failure: (not failure.actual.stopped, failure.case.size))
 

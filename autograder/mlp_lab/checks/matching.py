@@ -14,7 +14,7 @@ LEVELS = 4096
 
 
 def rounded(numbers: np.ndarray) -> bytes:
-    """To about four digits, so that the order of additions does not show."""
+    """Return the numbers to about four digits, so that the order of additions does not show."""
     with np.errstate(all="ignore"):
         fractions, exponents = np.frexp(np.nan_to_num(numbers * OFF_ROUND, nan=1e300))
     return (np.rint(fractions * LEVELS).astype("<i8") + 4 * LEVELS * exponents).tobytes()
@@ -49,23 +49,23 @@ def fingerprint(failures: Sequence[Failure]) -> Fingerprint:
 
 
 def same_on(checks: Collection[str], theirs: Fingerprint, known: Fingerprint) -> bool:
-    """Whether both fail some of these checks, and each of them alike."""
+    """True if both fail some of these checks, and each of them alike."""
     fails = any(name in known for name in checks)
     return fails and all(theirs.get(name) == known.get(name) for name in checks)
 
 
 def exact_matches(part: Part, theirs: Fingerprint) -> set[str]:
-    """Properties are left out: how a mistake breaks one depends on the student's style."""
+    """Return the mistakes that fail alike. How one breaks a property depends on style."""
     compared = [check.name for check in part.checks if check.kind != "holds"]
     return {id for id, known in part.known if same_on(compared, theirs, known)}
 
 
 def told_matches(part: Part, theirs: Fingerprint, mistakes: dict[str, Mistake]) -> set[str]:
-    """The mistakes that one check is enough to recognise."""
+    """Return the mistakes that one check is enough to recognise."""
     return {id for id, known in part.known if same_on([mistakes[id].told_by], theirs, known)}
 
 
 def core_matches(part: Part, theirs: Fingerprint) -> set[str]:
-    """Those that match on the central idea, though something else is wrong too."""
+    """Return the mistakes that match on the central idea, though something else is wrong too."""
     core = [check.name for check in part.checks if check.core and check.kind != "holds"]
     return {id for id, known in part.known if same_on(core, theirs, known)}

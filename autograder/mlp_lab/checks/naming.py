@@ -130,7 +130,7 @@ def has_wrong_form(failure: Failure) -> bool:
 
 
 def symptom(failures: list[Failure]) -> str:
-    """What the first check to fail proves."""
+    """Return the id of the mistake that the first check to fail proves, or ""."""
     check = failures[0].check
     own = [failure for failure in failures if failure.check is check]
     if any(failure.how == "raised" for failure in own):
@@ -143,7 +143,7 @@ def symptom(failures: list[Failure]) -> str:
 
 
 def examine(part: Part, outcomes: Outcomes | None, mistakes: dict[str, Mistake]) -> Finding:
-    """`outcomes` is None where the definition is missing."""
+    """Return what the outcomes show. They are None where the definition is missing."""
     if outcomes is None:
         return Finding(part, mistake=NOT_DEFINED)
     failures = failures_in(outcomes)

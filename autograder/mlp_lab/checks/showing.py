@@ -19,7 +19,7 @@ ALL_DIGITS: dict[type, str] = {np.ndarray: "({}).tolist()", float: "float({})"}
 
 
 def literal(value: Any) -> str:
-    """Python that rebuilds an input exactly."""
+    """Return Python that rebuilds an input exactly."""
     if isinstance(value, np.ndarray):
         usual = value.dtype in (float, np.int64, bool)
         options = "" if usual else f", dtype={str(value.dtype)!r}"
@@ -124,7 +124,7 @@ class Difference:
 
 
 def difference(expected: Any, actual: Any, tolerance: float) -> Difference | None:
-    """The first way in which two values differ: type, then shape, then values."""
+    """Return the first way in which two values differ: type, then shape, then values."""
     is_array = isinstance(actual, np.ndarray)
     view = "np.shape({})" if is_array and isinstance(expected, np.ndarray) else "repr({})"
     by_type = Difference("", type_in_words(expected), type_in_words(actual), view)
@@ -160,7 +160,7 @@ def difference(expected: Any, actual: Any, tolerance: float) -> Difference | Non
 
 
 def pieces(result: str, expected: Any, actual: Any) -> list[tuple[str, Any, Any]]:
-    """Each item of a check's result, with the expression that gives it."""
+    """Return each item of a check's result, with the expression that gives it."""
     node = ast.parse(result, mode="eval").body
     if isinstance(node, ast.Tuple) and kind_of(actual) is list and len(actual) == len(expected):
         return [*zip(map(ast.unparse, node.elts), expected, actual)]
@@ -168,7 +168,7 @@ def pieces(result: str, expected: Any, actual: Any) -> list[tuple[str, Any, Any]
 
 
 def arrays_by_name(name: str, expected: Any, actual: Any) -> list[tuple[str, Any, Any]]:
-    """A list of arrays, such as one for each layer, taken apart."""
+    """Take apart a list of arrays, such as one for each layer."""
     alike = kind_of(expected) is kind_of(actual) is list and len(expected) == len(actual)
     if alike and all(isinstance(item, np.ndarray) for item in expected):
         return [(f"{name}[{k}]", *pair) for k, pair in enumerate(zip(expected, actual))]

@@ -6,7 +6,7 @@ from .grades import Grade, Mark
 
 
 def feedback_on(mark: Mark, for_staff: bool = False) -> list[Block]:
-    """What there is to say about one question. Only staff see the fixes."""
+    """Return what there is to say about one question. Only staff see the fixes."""
     blocks = []
     if mark.is_right:
         blocks.append(Block("text", say("All checks passed.")))
@@ -24,7 +24,7 @@ def feedback_on(mark: Mark, for_staff: bool = False) -> list[Block]:
 
 
 def as_transcript(grade: Grade, for_staff: bool = False) -> str:
-    """The whole feedback as plain text."""
+    """Return the whole feedback as plain text."""
     blocks = [*grade.notes]
     for mark in grade.marks:
         sign = "✓" if mark.is_right else "✗"

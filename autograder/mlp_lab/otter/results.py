@@ -36,7 +36,7 @@ class OtterPickler(pickle.Pickler):
 
 
 def pickled(files: list[Any], grade: Grade) -> bytes:
-    """The content of results.pkl, from the test files that `run_tests` ran."""
+    """Return the content of results.pkl, from the test files that `run_tests` ran."""
     files = [*map(copy.copy, files)]  # other grades may share them
     for file, mark in zip(files, grade.marks):
         feedback = as_text(feedback_on(mark))
@@ -53,7 +53,7 @@ def pickled(files: list[Any], grade: Grade) -> bytes:
 
 
 def gradescope(grade: Grade, practice: bool = False) -> dict[str, Any]:
-    """The content of results.json. Outside practice, scores wait until grades are published."""
+    """Return results.json. Outside practice, scores wait until grades are published."""
     tests: list[dict[str, Any]] = [
         {
             "name": mark.id,

@@ -17,7 +17,7 @@ PLAIN = (int, float, str, bool, type(None))
 
 
 def key_of(value: Any) -> Any:
-    """Raises TypeError for what may hold a state that cannot be seen, or is large."""
+    """Return a value as a dict key. Raises TypeError if it is large, or may hide a state."""
     kind = type(value)
     if kind is np.ndarray and value.nbytes <= MOST_BYTES:
         return value.shape, value.dtype.num, value.tobytes()
@@ -29,6 +29,7 @@ def key_of(value: Any) -> Any:
 
 
 def remembering(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Return the method with a cache, which is given up if the method changes its object."""
     results: dict[Any, Any] = {}
     is_pure = True
 

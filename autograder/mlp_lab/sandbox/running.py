@@ -42,7 +42,7 @@ def cases_of(part: Part) -> list[CheckCase]:
 
 @cache
 def calls_of(part: Part) -> bytes:
-    """Pickled once, however many workers they are sent to."""
+    """Return a part's calls, pickled once for all the workers that they are sent to."""
     return pickle.dumps([*map(call_of, cases_of(part))])
 
 
@@ -106,7 +106,7 @@ def outcome_from(data: Any, item: CheckCase, session: Session, worker: Worker) -
 def results(
     session: Session, part: Part, most_ticks: Sequence[int] = ()
 ) -> Iterator[tuple[CheckCase, Outcome]]:
-    """What each case gives, up to the one that passes a limit. Nothing if `part` is undefined."""
+    """Yield each case's outcome, up to one that passes a limit. Nothing if `part` is undefined."""
     worker, session.has_run = session.loaded(), True
     items = cases_of(part)
     item = items[0]
@@ -124,7 +124,7 @@ def results(
 
 
 def run(session: Session, part: Part) -> Outcomes | None:
-    """None if `part` is undefined."""
+    """Return the outcomes of a part's checks, or None if it is undefined."""
     outcomes: Outcomes = {}
     for (check, case), outcome in results(session, part):
         outcomes.setdefault(check, {})[case] = outcome

@@ -26,7 +26,7 @@ from .protocol import Load
 # The names through which rewritten code reaches a `Meter`.
 EDIT, TICK, SEEN, RAN = "__edit__", "__tick__", "__seen__", "__ran__"
 MOST_VALUES = 100
-"""For each site."""
+"""The most values kept for each site."""
 MOST_LOCAL_BYTES = 100_000
 MOST_ELEMENTS = 200
 GROWING = (list, tuple, str, int)
@@ -74,6 +74,8 @@ def kind_of(value: Any) -> str:
 
 @dataclass
 class Meter:
+    """Counts and records what rewritten code reports as it runs."""
+
     left: int = 10_000
     ticks: int = 0
     ran: list[int] = field(default_factory=list)
@@ -99,8 +101,8 @@ class Meter:
         return value
 
 
-class Bench:
-    """The loaded upload."""
+class LoadedUpload:
+    """The student's code, loaded in this process."""
 
     def __init__(self, load: Load, send: Callable[[Any], None]) -> None:
         self.original = self.load = load
@@ -150,18 +152,18 @@ class Run:
 
     name: str
     calls: bytes
-    """A pickled list of them."""
+    """A pickled list of `Call`."""
     most_ticks: Sequence[int] = ()
     """For each call, where the code is an edit that ticks."""
 
-    def answer(self, bench: Bench) -> Iterator[Any]:
-        defined = find(bench.namespace, self.name) is not None
+    def answer(self, upload: LoadedUpload) -> Iterator[Any]:
+        defined = find(upload.namespace, self.name) is not None
         yield defined
         limits = iter(self.most_ticks)
         with quietly():
             for code, inputs in pickle.loads(self.calls) if defined else ():
                 yield encoded(
-                    bench.attempt(self.name, marshal.loads(code), inputs, next(limits, 0))
+                    upload.attempt(self.name, marshal.loads(code), inputs, next(limits, 0))
                 )
 
 
@@ -173,14 +175,14 @@ class Rewrite:
     untouched: Sequence[str] = ()
     """The methods that no edit changes, whose results may be remembered."""
 
-    def answer(self, bench: Bench) -> Iterator[Any]:
-        steps = bench.original.steps
+    def answer(self, upload: LoadedUpload) -> Iterator[Any]:
+        steps = upload.original.steps
         new = {n: steps[n]._replace(code=code) for n, code in self.steps.items() if n in steps}
-        bench.load = replace(bench.original, steps=steps | new)
-        bench.meter.kinds.clear()
-        bench.is_edited, bench.untouched = False, self.untouched
+        upload.load = replace(upload.original, steps=steps | new)
+        upload.meter.kinds.clear()
+        upload.is_edited, upload.untouched = False, self.untouched
         with quietly():
-            bench.reload()
+            upload.reload()
         yield from ()
 
 
@@ -193,12 +195,12 @@ class Watch:
     """Each with its most ticks."""
     with_values: bool
 
-    def answer(self, bench: Bench) -> Iterator[Any]:
-        meter, at_load, replies = bench.meter, dict(bench.meter.kinds), []
+    def answer(self, upload: LoadedUpload) -> Iterator[Any]:
+        meter, at_load, replies = upload.meter, dict(upload.meter.kinds), []
         with quietly():
             for (code, inputs), most_ticks in self.calls:
                 meter.kinds, meter.values = dict(at_load), {} if self.with_values else None
-                outcome = bench.attempt(self.name, marshal.loads(code), inputs, most_ticks)
+                outcome = upload.attempt(self.name, marshal.loads(code), inputs, most_ticks)
                 values = [(site, [*seen]) for site, seen in (meter.values or {}).items()]
                 replies.append([encoded(outcome), [*meter.kinds.items()], values])
         meter.kinds, meter.values = at_load, None
@@ -218,21 +220,21 @@ class Try:
     most_numbers: int
     """A larger result is too wrong to be worth sending."""
 
-    def answer(self, bench: Bench) -> Iterator[Any]:
+    def answer(self, upload: LoadedUpload) -> Iterator[Any]:
         code, inputs = marshal.loads(self.call[0]), self.call[1]
         groups: dict[tuple, list[int]] = {}
         with quietly():
             for edit in self.edits:
-                if edit in self.at_load or bench.is_edited:
-                    bench.reload(edit)
-                bench.is_edited = edit in self.at_load
-                bench.hooks[EDIT] = edit
-                outcome = bench.attempt(self.name, code, inputs, self.most_ticks)
+                if edit in self.at_load or upload.is_edited:
+                    upload.reload(edit)
+                upload.is_edited = edit in self.at_load
+                upload.hooks[EDIT] = edit
+                outcome = upload.attempt(self.name, code, inputs, self.most_ticks)
                 if max(outcome.numbers.size, len(outcome.types) / 3) > self.most_numbers:
                     outcome = Outcome("other object")
                 elif error := outcome.error:  # fewer kinds of reply
                     outcome = Outcome(error=Error(error.type_name, line=error.line))
-                ran = bench.meter.ran
-                key = encoded(outcome), bench.meter.ticks, len(ran), (*{*ran},)
+                ran = upload.meter.ran
+                key = encoded(outcome), upload.meter.ticks, len(ran), (*{*ran},)
                 groups.setdefault(key, []).append(edit)
         yield [(*key, edits) for key, edits in groups.items()]

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..checks.probe import TERMINAL
-from .trials import Bench
+from .trials import LoadedUpload
 
 
 def can_read(path: str | Path) -> bool:
@@ -43,8 +43,8 @@ def serve(channel: int, reference: str) -> None:
     for name, content in load.data_files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(content)
-    bench = Bench(load, send)
+    upload = LoadedUpload(load, send)
     send(["loaded"])
     while True:
-        for reply in pickle.load(requests).answer(bench):
+        for reply in pickle.load(requests).answer(upload):
             send(reply)

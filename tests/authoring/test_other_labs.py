@@ -76,9 +76,10 @@ def test_the_lines_that_the_handout_gives_earn_nothing(own_lab, grade, line):
     assert (lost(result), result.diagnoses) == ({"descend": 40}, ["not-written"])
 
 
-def test_a_slip_among_given_lines_is_one_fault(own_lab, grade):
+@pytest.mark.parametrize(("written", "loss"), [("w + lr * gradient", 10), ("w", 40)])
+def test_only_the_students_own_lines_earn_credit(own_lab, grade, written, loss):
     lab = own_lab("descent")
-    assert lost(grade(lab.solution.replace("w - lr", "w + lr"), lab)) == {"descend": 10}
+    assert lost(grade(lab.solution.replace("w - lr * gradient", written), lab)) == {"descend": loss}
 
 
 def test_methods_of_any_kind_work_in_their_cells(own_lab, grade):
@@ -133,6 +134,8 @@ def test_the_audit_warns_of_a_constant_that_passes_many_cases(own_lab):
     assert "Layer.forward" not in str([*warnings(lab)])
     first, second, _third = lab.parts[-1].checks[0].cases
     second.expected = first.expected
+    lab.parts[0].checks[0].public = 3
+    assert "every @agrees case of Value.__add__ is public" in str([*warnings(lab)])
     assert "a constant Layer.forward would pass 2 of the 3 cases" in str([*warnings(lab)])
 
 

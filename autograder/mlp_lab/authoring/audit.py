@@ -119,7 +119,7 @@ def why_unnamed(lab: Lab, sample: Sample, result: Grade) -> str:
             )
         return (
             f"is not named by the symptom of {checks[0].name}. For that, it must reach the assert "
-            "with no exception, and earn some credit on the function's other checks."
+            "with no exception, and pass some @agrees cases that are not public."
         )
     return (
         "is not recognised. Does another mistake fail every case in the same way, or does this "
@@ -150,8 +150,12 @@ def warnings(lab: Lab) -> Iterator[str]:
             if most >= max(2, len(check.cases) / 2):
                 share = f"{most} of the {len(check.cases)} cases of {check.name}"
                 yield f"Warning: a constant {part.name} would pass {share}. Vary their inputs."
-    for part in (part for part in lab.parts if not any(check.public for check in part.checks)):
-        yield f"Warning: {part.name} has no public case, so its self-check passes any code."
+    for part in lab.parts:
+        compared = [check for check in part.checks if check.kind == "agrees"]
+        if not any(check.public for check in part.checks):
+            yield f"Warning: {part.name} has no public case, so its self-check passes any code."
+        elif compared and not part.whole_answer and all(c.public >= len(c.cases) for c in compared):
+            yield f"Warning: every @agrees case of {part.name} is public, so a table would pass."
     for name in (name for name in lab.data_paths if name not in lab.data_files):
         yield f"Warning: graded code cannot read {name}: it gets only {MOST_DATA_MB} MB of data."
 

@@ -11,7 +11,7 @@ from ..checks.model import Case, Check, Inputs, Instance, Part, ReferenceTrace, 
 from ..checks.outcome import numbers_in
 from ..checks.probe import compiled, probe, quietly
 from ..checks.statements import FUNCTIONS
-from ..lab.solution import definitions
+from ..lab.solution import definitions, marked_lines
 from ..repair.borrowing import OPERAND
 from ..repair.dead_code import operations
 from ..repair.merit import body_of
@@ -48,6 +48,7 @@ class Recorder:
     def __init__(self, part: Part, source: str) -> None:
         module, self.sites, self.meter = ast.parse(source), list[Any](), Meter()
         line = definitions(source)[part.name].lineno
+        self.marked = marked_lines(source)
         for body in [module.body, *(n.body for n in module.body if isinstance(n, ast.ClassDef))]:
             for index in (index for index, node in enumerate(body) if node.lineno == line):
                 self.node, body[index] = body[index], watched(body[index], self.sites)
@@ -84,7 +85,8 @@ def steps_of(
         known.update(new)
         # Calling another of the lab's functions on the inputs as they came takes no idea.
         is_given = isinstance(site, ast.Call) and ast.unparse(site.func).split(".")[-1] in others
-        if new and (steps or not is_given) and not isinstance(site, ast.Constant):
+        is_work = site.lineno in recorder.marked and not isinstance(site, ast.Constant)
+        if new and is_work and (steps or not is_given):
             steps.append(new[:MOST_VALUES])
     return steps
 

@@ -62,6 +62,12 @@ def graded_names(source: str) -> list[str]:
     return [n for n, text in texts.items() if "# BEGIN SOLUTION" in text or ANSWER.search(text)]
 
 
+def marked_lines(source: str) -> set[int]:
+    """Return the numbers of the lines that the handout leaves out."""
+    spans = [[source.count("\n", 0, at) + 1 for at in r.span()] for r in REGION.finditer(source)]
+    return {line for first, last in spans for line in range(first, last + 1)}
+
+
 def skeleton(source: str, keep: Collection[str] = ()) -> str:
     """Return the solution with a stub for each graded definition, but for those in `keep`."""
     kept = [definitions(source)[name] for name in keep]

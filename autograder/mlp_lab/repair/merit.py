@@ -85,13 +85,16 @@ def holds_several_answers(before: Usage, after: Usage) -> bool:
     return is_swapped or min(len(woken), len(after.dead)) >= ENOUGH
 
 
-def is_whole_answer(part: Part, root: Version, edited: Version) -> bool:
-    """True if the edits change more than they keep, as when `return z` is made into a step."""
+def is_whole_answer(part: Part, root: Version, edited: Version, given: ast.stmt) -> bool:
+    """True if the edits change more than they keep, as when `return z` is made into a step.
+
+    What the handout's own stub, `given`, holds is not the student's to keep.
+    """
     if part.whole_answer:  # there, an edit may only make the code run
         raised = any(result.raised for result in root.results.values())
         return not raised or constants(root.code) != constants(edited.code)
     before, now = (work_in(each.code.values()) for each in (root, edited))
     newly_dead = len(dead_in(edited) - dead_in(root))
-    kept = (before & now).total() - newly_dead
+    kept = ((before & now) - work_in([given])).total() - newly_dead
     dropped, added = (before - now).total() + newly_dead, (now - before).total()
     return max(dropped + added, edited.faults + dropped / 2) > kept

@@ -124,7 +124,7 @@ def stage_of(version: Version, start: Stage, search: Search) -> Stage:
         faults=start.faults + faults,
         count=start.count + version.faults,
         diff=f"{start.diff}\n{version.diff}".strip("\n"),
-        earns=not is_whole_answer(part, search.root, version),
+        earns=not is_whole_answer(part, search.root, version, search.given),
         borrows=any(each.edit.borrowed for each in version.edits),
     )
     if not search.fixes:

@@ -82,8 +82,8 @@ class Search:
         code = {definition: definition.node for definition in in_question}
         self.root = Version(code, untouched=untouched_methods(self.program, in_question))
         self.reference = definitions(self.program.lab.solution)[self.part.name]
-        given = definitions(self.program.lab.skeleton())[self.part.name]
-        self.most_borrowed = most_borrowed(self.reference) - most_borrowed(given)
+        self.given = definitions(self.program.lab.skeleton())[self.part.name]
+        self.most_borrowed = most_borrowed(self.reference) - most_borrowed(self.given)
         self.sample = sample_of(finding)
         self.fixes: list[Version] = []
         """The passing versions with the fewest faults, each on a line of its own."""
@@ -185,7 +185,7 @@ class Search:
             version = batch.child(number)
             # One small edit is worth showing even where it earns nothing, as in a gate's weights.
             is_small = len(version.edits) == 1 and not candidate.edit.borrowed
-            if not is_small and is_whole_answer(self.part, self.root, version):
+            if not is_small and is_whole_answer(self.part, self.root, version, self.given):
                 continue
             self.confirmations += 1
             finding = self.trials.examine(self.program, version.code, to_first_failure=True)

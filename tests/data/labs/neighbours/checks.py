@@ -20,10 +20,10 @@ def euclidean(X, x):
     return distances(X, x)
 
 
-@agrees(KNN.fit, public=1)
-def keeps_examples():
+@agrees(KNN.fit, examples=[{"n": n} for n in (5, 4, 3)], public=1)
+def keeps_examples(n):
     """fit keeps the examples, and returns the model."""
-    model = KNN(1).fit(POINTS, [*"abcab"])
+    model = KNN(1).fit(POINTS[:n], [*"abcab"][:n])
     return model.X, model.y
 
 

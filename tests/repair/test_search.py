@@ -180,3 +180,9 @@ def test_a_changed_given_method_is_named_and_shown(grade):
     result = grade(naive(predict={">=": ">"}))
     assert "The given method predict" in words(result)
     assert marked(result) == ["return (self.forward(X) > threshold).astype(int)"]
+
+
+def test_a_needless_condition_is_dropped_and_not_made_always_true(grade):
+    result = grade(naive(train={"if verbose": "if verbose and epoch % 10 == 0"}))
+    fix = result.marks[-1].parts[0].fix
+    assert [line[1:].strip() for line in fix.split("\n") if line[0] == "+"] == ["if verbose:"]

@@ -94,6 +94,8 @@ class Batch:
         new = [*edit.replace.values(), *edit.before.values(), *edit.after.values()]
         nodes = [node for each in new for node in (each if isinstance(each, list) else [each])]
         change = sum(map(size_of, nodes)) - sum(map(size_of, edit.replace))
+        if isinstance(edit.site, ast.BoolOp):  # dropping a condition beats making it always true
+            change = max(change, 0)
         focus = self.version.order[0]
         is_elsewhere = self.unedited(focus).raised and edit.line not in self.version.raising
         return (

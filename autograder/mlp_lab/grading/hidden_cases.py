@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
+from itertools import starmap
 from statistics import fmean
 
 from ..checks.model import Case
@@ -29,15 +30,19 @@ def answer_class(case: Case, answer: Outcome) -> object:
 
 
 def is_constant(finding: Finding) -> bool:
-    """True if every ordinary input gives one same result, or is handed back."""
-    first = finding.part.checks[0]
-    answers = {case: case.expected for case in first.cases}
-    if len({answer_class(case, right) for case, right in answers.items() if right}) < 2:
-        return False  # the right code gives one result too
-    answers |= {f.case: f.actual for f in finding.failures if f.check is first}
-    if not all(answer and answer.returned and answer.form != "none" for answer in answers.values()):
-        return False
-    return len({answer_class(case, answer) for case, answer in answers.items() if answer}) == 1
+    """True if, in each core check, every input gives one same result or is handed back."""
+    checks = [check for check in finding.part.checks if check.core and check.kind == "agrees"]
+    actual = {failure.case: failure.actual for failure in finding.failures}
+    varies = False
+    for check in checks:
+        right = {case: case.expected for case in check.cases if case.expected}
+        answers = {case: actual.get(case, expected) for case, expected in right.items()}
+        if not all(answer.returned and answer.form != "none" for answer in answers.values()):
+            return False
+        if len({*starmap(answer_class, answers.items())}) > 1:
+            return False
+        varies |= len({*starmap(answer_class, right.items())}) > 1
+    return varies  # otherwise the right code gives one result too
 
 
 def hidden_share(finding: Finding) -> float:

@@ -62,7 +62,8 @@ def estimate(repair: Repair) -> str:
     steps = max(stage.steps * PER_EDIT**stage.count for stage in stages)
     passed = max(hidden_share(stage.finding) * PER_EDIT**stage.count for stage in stages)
     some_steps = SOME_STEPS if part.traces and part.traces[0].has_floats else SOME_OTHER_STEPS
-    if part.whole_answer or is_constant(stages[0].finding) and stages[0].steps < CONSTANT_STEPS:
+    has_lost_work = stages[0].steps and steps >= CONSTANT_STEPS
+    if part.whole_answer or is_constant(stages[0].finding) and not has_lost_work:
         return NOTHING
     if steps >= MOST_STEPS or passed >= MOST_CASES:
         return ATTEMPT
@@ -79,6 +80,15 @@ def surest_progress(repair: Repair) -> Stage:
         if is_better and stage.earns and hidden_share(stage.finding) > hidden_share(first.finding):
             return stage
     return first
+
+
+def nearest_edit(repair: Repair) -> Stage:
+    """Return the edit that brings floats nearest, in code that goes wrong early. Or no edit."""
+    first, traces = repair.stages[0], repair.stages[0].finding.part.traces
+    returns = all(failure.actual.returned for failure in first.finding.failures)
+    if not (returns and traces and traces[0].has_floats and first.steps < MOST_STEPS):
+        return first
+    return next((s for s in repair.stages if s.count == 1 and s.earns and not s.borrows), first)
 
 
 def is_misnamed(repair: Repair) -> bool:
@@ -128,6 +138,7 @@ def level_of(repair: Repair, mistakes: dict[str, Mistake]) -> Level:
     if is_central and (count or estimate(repair) != NOTHING):
         return Level(THREE_FAULTS, shown, is_estimate=not count)
     if not count:
+        shown = nearest_edit(repair) if shown is first else shown
         return Level(estimate(repair), shown, is_estimate=not fix)
     if count.stage.count and not fix:
         shown = count.stage

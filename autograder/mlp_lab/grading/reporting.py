@@ -93,7 +93,7 @@ def faulty_lines(
         if fault.is_missing:
             yield place, say("One statement seems to be missing beside {place}:", **values)
         elif not repair.fix:
-            yield place, say("One small change makes more cases pass. Look at {place}:", **values)
+            yield place, say("A small change brings it nearer to right. Look at {place}:", **values)
         elif len(faults) == 1:
             yield place, say("One small change makes every check pass. Look at {place}:", **values)
         else:
@@ -108,10 +108,8 @@ def faulty_lines(
         yield raising, say("It came from {place}:", place=raising.words)
     if departure := repair.departure:
         at = departure.words
-        yield (
-            departure,
-            say("Your values first leave those of a right solution in {place}:", place=at),
-        )
+        sentence = say("Your values first leave those of a right solution in {place}:", place=at)
+        yield departure, sentence
 
 
 def signature(finding: Finding) -> str:

@@ -100,7 +100,7 @@ class Batch:
         is_elsewhere = self.unedited(focus).raised and edit.line not in self.version.raising
         return (
             0.05 * is_elsewhere
-            + 0.03 * self.round
+            + 0.03 * (self.round + (len(edit.replace) > 1 and not edit.is_move))
             + 0.015 * min(abs(change), 8)
             + 0.1 * (edit.faults - 1)
         )

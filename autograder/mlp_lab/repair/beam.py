@@ -44,8 +44,10 @@ class Entrant(NamedTuple):
         lost -= set().union(*(result.lines for result in results))
         is_constant = len(items) > 3 and len({result.behaviour[1:] for result in results}) == 1
         nearness = sum(result.closeness for result in results) / len(items) / (1 + is_constant)
-        raised = self.batch.unedited(self.batch.version.order[0]).raised
-        coverage = COVERAGE * (len(lines) / statements if raised else 1) - LOST_LINE * len(lost)
+        focus = self.batch.unedited(self.batch.version.order[0])
+        stops_short = focus.raised or 3 * len(focus.lines) < statements
+        coverage = COVERAGE * (len(lines) / statements if stops_short else 1)
+        coverage -= LOST_LINE * len(lost)
         return nearness + coverage - self.handicap
 
 
@@ -82,7 +84,9 @@ def distinct(entrants: list[Entrant], items: list[CheckCase]) -> list[Entrant]:
 
 
 def is_progress(before: Result, after: Result, least: float) -> bool:
-    """True if an edit gains at least this much closeness, or puts off the exception."""
+    """True if an edit gains this much closeness, puts off the exception, or wakes the code."""
+    if not after.raised and len(after.lines) > 3 * len(before.lines):
+        return True
     if before.raised and after.raised and after.statements != before.statements:
         return after.statements > before.statements or before.statements > MANY_STATEMENTS
     return after.behaviour != before.behaviour and after.closeness >= before.closeness + least

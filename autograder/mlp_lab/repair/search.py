@@ -116,9 +116,10 @@ class Search:
 
     @property
     def is_in_doubt(self) -> bool:
-        """True for a lone fix that moves an assignment: one may be missing elsewhere instead."""
+        """True for a lone fix that moves an assignment or edits two places: one edit may do."""
         (_definition, edit), *others = (each for fix in self.fixes for each in fix.edits)
-        return edit.is_move and not others and isinstance(edit.site, ast.Assign)
+        is_indirect = isinstance(edit.site, ast.Assign) if edit.is_move else len(edit.replace) > 1
+        return is_indirect and not others
 
     def order(self, version: Version) -> list[CheckCase]:
         """Return the sample, from the case to mend, with failing and passing cases in turn."""

@@ -47,6 +47,7 @@ def other_constants(node: ast.expr, own: Ingredients) -> Iterator[ast.expr]:
         values = [old + 1, old - 1, 0, 1, -1, 2, -old]
     elif isinstance(old, float):
         values += [0.0, 1.0, 0.5, -old, old + 1, 2 * old, old / 2, 1 / (old or 1), math.inf]
+        values += [exact for exact in (math.e, math.pi) if abs(exact - old) < 0.02]
     elif isinstance(old, str) and "->" in old:  # einsum, transposed
         values = [old[:k] + old[k + 1] + old[k] + old[k + 2 :] for k in range(len(old) - 1)]
     elif isinstance(old, str):

@@ -126,3 +126,32 @@ def test_the_helpers_of_a_wrong_function_are_shown(grade):
     source = naive(sigmoid="return squash(z) ** 3") + "def squash(t):\n    return np.cos(t)\n"
     excerpts = wrong_part(grade(source)).code
     assert [each.lines[0].partition("(")[0] for each in excerpts] == ["def sigmoid", "def squash"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "level"),
+    [
+        ({"sigmoid": "return 1 / (1 + 2.718 ** -np.asarray(z, float))"}, "one_fault"),
+        (
+            {
+                "bce_loss": {
+                    "np.clip(y_prob, eps, 1 - eps)": "min(np.maximum(y_prob, eps), 1 - eps)"
+                }
+            },
+            "one_fault",
+        ),
+        (
+            {
+                "_all_param_tags": """
+for k in range(1, len(self.sizes)):
+    for a in range(self.sizes[k - 1]):
+        for c in range(self.sizes[k]):
+            yield f"w{k}{a}{c}"
+"""
+            },
+            "start",
+        ),
+    ],
+)
+def test_work_in_a_beginner_s_own_way(grade, edit, level):
+    assert wrong_part(grade(naive(**edit))).level == level

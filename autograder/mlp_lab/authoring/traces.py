@@ -69,7 +69,9 @@ def steps_of(
 ) -> list[list[float]]:
     """Return the values of each expression that gives some which were not there before it."""
     constants = recorder.values(check, plain)
-    values = recorder.values(check, inputs)
+    # An unseeded network's weights differ from run to run, so no student's code could reach them.
+    again = recorder.values(check, inputs)
+    values = {s: seen for s, seen in recorder.values(check, inputs).items() if seen == again.get(s)}
     known = {
         *np.abs(numbers_in(inputs)).tolist(),
         *(d for v in inputs.values() for d in digests(v)),

@@ -73,7 +73,7 @@ def answer_place(lab: Lab, id: str) -> tuple[str, str]:
     """Return the label of a place for an answer, and the text that the student replaces."""
     if id == PARTNERS:
         label = say("Partners: up to {size} of you may hand in one file.", size=lab.group_size)
-        return str(label), _("Replace this text with each one's name and number, one to a line.")
+        return str(label), _("Replace this text with each name and student number, one to a line.")
     if id in lab.written:
         points = float(lab.written[id])
         label = say("Written answer `{id}`, {points} pt, marked by hand.", id=id, points=points)

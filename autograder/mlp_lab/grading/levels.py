@@ -61,11 +61,13 @@ def estimate(repair: Repair) -> str:
     part = stages[0].finding.part
     steps = max(stage.steps * PER_EDIT**stage.count for stage in stages)
     passed = max(hidden_share(stage.finding) * PER_EDIT**stage.count for stage in stages)
-    some_steps = SOME_STEPS if part.traces and part.traces[0].has_floats else SOME_OTHER_STEPS
+    has_floats = part.traces and part.traces[0].has_floats
+    some_steps = SOME_STEPS if has_floats else SOME_OTHER_STEPS
     has_lost_work = stages[0].steps and steps >= CONSTANT_STEPS
     if part.whole_answer or is_constant(stages[0].finding) and not has_lost_work:
         return NOTHING
-    if steps >= MOST_STEPS or passed >= MOST_CASES:
+    # Whole numbers and lists are often alike by chance, so some case must pass too.
+    if steps >= MOST_STEPS and (has_floats or passed) or passed >= MOST_CASES:
         return ATTEMPT
     return START if steps >= some_steps or passed >= SOME_CASES else NOTHING
 
@@ -86,7 +88,8 @@ def nearest_edit(repair: Repair) -> Stage:
     """Return the edit that brings floats nearest, in code that goes wrong early. Or no edit."""
     first, traces = repair.stages[0], repair.stages[0].finding.part.traces
     returns = all(failure.actual.returned for failure in first.finding.failures)
-    if not (returns and traces and traces[0].has_floats and first.steps < MOST_STEPS):
+    has_a_start = 0 < max(first.steps, hidden_share(first.finding)) < MOST_STEPS
+    if not (returns and traces and traces[0].has_floats and has_a_start):
         return first
     return next((s for s in repair.stages if s.count == 1 and s.earns and not s.borrows), first)
 

@@ -22,7 +22,7 @@ from .lab import Lab
 from .paths import BUILT_IN, PACKAGE
 
 KEY = "key.json"
-KEY_FORMAT = 6
+KEY_FORMAT = 7
 """Raise it when the engine makes or reads keys in another way."""
 LINKS = "links.toml"
 # Docstrings and comments. The group keeps a long string that is a value.

@@ -17,7 +17,7 @@ def operations(node: ast.AST) -> list[ast.AST]:
 
 def overwritten(block: list[ast.stmt]) -> Iterator[ast.stmt]:
     """Yield each assignment whose variable is assigned again before anything reads it."""
-    unread: dict[str, ast.stmt] = {}
+    unread: dict[str, list[ast.stmt]] = {}
     for statement in block:
         nodes = [*ast.walk(statement)]
         read = names_in(statement, ast.Load)
@@ -26,9 +26,12 @@ def overwritten(block: list[ast.stmt]) -> Iterator[ast.stmt]:
         unread = {name: each for name, each in unread.items() if not (leaves or name in read)}
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)]):
-                if name in unread:
-                    yield unread[name]
-                unread[name] = statement
+                yield from unread.get(name, ())
+                unread[name] = [statement]
+            case ast.If():
+                for node in (node for node in nodes if isinstance(node, ast.Assign)):
+                    if not (leaves or (target := ast.unparse(node.targets[0])) in read):
+                        unread.setdefault(target, []).append(node)
 
 
 def unselected(node: ast.AST, values: dict[str, ast.expr]) -> list[ast.expr]:

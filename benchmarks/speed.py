@@ -20,7 +20,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import NamedTuple
 
-from accuracy import Sample, samples
+from accuracy import SMALL, Sample, samples
 from agreement import attempts
 from mlp_lab.cli import LABS
 from mlp_lab.lab.loading import load
@@ -69,7 +69,7 @@ class Benchmark:
         self.lab, self.folder, self.base = load(lab), folder, base
         everything = [*samples(FAULTS / lab)]
         self.right = [sample for sample in everything if sample.kind == "right"]
-        self.wrong = [sample for sample in everything if sample.kind != "right"]
+        self.wrong = [sample for sample in everything if sample.kind not in ("right", "junk")]
         random.Random(0).shuffle(self.wrong)
         self.upload = folder / "submission/right.py"
         self.upload.parent.mkdir()
@@ -95,9 +95,9 @@ class Benchmark:
         return wrong + [*islice(cycle(self.right), len(wrong) // 2)]
 
     def classes(self) -> Iterator[Row]:
-        whole = self.mixed(self.wrong)
-        speed = self.base * len(whole) / self.grade("whole", whole).seconds
-        yield f"grade, {len(whole)} submissions, 2/3 wrong: times faster", ">= 10", speed
+        slips = self.mixed([sample for sample in self.wrong if sample.kind in SMALL])
+        speed = self.base * len(slips) / self.grade("slips", slips).seconds
+        yield f"grade, {len(slips)}, 2/3 with a single slip: times faster", ">= 10", speed
         right = [*islice(cycle(self.right), 60)]
         speed = self.base * len(right) / self.grade("right", right).seconds
         yield "grade, 60 right submissions: times faster", ">= 20", speed

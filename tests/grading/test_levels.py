@@ -155,3 +155,20 @@ for k in range(1, len(self.sizes)):
 )
 def test_work_in_a_beginner_s_own_way(grade, edit, level):
     assert wrong_part(grade(naive(**edit))).level == level
+
+
+def test_a_sum_that_is_never_reset_and_a_bias_added_for_each_input_are_two_faults(grade):
+    body = """
+results = []
+for values in X:
+    for W, b in zip(self.W, self.b):
+        units = []
+        total = 0
+        for j in range(len(b)):
+            for i in range(len(values)):
+                total += values[i] * W[i, j] + b[j]
+            units.append(sigmoid(total))
+        values = units
+    results.append(values[0])
+return np.array(results)"""
+    assert wrong_part(grade(naive(forward=body))).level == "two_faults"

@@ -323,7 +323,6 @@ wrong:
     fit:
       - {W - lr: W + lr, b - lr: b + lr}
   biases-not-trained:
-    cost: central
     name: The biases are never updated.
     hint: Which parameters does your loop reach?
     delta_rule_step:

@@ -87,7 +87,6 @@ wrong:
       - "import math\nreturn 1 / (1 + (np.exp(-z) if isinstance(z, np.ndarray) else math.exp(-z)))"
       - return 1 / (1 + np.e ** -z)
   sigmoid-numbers-only:
-    cost: central
     name: The function takes a number, but not an array.
     hint: Does every operation that you use work element by element?
     sigmoid:

@@ -104,7 +104,9 @@ def marked(site: Any, copy: Any) -> Any:
     """Return a statement that ticks, after one that records its line as run."""
     if isinstance(site, ast.expr):
         return copy
-    return [*template(f"{RAN}({site.lineno})"), counted(copy)]
+    # A statement that a rule rewrote stands for the line that its pieces came from.
+    line = site.lineno or max(getattr(node, "lineno", 0) for node in ast.walk(site))
+    return [*template(f"{RAN}({line})"), counted(copy)]
 
 
 def with_edit(definition: ast.stmt, edit: Edit, key: Callable = lambda site: site) -> ast.stmt:

@@ -88,7 +88,7 @@ class Search:
         self.fixes: list[Version] = []
         """The passing versions with the fewest faults, each on a line of its own."""
         self.furthest: list[Version] = []
-        """The best version of each step."""
+        """The best version of each step, after the best of those that borrow nothing."""
         self.confirmations = 0
 
     def run(self) -> None:
@@ -112,7 +112,8 @@ class Search:
             for version in beam:
                 self.order(version)  # the sample may have grown
             beam = furthest(batches, self.most_faults)
-            self.furthest += beam[:1]
+            own = [each for each in beam if not any(c.edit.borrowed for c in each.edits)]
+            self.furthest += dict.fromkeys(own[:1] + beam[:1])
 
     @property
     def is_in_doubt(self) -> bool:

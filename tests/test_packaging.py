@@ -25,7 +25,7 @@ def test_the_wheel_carries_all_that_it_needs_and_hides_it_from_students(tmp_path
     assert gradebook(tmp_path / "mlp-lab-demo")["right-reference"]["total"] == "100"
     assert "handout-fr.zip" in mlp_lab("build", "--out", "built")
     mlp_lab("new", "mine")
-    assert "5 of 5" in mlp_lab("audit", "--lab", "mine")
+    assert "7 of 7" in mlp_lab("audit", "--lab", "mine")
     reference = site / "mlp_lab/content/solution/naive_mlp.py"
     assert reference.exists()
     write(tmp_path, {"spy.py": starting("sigmoid", f"open('{reference}')")})

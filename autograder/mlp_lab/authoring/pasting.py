@@ -33,8 +33,8 @@ def parsed(function: Callable[..., Any]) -> ast.FunctionDef:
 
 def free_names(source: str) -> list[str]:
     """Return the names that some lines read and do not define."""
-    defined = names_bound(*ast.parse(source).body)
-    return [name for name in globals_read(source) if name not in defined]
+    # Outside a function, Python 3.12 and later count a comprehension's variables as global.
+    return globals_read(f"def lines():\n{textwrap.indent(source, '    ')}\n    pass")
 
 
 def preamble(source: str, module: str, known: Collection[str]) -> list[str]:

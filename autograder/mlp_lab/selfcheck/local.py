@@ -6,6 +6,7 @@ import importlib
 import inspect
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
@@ -109,7 +110,9 @@ class Handout:
                 raise PropertyFailed
 
         replaced = patch.object(test.hypothesis, "inner_test", attempt)
-        with replaced, suppress(PropertyFailed, hypothesis.errors.Flaky):
+        with replaced, suppress(PropertyFailed, hypothesis.errors.Flaky), warnings.catch_warnings():
+            # Its warnings are about Hypothesis or the lab, and a student can do nothing about them.
+            warnings.simplefilter("ignore", hypothesis.errors.HypothesisWarning)
             test(**dict.fromkeys(inspect.signature(test).parameters))
         return found
 

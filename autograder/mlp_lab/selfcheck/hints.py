@@ -22,7 +22,8 @@ COMMA = N_("Python's decimal mark is a point. A comma separates two values.")
 def hint_on(error: BaseException, source: str = "") -> str:
     """Return a hint on an exception, or "". A syntax error needs the `source` that it is in."""
     words = str(error)
-    if re.search(r"for \^|bitwise_xor|character '²'", words):
+    is_superscript = "invalid decimal" in words and "²" in source  # as Python 3.10 puts it
+    if is_superscript or re.search(r"for \^|bitwise_xor|character '²'", words):
         return _(POWER)
     if re.search("leading zeros|follows keyword", words) and re.search(r"=-?\d+,\d|0,0\d", source):
         return _(COMMA)

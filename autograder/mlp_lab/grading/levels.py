@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..checks.model import Mistake
+from ..checks.model import Mistake, Part
 from ..checks.naming import Finding
 from ..lab.credit import ATTEMPT, BY_FAULTS, NOTHING, ONE_FAULT, RIGHT, START, THREE_FAULTS
 from ..repair.result import Repair, Stage
@@ -55,13 +55,18 @@ def edge_faults(finding: Finding, mistakes: dict[str, Mistake]) -> int | None:
     return 1 if len(failed) == 1 or is_within_a_slip else 2
 
 
+def computes_floats(part: Part) -> bool:
+    """True if the reference's recorded steps are floats, which seldom match by chance."""
+    return bool(part.traces) and part.traces[0].has_floats
+
+
 def estimate(repair: Repair) -> str:
     """Return the level that how far the code got is worth."""
     stages = [stage for stage in repair.stages if stage.earns and not stage.borrows]
     part = stages[0].finding.part
     steps = max(stage.steps * PER_EDIT**stage.count for stage in stages)
     passed = max(hidden_share(stage.finding) * PER_EDIT**stage.count for stage in stages)
-    has_floats = part.traces and part.traces[0].has_floats
+    has_floats = computes_floats(part)
     some_steps = SOME_STEPS if has_floats else SOME_OTHER_STEPS
     has_lost_work = stages[0].steps and steps >= CONSTANT_STEPS
     if part.whole_answer or is_constant(stages[0].finding) and not has_lost_work:
@@ -86,10 +91,10 @@ def surest_progress(repair: Repair) -> Stage:
 
 def nearest_edit(repair: Repair) -> Stage:
     """Return the edit that brings floats nearest, in code that goes wrong early. Or no edit."""
-    first, traces = repair.stages[0], repair.stages[0].finding.part.traces
+    first = repair.stages[0]
     returns = all(failure.actual.returned for failure in first.finding.failures)
     has_a_start = 0 < max(first.steps, hidden_share(first.finding)) < MOST_STEPS
-    if not (returns and traces and traces[0].has_floats and has_a_start):
+    if not (returns and computes_floats(first.finding.part) and has_a_start):
         return first
     return next((s for s in repair.stages if s.count == 1 and s.earns and not s.borrows), first)
 

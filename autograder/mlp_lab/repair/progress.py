@@ -55,15 +55,13 @@ def steps_reached(part: Part, seen: list[Observation]) -> float:
     Signs, order, names and layout play no part, and loops count like array operations.
     """
     shares = defaultdict(list)
-    for trace, observation in zip(part.traces, seen):
+    for trace, (check, case), observation in zip(part.traces, traced_cases(part), seen):
         seen_at = observation.values.items()
         computed = [v for site, values in seen_at if type(site) is not ast.Constant for v in values]
-        factors = factors_of(trace.case.inputs)
+        factors = factors_of(case.inputs)
         reached = [share_reached(step, computed, factors) for step in trace.steps]
         # Floats have many digits, so one match is no accident.
-        check = next(check for check in part.checks if check.name == trace.check)
-        is_telling = trace.has_floats and trace.case.expected
-        if is_telling and not how_wrong(check, trace.case, observation.outcome):
+        if trace.has_floats and case.expected and not how_wrong(check, case, observation.outcome):
             reached = [1]  # it got there by another way
         shares[trace.check].append(
             fmean(share > 0 if trace.has_floats else share for share in reached)

@@ -8,6 +8,7 @@ from ..checks.model import Mistake
 from ..checks.naming import Finding
 from ..intake.places import Place
 from ..intake.program import Program
+from ..lab.credit import BY_FAULTS
 from ..sandbox.running import cases_of
 from ..sandbox.session import Session
 from .deadline import Deadline
@@ -20,7 +21,7 @@ from .text_edits import TextEdit, text_edits
 from .trials import Abandoned, Trials
 from .version import Version, diff
 
-MOST_FAULTS = 3
+MOST_FAULTS = len(BY_FAULTS) - 1
 MOST_TEXT_EDITS = 12
 SURE_STEPS = 0.25
 """With fewer of the reference's steps, the code may just take another way."""

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from mlp_lab.grading.transcript import as_transcript
+from mlp_lab.lab.course import Course
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import edited
 
@@ -43,6 +44,10 @@ def with_reference_in(folder):
     lab, name = with_few_cases("naive-mlp"), "solution/naive_mlp.py"
     write(folder / "closed", {name: lab.solution}).chmod(0o700)
     return replace(lab, files=lab.files | {name: folder / "closed" / name})
+
+
+def dropping(lab, *ids):
+    return lab.under(Course(points=dict.fromkeys(ids, 0)))
 
 
 def naive(**edits):

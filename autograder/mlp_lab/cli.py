@@ -18,8 +18,6 @@ from .lab.paths import BUILT_IN
 from .startup import tune
 
 if TYPE_CHECKING:
-    from .lab.course import Course
-    from .lab.lab import Lab
     from .sandbox.confine import Confinement
 
 LABS = [*BUILT_IN]
@@ -77,6 +75,7 @@ def cannot_confine(other_ways: str) -> click.ClickException:
 def in_container(engine: str) -> NoReturn:
     """Run the current command in a container, and exit as it does."""
     from .build import image
+    from .lab.loading import load
 
     context = click.get_current_context()
     given = context.params | {"container": None}
@@ -88,17 +87,9 @@ def in_container(engine: str) -> NoReturn:
             words += parameter.opts[:1] if isinstance(parameter, click.Option) else []
             words += [] if value is True else [value if isinstance(value, Path) else str(value)]
     settings = image.remembered(given.get("out")) | {key: v for key, v in given.items() if v}
-    lab, _course = lab_of_course(settings.get("lab", "naive-mlp"), settings.get("course"))
+    lab = load(settings.get("lab", "naive-mlp"), settings.get("course"))
     paths = [value for value in settings.values() if isinstance(value, Path)]
     raise SystemExit(image.run(engine, words, paths, lab.imports, given.get("out")))
-
-
-def lab_of_course(name: str, path: Path | None) -> tuple["Lab", "Course"]:
-    from .lab.course import Course, read
-    from .lab.loading import load
-
-    course = read(path, load(name)) if path else Course()
-    return course.applied_to(load(name)), course
 
 
 class Commands(click.Group):
@@ -161,17 +152,18 @@ def check(
     """Grade one file, folder or zip, and print its feedback, with the fixes that staff see."""
     if container:
         in_container(container)
+    from .lab.loading import load
     from .sandbox.client import Sandbox
 
-    imports = lab_of_course(lab, course)[0].imports if course or lab not in LABS else ()
+    imports = load(lab, course).imports if course or lab not in LABS else ()
     # It starts while the rest loads.
     with closing(Sandbox(confinement(trust_code), imports)) as sandbox:
         from .grading.grading import grade
-        from .grading.transcript import as_transcript
+        from .grading.transcript import as_transcript, on_mark, on_written
         from .intake.files import Entry
         from .lab.catalogue import activate
 
-        set_lab, settings = lab_of_course(lab, course)
+        set_lab = load(lab, course)
         entry = Entry("" if upload.is_dir() else upload.name, upload.resolve())
         result = grade([entry], set_lab, sandbox)
     if result.fault:
@@ -183,10 +175,10 @@ def check(
     told = [block for mark in result.marks for part in mark.parts for block in part.blocks]
     result.notes = [block for block in result.notes if block not in told]
     click.echo(as_transcript(result, for_staff=True))
-    if set_lab.written:
-        click.echo(settings.on_written(set_lab))
-    elif settings.out_of:
-        click.echo(settings.on_mark(set_lab, settings.final_mark(set_lab, result.total)))
+    if set_lab.course.written:
+        click.echo(on_written(set_lab))
+    elif set_lab.course.out_of:
+        click.echo(on_mark(set_lab, set_lab.final_mark(result.total)))
 
 
 @main.command()
@@ -253,12 +245,12 @@ def build(out: Path, practice: bool, lab: str, course: Path | None, lang: str | 
     from .classroom.output import writing_to
     from .lab.loading import load
 
-    set_lab, settings = lab_of_course(lab, course)
+    set_lab = load(lab, course)
     for line in refresh(load(lab)):
         click.echo(line)
     zips = {f"handout-{each}.zip": handout_zip(set_lab, each) for each in set_lab.languages}
     forced = lang if lang in LANGUAGES else None
-    zips["autograder.zip"] = autograder_zip(set_lab, settings, forced, practice)
+    zips["autograder.zip"] = autograder_zip(set_lab, forced, practice)
     with writing_to(out / set_lab.name) as output:
         for name, content in zips.items():
             output.new(name).write_bytes(content)

@@ -5,12 +5,11 @@ import re
 import shutil
 import textwrap
 import zipfile
-from dataclasses import replace
 from io import BytesIO
 
 import nbformat
 import pytest
-from helpers import ROOT, lost, mlp_lab, words, write
+from helpers import ROOT, dropping, lost, mlp_lab, words, write
 from kernels import Kernel
 from mlp_lab.authoring.audit import audit, warnings
 from mlp_lab.authoring.new import write_lab
@@ -84,7 +83,7 @@ def test_only_the_students_own_lines_earn_credit(own_lab, grade, written, loss):
 
 def test_methods_of_any_kind_work_in_their_cells(own_lab, grade):
     lab = own_lab("descent")
-    filled = notebook(replace(lab, given=tuple(q.id for q in lab.questions)))
+    filled = notebook(dropping(lab, *(q.id for q in lab.questions)))
     assert grade({"descent.ipynb": filled}, lab).total == 100
     stubs = grade(lab.skeleton(keep=["descend"]), lab)
     assert stubs.diagnoses == ["not-written"] and "estimate" not in words(stubs)
@@ -96,7 +95,7 @@ def test_the_self_checks_of_another_lab_in_a_kernel(own_lab, tmp_path, name):
     lab = own_lab(name)
 
     def last_output(given):
-        cells = nbformat.reads(notebook(replace(lab, given=given)), 4).cells
+        cells = nbformat.reads(notebook(dropping(lab, *given)), 4).cells
         return kernel.run(*(cell.source for cell in cells if cell.cell_type == "code"))
 
     with Kernel(tmp_path, str(lab.folder)) as kernel:

@@ -12,11 +12,12 @@ from datetime import datetime
 import nbformat
 import pytest
 from handouts import HANDOUTS, LABS, executed, fill_in, generated, python, unpacked, zipped
-from helpers import RIGHT, ROOT, run
+from helpers import RIGHT, ROOT, dropping, run
 from mlp_lab.build import terms
 from mlp_lab.build.notebook import notebook
 from mlp_lab.build.skeleton import script
 from mlp_lab.checks.model import Part, Question
+from mlp_lab.lab.course import Course
 from mlp_lab.lab.errors import LabError
 from mlp_lab.lab.loading import load
 from mlp_lab.lab.solution import REGION
@@ -106,7 +107,7 @@ def test_the_rules_follow_the_limits(monkeypatch):
     ],
 )
 def test_the_rules_state_the_courses_partial_credit(lang, said):
-    files = texts_of(replace(load(STARTER), credit={"two_faults": 0.625, "start": 0.1}), lang)
+    files = texts_of(load(STARTER).under(Course(credit={"two_faults": 0.625, "start": 0.1})), lang)
     for name in ("scaling.py", "scaling.ipynb", "GUIDE.md"):
         assert re.search(said, " ".join(files[name].replace("\n#", "").split()))
 
@@ -132,21 +133,15 @@ def test_pytest_leaves_out_an_experiment_that_does_not_end(tmp_path):
 
 
 def test_a_handout_follows_its_course(tmp_path):
-    lab = load("backprop")
-    questions = [
-        replace(q, parts=[replace(q.parts[0], points=12.5)]) if q.id == "fit" else q
-        for q in lab.questions
-    ]
-    course = replace(
-        lab,
-        questions=questions,
+    settings = Course(
+        points={"fit": 12.5, "activations": 0, "feedforward": 0, "concepts": 0},
         title={"en": "Lab 2", "fr": 'TP """2"""'},
         due=datetime.fromisoformat("2027-02-12T23:59:00-05:00"),
         late_percent_per_day=7.5,
         out_of=20,
         imports=("yaml",),
-        given=("activations", "feedforward", "concepts"),
     )
+    course = load("backprop").under(settings)
     files = texts_of(course, "fr")
     for name in ("backprop.py", "backprop.ipynb", "GUIDE.md"):
         text = " ".join(files[name].replace("\n#", "").split())
@@ -215,7 +210,7 @@ LAST = Shape.area
 def test_given_code_of_any_kind_reaches_the_notebook_in_order():
     questions = [Question("one", [Part("area", 1)]), Question("two", [Part("Shape.area", 1)])]
     lab = replace(load(STARTER), files={}, solution=MIXED, questions=questions)
-    space = run_cells(replace(lab, given=("one", "two")))
+    space = run_cells(dropping(lab, "one", "two"))
     assert space["LAST"](3) == space["Shape"]().area(3) == 9
     assert space["SHAPES"]["square"] is space["area"]
     assert space["area"].cache_info().hits == 1

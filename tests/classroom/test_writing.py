@@ -13,11 +13,14 @@ from mlp_lab.classroom.pages.writing import MOST_ANSWER_CHARACTERS, add_writing
 from mlp_lab.grading.grades import Grade
 from mlp_lab.intake.answers import ELSEWHERE, PLACEHOLDER, prompts_of
 from mlp_lab.intake.files import UploadedFiles
+from mlp_lab.lab.course import Course
 from mlp_lab.lab.errors import LabError
 from mlp_lab.lab.loading import load
 
 RELEASED = ROOT / "tests/data/released"
-NAIVE = replace(load("naive-mlp"), written={"errors": 5, "report": 20}, group_size=2, out_of=10)
+NAIVE = load("naive-mlp").under(
+    Course(written={"errors": 5, "report": 20}, group_size=2, out_of=10)
+)
 BACKPROP = load("backprop")
 
 
@@ -120,7 +123,7 @@ def test_places_with_no_id_are_numbered_and_an_id_is_used_once(tmp_path):
     def with_guide(*ids):
         places = "".join(f"Why?\n\n```python\nINSERT answer {id}\n```\n\n" for id in ids)
         (tmp_path / "guide.md").write_text(f"# Lab\n\n## One\n\n{places}")
-        return replace(NAIVE, files={"guide.md": tmp_path / "guide.md"}, group_size=1)
+        return replace(NAIVE, files={"guide.md": tmp_path / "guide.md"}, course=Course())
 
     lab = with_guide("", "why", "")
     text = PLACEHOLDER.sub("So.", handout(lab, "en")["naive_mlp.ipynb"])

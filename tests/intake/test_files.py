@@ -4,13 +4,13 @@ import bz2
 import gzip
 import lzma
 import os
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from helpers import write
 from mlp_lab.intake.files import Entry, Refused
 from mlp_lab.intake.reception import take_in
+from mlp_lab.lab.course import Course
 from mlp_lab.lab.loading import load
 from uploads import MAIN, RIGHT, notebook, tarred, zipped
 
@@ -83,7 +83,7 @@ def test_a_report_and_data_beside_finished_work_raise_no_flag(take):
 )
 def test_a_report_that_the_course_asks_for_is_no_missing_code(take, written, done, statuses):
     files = {MAIN: LAB.skeleton(keep=LAB.graded_names[:done]), "a.pdf": b"%PDF-1.7"}
-    assert take(files, replace(LAB, written=written)).statuses == statuses
+    assert take(files, LAB.under(Course(written=written))).statuses == statuses
 
 
 def test_a_compressed_bomb_costs_only_itself(take):

@@ -4,7 +4,9 @@ import json
 from datetime import datetime
 
 import pytest
-from mlp_lab.lab.course import Course, read
+from mlp_lab.grading.transcript import on_written
+from mlp_lab.lab.course import Course
+from mlp_lab.lab.course_file import read_course
 from mlp_lab.lab.loading import LabError, load
 from mlp_lab.otter.deadline import lateness
 
@@ -28,21 +30,25 @@ train = 55
 def course(tmp_path):
     def saved(text, encoding="utf-8"):
         (tmp_path / "course.toml").write_bytes(text.encode(encoding))
-        return read(tmp_path / "course.toml", LAB)
+        return read_course(tmp_path / "course.toml", LAB)
 
     return saved
 
 
 def test_it_sets_the_labs_title_imports_and_points(course):
-    lab = course(WHOLE).applied_to(LAB)
-    assert (lab.title["fr"], lab.imports, lab.given) == ("Labo 1, été", ("yaml",), ("param_tags",))
+    lab = LAB.under(course(WHOLE))
+    assert (lab.course.title["fr"], lab.imports, lab.given) == (
+        "Labo 1, été",
+        ("yaml",),
+        ["param_tags"],
+    )
     assert [question.points for question in lab.questions] == [10, 15, 20, 0, 55]
     assert LAB.points == 100
 
 
 def test_functions_keep_their_shares(course):
     before = [part.points for part in LAB.questions[3].parts]
-    lab = course("[points]\nparam_tags = 30").applied_to(LAB)
+    lab = LAB.under(course("[points]\nparam_tags = 30"))
     assert [part.points / 2 for part in lab.questions[3].parts] == pytest.approx(before)
 
 
@@ -92,9 +98,11 @@ def test_a_wrong_key_or_value_is_named(course, text, cause):
 
 
 def test_final_marks_are_rounded_to_two_decimals_with_halves_up():
-    assert Course(out_of=20).final_mark(LAB, 80.625) == 16.13
-    assert Course(out_of=10, late_percent_per_day=15).final_mark(LAB, 77.5, days_late=1) == 6.59
-    assert Course(late_percent_per_day=15).final_mark(LAB, 100, days_late=7) == 0
+    assert LAB.under(Course(out_of=20)).final_mark(80.625) == 16.13
+    assert (
+        LAB.under(Course(out_of=10, late_percent_per_day=15)).final_mark(77.5, days_late=1) == 6.59
+    )
+    assert LAB.under(Course(late_percent_per_day=15)).final_mark(100, days_late=7) == 0
 
 
 def due(day):
@@ -130,9 +138,9 @@ def test_the_due_date_that_gradescope_shows_is_kept_for_its_export(tmp_path):
 
 def test_written_questions_take_their_share_of_the_mark(course):
     settings = course("out_of = 20\n[written]\nreport = 25")
-    lab = settings.applied_to(LAB)
-    assert (settings.final_mark(lab, 100), settings.full_mark(lab)) == (16, 20)
-    assert "worth 16 of the final 20" in str(settings.on_written(lab))
+    lab = LAB.under(settings)
+    assert (lab.final_mark(100), lab.full_mark) == (16, 20)
+    assert "worth 16 of the final 20" in str(on_written(lab))
 
 
 def test_otter_grade_gives_no_metadata_and_so_no_penalty(tmp_path):

@@ -20,11 +20,11 @@ WITH_A_BROKEN_CASE = """
 from mlp_lab import cli
 from mlp_lab.grading import scoring
 
-def cases_of(part, credit, whole=scoring.cases_of):
+def steps_of(part, credit, whole=scoring.steps_of):
     *others, (title, points, assertions) = whole(part, credit)
     return [*others, (title, points, ["False"] if part.short_name == "gradients" else assertions)]
 
-scoring.cases_of = cases_of
+scoring.steps_of = steps_of
 cli.main()
 """
 

@@ -11,7 +11,6 @@ from ..checks.feedback import Block
 from ..grading.grades import faulted
 from ..grading.scoring import test_source
 from ..lab.catalogue import activate
-from ..lab.course import Course
 from ..lab.lab import Lab
 from ..lab.paths import PACKAGE
 from ..otter.container import PLUGIN, SUPPORT_FOLDER
@@ -23,12 +22,12 @@ SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt")
 NOT_FOR_GRADING = ("content", "build", "authoring", "classroom", "platforms")
 
 
-def generated(lab: Lab, course: Course, settings: dict[str, object]) -> dict[str, bytes]:
+def generated(lab: Lab, settings: dict[str, object]) -> dict[str, bytes]:
     """Return the files of the zip that Otter's generator writes."""
     config = {
         "show_hidden": True,
         "force_public_test_summary": False,
-        "points_possible": course.out_of and course.final_mark(lab, lab.points),
+        "points_possible": lab.course.out_of and lab.final_mark(lab.points),
         "plugins": [{PLUGIN: settings}],
     }
     with tempfile.TemporaryDirectory() as name:
@@ -59,9 +58,9 @@ def results_of_a_fault(lab: Lab, languages: list[str], practice: bool) -> bytes:
     return json.dumps(gradescope(fault, practice)).encode()
 
 
-def autograder_zip(lab: Lab, course: Course, lang: str | None, practice: bool) -> bytes:
+def autograder_zip(lab: Lab, lang: str | None, practice: bool) -> bytes:
     """Return the zip. With no `lang`, each student's feedback is in that of their handout."""
-    files = generated(lab, course, {"lab": lab.folder.name, "lang": lang, "practice": practice})
+    files = generated(lab, {"lab": lab.folder.name, "lang": lang, "practice": practice})
     files |= {name: (PACKAGE / "build/gradescope" / name).read_bytes() for name in SCRIPTS}
     if extra := requirements_for(lab.imports):
         files["requirements.extra.txt"] = extra.encode()
@@ -70,6 +69,6 @@ def autograder_zip(lab: Lab, course: Course, lang: str | None, practice: bool) -
     support = {name: content for name, content in engine.items() if not name.startswith(unused)}
     support |= {f"lab/{lab.folder.name}/{name}": p.read_bytes() for name, p in lab.files.items()}
     support["fault.json"] = results_of_a_fault(lab, [lang] if lang else lab.languages, practice)
-    if course.text:
-        support["course.toml"] = course.text.encode()
+    if lab.course.text:
+        support["course.toml"] = lab.course.text.encode()
     return zipped(files | {f"files/{SUPPORT_FOLDER}/{name}": c for name, c in support.items()})

@@ -52,7 +52,7 @@ def opening(lab: Lab, cells: list[Cell]) -> list[Cell]:
         docstring = ast.get_docstring(ast.parse(source(lab))) or lab.name
         title, _newline, rest = docstring.partition("\n")
         text = f"# {title.removesuffix('.')}\n{rest}"
-    course = [re.sub(r"([\\`*_<\[$#])", r"\\\1", line) for line in course_lines(lab)]
+    course = [re.sub(r"([\\`*_<\[$#])", r"\\\1", str(line)) for line in course_lines(lab)]
     return [new_markdown_cell("\n\n".join([*(f"**{line}**" for line in course), text]))]
 
 
@@ -141,7 +141,7 @@ def assembled(lab: Lab, code: ForNotebook) -> Iterator[Cell]:
     """Yield the guide's cells, with each `INSERT` replaced by what `code` makes for it."""
     cells, questions = written(lab), {question.id: question for question in lab.questions}
     yield from opening(lab, cells)
-    if lab.group_size > 1:
+    if lab.course.group_size > 1:
         yield from code.answer(PARTNERS)
     yield from code.introduction()
     answers = iter(prompts_of(lab))

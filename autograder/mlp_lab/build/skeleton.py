@@ -106,9 +106,9 @@ def script(lab: Lab) -> str:
     """Return the skeleton, with how to work and the points above it, and the rules below."""
     questions = "\n".join(f"- {terms(lab, question)}" for question in lab.questions)
     advice = shared_text(lab, "script.md").split("\n\n")
-    above = commented([*course_lines(lab), *advice, questions])
+    above = commented([*map(str, course_lines(lab)), *advice, questions])
     below = commented([_("The rules in full"), *rules(lab)])
-    if lab.group_size > 1:
+    if lab.course.group_size > 1:
         above = f"{place_for(lab, PARTNERS)}\n\n{above}"
     places = [place_for(lab, id, _(prompt)) for id, prompt in prompts_of(lab).items()]
     below = "\n\n".join([*places, below])

@@ -1,6 +1,7 @@
 """What a handout promises: its rules, its points and its date, taken from what is enforced."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from babel.dates import format_date
@@ -11,7 +12,6 @@ from ..checks.language import N_, Message, _, say
 from ..checks.model import Check, Question
 from ..checks.probe import MOST_OUTPUT_MB
 from ..intake.answers import PARTNERS
-from ..lab.credit import shares
 from ..lab.lab import Lab
 from ..lab.markers import prose_for_students
 from ..sandbox.confine import MEMORY_MB
@@ -38,7 +38,7 @@ def shared_text(lab: Lab, name: str) -> str:
         "loading": language.number(STATEMENT_SECONDS),
         "output": str(MOST_OUTPUT_MB),
     }
-    values |= {level: language.number(100 * share) for level, share in shares(lab.credit).items()}
+    values |= {level: language.number(100 * share) for level, share in lab.course.shares.items()}
     return re.sub(r"{(\w+)}", lambda m: values.get(m[1], m[0]), in_prose(template(name), _))
 
 
@@ -49,33 +49,33 @@ def rules(lab: Lab) -> list[str]:
     return [" ".join(paragraph.split()) for paragraph in paragraphs if paragraph]
 
 
-def course_lines(lab: Lab) -> list[str]:
-    """Return the course's title, due date, late policy and total, where it has them."""
-    lines: list[Message | str] = []
-    if lab.title:
-        lines.append(lab.title.get(language.active) or next(iter(lab.title.values())))
-    if lab.due:
-        day = format_date(lab.due.date(), "full", locale=language.active)
-        lines.append(say("Due on {day}, at {time}", day=day, time=f"{lab.due:%H:%M %Z}".strip()))
-    if percent := float(lab.late_percent_per_day):
-        late = N_("Each day begun after the due date costs {percent}% of the mark.")
-        lines.append(say(late, percent=percent))
-    if lab.written:
-        each = [say("{id} ({points} pt)", id=id, points=float(p)) for id, p in lab.written.items()]
-        lines.append(say("Marked by hand: {questions}.", questions=", ".join(map(str, each))))
-    if lab.out_of:
+def course_lines(lab: Lab) -> Iterator[Message | str]:
+    """Yield the course's title, due date, late policy and total, where it has them."""
+    course = lab.course
+    if course.title:
+        yield course.title[language.active]
+    if course.due:
+        day = format_date(course.due.date(), "full", locale=language.active)
+        yield say("Due on {day}, at {time}", day=day, time=f"{course.due:%H:%M %Z}".strip())
+    if late := float(course.late_percent_per_day):
+        yield say("Each day begun after the due date costs {percent}% of the mark.", percent=late)
+    if written := course.written.items():
+        each = [say("{id} ({points} pt)", id=id, points=float(points)) for id, points in written]
+        yield say("Marked by hand: {questions}.", questions=", ".join(map(str, each)))
+    if course.out_of:
         total = N_("The {points} points are scaled to a final mark out of {out_of}.")
-        lines.append(say(total, points=float(lab.points_with_written), out_of=float(lab.out_of)))
-    return [*map(str, lines)]
+        yield say(total, points=float(lab.points_with_written), out_of=lab.full_mark)
 
 
 def answer_place(lab: Lab, id: str) -> tuple[str, str]:
     """Return the label of a place for an answer, and the text that the student replaces."""
     if id == PARTNERS:
-        label = say("Partners: up to {size} of you may hand in one file.", size=lab.group_size)
+        label = say(
+            "Partners: up to {size} of you may hand in one file.", size=lab.course.group_size
+        )
         return str(label), _("Replace this text with each name and student number, one to a line.")
-    if id in lab.written:
-        points = float(lab.written[id])
+    if id in lab.course.written:
+        points = float(lab.course.written[id])
         label = say("Written answer `{id}`, {points} pt, marked by hand.", id=id, points=points)
     else:
         label = say("Written answer `{id}`, not graded.", id=id)

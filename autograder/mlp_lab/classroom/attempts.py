@@ -56,7 +56,7 @@ class Attempt:
 
     def answer(self, line: Override) -> object:
         """Return what the line marks in this upload. The same answer gets the same points."""
-        if line.question in self.lab.written:
+        if line.question in self.lab.course.written:
             return self.grade.answers.get(line.question)
         parts = [p for mark in self.grade.marks if mark.id == line.question for p in mark.parts]
         parts = [part for part in parts if line.function in ("", part.name)]

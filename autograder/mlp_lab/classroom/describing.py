@@ -58,7 +58,7 @@ def row_of(history: History) -> Row:
     row.notes += [reason for _status, reason in flags if reason]
     if total is not None:
         row.points = round(sum(row.scores.values()), 9)
-        row.before_penalty = history.course.final_mark(lab, row.points)
+        row.before_penalty = lab.final_mark(row.points)
     return row
 
 
@@ -100,7 +100,7 @@ def remarks_on(history: History) -> list[Message]:
             if attempt is not counted and target in counted.in_force:
                 continue
             commented += [line, *others]
-            if target != LATE and target not in history.lab.written:
+            if target != LATE and target not in history.lab.course.written:
                 text = say(
                     "The course staff set {question} to {score} / {points}.",
                     question=line.function or line.question,
@@ -134,7 +134,7 @@ def uploads_in_words(history: History) -> list[Message]:
             "number": attempt.number,
             "time": as_text(attempt.upload.time, course)[:16] or say("time unknown"),
             "mark": "–" if mark is None else mark,
-            "out_of": course.full_mark(history.lab),
+            "out_of": history.lab.full_mark,
             "late": say(", after a penalty of {percent}%", percent=penalty) if penalty else "",
         }
         words.append(say("Upload {number} ({time}): {mark} / {out_of}{late}.", **values))

@@ -4,7 +4,6 @@ import csv
 from pathlib import Path
 
 from ..grading.grades import status_of
-from ..lab.course import Course
 from ..lab.lab import Lab
 from ..platforms.spreadsheet import as_cell
 from .rows import Row
@@ -18,7 +17,7 @@ def as_figure(number: float | None) -> str:
     return "" if number is None else f"{round(number, 4):.10g}"
 
 
-def write_grades(path: Path, lab: Lab, course: Course, rows: list[Row]) -> None:
+def write_grades(path: Path, lab: Lab, rows: list[Row]) -> None:
     titles = [title for row in rows for title in row.student.identity]
     identity = [*dict.fromkeys([*IDENTITY, *titles])]
     questions = [*lab.points_by_question]
@@ -39,7 +38,7 @@ def write_grades(path: Path, lab: Lab, course: Course, rows: list[Row]) -> None:
                 as_figure(row.points),
                 row.time,
                 "late" if row.days_late is None else str(row.days_late or ""),
-                as_figure(course.penalty(row.days_late or 0) or None),
+                as_figure(lab.course.penalty(row.days_late or 0) or None),
                 " ".join(row.regraded),
                 row.language,
                 "; ".join(row.members),

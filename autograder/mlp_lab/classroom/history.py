@@ -119,7 +119,7 @@ class History:
     def worth(self, attempt: Attempt) -> float:
         """Return its mark if what is still to mark got full points, since it might."""
         points = sum((self.points | attempt.scores).values())
-        return self.course.final_mark(self.lab, points, attempt.lateness.days or 0)
+        return self.lab.final_mark(points, attempt.lateness.days or 0)
 
     def best(self) -> Attempt:
         """Return the latest upload with any work or, under a late penalty, the one worth most."""

@@ -58,7 +58,7 @@ def as_on_gradescope(late: Lateness, upload: Upload, grade: Grade, settings: Set
     course, lab, score = settings.course, settings.lab, upload.score
     if not (late.days and score and course.late_percent_per_day) or upload.due:
         return late
-    marks = [course.final_mark(lab, grade.total, days) for days in range(min(late.days, 99) + 1)]
+    marks = [lab.final_mark(grade.total, days) for days in range(min(late.days, 99) + 1)]
     if score <= marks[-1] + 0.01:
         return late
     days = next((days for days, mark in enumerate(marks) if abs(mark - score) < 0.011), late.days)

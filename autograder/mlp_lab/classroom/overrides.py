@@ -97,7 +97,7 @@ def targets_of(lab: Lab) -> dict[str, tuple[str, str, float]]:
             names = [part.name, *[part.short_name] * (short_names.count(part.short_name) == 1)]
             targets |= {folded(name + end): target for name in names for end in ("", "()")}
     targets |= {word: (meaning, "", 0) for word, meaning in KEYWORDS.items()}
-    points = {question.id: question.points for question in lab.questions} | lab.written
+    points = {question.id: question.points for question in lab.questions} | lab.course.written
     return targets | {folded(id): (id, "", points[id]) for id in points}
 
 
@@ -196,7 +196,7 @@ def read_overrides(folder: Path, lab: Lab, notices: list[Message]) -> list[Overr
     for line in (line for line in lines if line.written):
         if line.question in lab.given:
             reason = say("the course file drops {question}", question=line.question)
-        elif line.question == LATE and not lab.late_percent_per_day:
+        elif line.question == LATE and not lab.course.late_percent_per_day:
             reason = say("the course file has no late penalty")
         else:
             continue

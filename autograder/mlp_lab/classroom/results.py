@@ -40,7 +40,7 @@ class Results:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.store, self.lines = settings, settings.store, settings.lines
         course, index = settings.course, self.store.index
-        self.out_of = course.full_mark(settings.lab)
+        self.out_of = settings.lab.full_mark
         self.roster = roster = roster_of(settings)
         self.platforms = ", ".join(roster.platforms)
         record_times(roster)

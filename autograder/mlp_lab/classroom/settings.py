@@ -8,8 +8,6 @@ from pathlib import Path
 from click import ClickException
 
 from ..checks.language import Message, say
-from ..lab import course as courses
-from ..lab.lab import Lab
 from ..lab.loading import load
 from ..lab.paths import BUILT_IN
 from ..platforms.exports import Export, read_export
@@ -33,12 +31,12 @@ class Options:
     report_lang: str | None = None
 
 
-def identity_of(title: dict[str, str] | None, export: Export | None) -> dict[str, str]:
+def identity_of(title: dict[str, str], export: Export | None) -> dict[str, str]:
     """Return what tells this lab's course file and export from another lab's."""
     # A worksheet's column has no name, but its participants' numbers are the assignment's own.
     people = export.people if export and export.platform == "Moodle" else []
     return {
-        "title": "; ".join(sorted({text for text in (title or {}).values() if text})),
+        "title": "; ".join(sorted({text for text in title.values() if text})),
         "item": export.item if export else "",
         "participants": " ".join(person.id for person in people),
     }
@@ -50,10 +48,8 @@ class Settings:
     def __init__(self, options: Options, store: Store) -> None:
         self.store, self.output, self.remembered = store, store.output, store.index.settings
         self.notices: list[Message] = []
-        lab = self.find_lab(options.lab)
-        course = self.file("course", options.course)
-        self.course = courses.read(course, lab) if course else courses.Course()
-        self.lab = self.course.applied_to(lab)
+        self.lab = load(self.find_lab(options.lab), self.file("course", options.course))
+        self.course = self.lab.course
         export, item = self.file("gradebook", options.gradebook), self.remembered.get("item")
         self.export = read_export(export, options.column, earlier=item) if export else None
         self.notices += self.export.notices if self.export else []
@@ -109,7 +105,7 @@ class Settings:
             f"pass it again with --{key}. If not, pass a copy of {self.output.folder}/store/{key}."
         )
 
-    def find_lab(self, given: str | None) -> Lab:
+    def find_lab(self, given: str | None) -> Path:
         name = self.remembered.get("name")
         if given in BUILT_IN:
             self.remembered.pop("lab", None)
@@ -122,4 +118,4 @@ class Settings:
                 f"Use another --out for {lab.name}."
             )
         self.remembered["name"] = lab.name
-        return lab
+        return lab.folder

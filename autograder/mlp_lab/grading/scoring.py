@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ..checks.model import Part, Question
-from ..lab.credit import LEVELS, ONE_FAULT, RIGHT, shares
+from ..lab.credit import LEVELS, ONE_FAULT, RIGHT
 from ..lab.lab import Lab
 from .grades import Grade
 
@@ -35,7 +35,7 @@ class Verdict(NamedTuple):
         return LEVELS.index(self.level) >= LEVELS.index(level)
 
 
-def cases_of(part: Part, credit: dict[str, float]) -> Iterator[tuple[str, float, list[str]]]:
+def steps_of(part: Part, shares: dict[str, float]) -> Iterator[tuple[str, float, list[str]]]:
     """Yield the title, points and assertions of each case: one for each step of the credit table.
 
     A quiz has two steps for each of its questions.
@@ -43,8 +43,7 @@ def cases_of(part: Part, credit: dict[str, float]) -> Iterator[tuple[str, float,
     mark, below = f'marks["{part.name}"]', 0.0
     questions = [c.label for check in part.checks if check.kind == "quiz" for c in check.cases]
     for level in (ONE_FAULT, RIGHT) if questions else LEVELS[1:]:
-        share = shares(credit)[level]
-        points, below = part.points * (share - below), share
+        points, below = part.points * (shares[level] - below), shares[level]
         reached = f'{mark}.reaches("{level}")'
         for question in questions:
             is_right = f"{question!r} not in {mark}.failed"
@@ -60,7 +59,7 @@ def cases_of(part: Part, credit: dict[str, float]) -> Iterator[tuple[str, float,
 def test_source(question: Question, lab: Lab) -> str:
     """Return the question's Otter test file."""
     text = HEADER.format(id=question.id)
-    cases = [(part, *case) for part in question.parts for case in cases_of(part, lab.credit)]
+    cases = [(part, *case) for part in question.parts for case in steps_of(part, lab.course.shares)]
     for number, (part, title, points, assertions) in enumerate(cases, start=1):
         body = "\n".join(f"    assert {assertion}" for assertion in assertions)
         title, points = f"{part.name} {title}", round(points, 12)

@@ -1,7 +1,8 @@
 """A grade in words, in the active language."""
 
 from ..checks.feedback import Block, as_text
-from ..checks.language import _, number, say
+from ..checks.language import Message, _, number, say
+from ..lab.lab import Lab
 from .grades import Grade, Mark
 
 
@@ -37,3 +38,17 @@ def as_transcript(grade: Grade, for_staff: bool = False) -> str:
         total=number(grade.total), points=number(possible)
     )
     return as_text([*blocks, Block("heading", total)])
+
+
+def on_mark(lab: Lab, mark: float) -> Message:
+    return say("Final mark: {mark} / {out_of}", mark=mark, out_of=lab.full_mark)
+
+
+def on_written(lab: Lab) -> Message:
+    return say(
+        "This is the code's part alone, worth {share} of the final {out_of}. The staff mark "
+        "the rest by hand: {questions}.",
+        share=lab.final_mark(lab.points),
+        out_of=lab.full_mark,
+        questions=", ".join(lab.course.written),
+    )

@@ -41,7 +41,7 @@ def program_of(chooser: Chooser) -> Program:
     given = {part.short_name for q in lab.questions if q.id in lab.given for part in q.parts}
     is_started = bool(written.keys() - given)
     # A document may hold the rest of the code, unless none is missing or a report is expected.
-    is_report = is_started if lab.written else written.keys() == chooser.names
+    is_report = is_started if lab.course.written else written.keys() == chooser.names
     is_unread = upload.problems or upload.documents and not is_report
     statuses = {
         "ambiguous": work.ambiguous,

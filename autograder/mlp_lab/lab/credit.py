@@ -9,9 +9,3 @@ LEVELS = (NOTHING, START, ATTEMPT, *reversed(BY_FAULTS))
 """From the lowest to the highest."""
 DEFAULT_CREDIT = {ONE_FAULT: 0.75, TWO_FAULTS: 0.6, THREE_FAULTS: 0.5, ATTEMPT: 0.4, START: 0.2}
 """The share of its points that a function keeps. A course's [credit] table may change these."""
-
-
-def shares(credit: dict[str, float]) -> dict[str, float]:
-    """Return the share of every level, from the lowest, with a course's own `credit` applied."""
-    table = {NOTHING: 0.0, RIGHT: 1.0} | DEFAULT_CREDIT | credit
-    return {level: table[level] for level in LEVELS}

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
+from ..checks.language import rounded
 from ..checks.model import Check, Mistake, Part, Question
+from .course import Course
 from .solution import skeleton
 
 MOST_DATA_MB, MOST_DATA_FILES = 20, 500
@@ -31,26 +32,30 @@ class Lab:
     """The student's top-level names that the checks use: the graded ones, and some given ones."""
     imports: tuple[str, ...] = ()
     """The packages that graded code may use, beside the usual ones: the lab's and the course's."""
-    # What a course may set.
-    title: dict[str, str] | None = None
-    """By language."""
-    due: datetime | None = None
-    late_percent_per_day: float = 0
-    out_of: float | None = None
-    """What the final mark is out of, if not the sum of the points."""
-    credit: dict[str, float] = field(default_factory=dict)
-    """The share of each level of partial credit that differs from the default."""
-    written: dict[str, float] = field(default_factory=dict)
-    """The points of each question that is marked by hand. They are not counted in `points`."""
-    group_size: int = 1
-    """The most students who may hand in together. Above 1, the handout asks who they are."""
-    given: tuple[str, ...] = ()
-    """The ids of the dropped questions. They stay in `questions`, with no points."""
+    course: Course = field(default_factory=Course)
+
+    def under(self, course: Course) -> "Lab":
+        """Return the lab with these settings. Each function keeps its share of its question."""
+        questions = []
+        for question in self.questions:
+            if (points := course.points.get(question.id)) is not None:
+                parts = [
+                    replace(p, points=points * p.points / question.points) for p in question.parts
+                ]
+                question = replace(question, parts=parts)
+            questions.append(question)
+        imports = (*self.imports, *course.imports)
+        return replace(self, questions=questions, imports=imports, course=course)
+
+    @property
+    def given(self) -> list[str]:
+        """The ids of the questions that the course drops. They stay in `questions`."""
+        return [question.id for question in self.questions if not question.points]
 
     @property
     def counted_questions(self) -> list[Question]:
         """The questions that the course does not drop."""
-        return [question for question in self.questions if question.id not in self.given]
+        return [question for question in self.questions if question.points]
 
     @property
     def parts(self) -> list[Part]:
@@ -67,11 +72,20 @@ class Lab:
     @property
     def points_by_question(self) -> dict[str, float]:
         """The points of each question that counts, written ones included."""
-        return {question.id: question.points for question in self.counted_questions} | self.written
+        return {q.id: q.points for q in self.counted_questions} | self.course.written
 
     @property
     def points_with_written(self) -> float:
-        return self.points + sum(self.written.values())
+        return self.points + sum(self.course.written.values())
+
+    @property
+    def full_mark(self) -> float:
+        return rounded(self.course.out_of or self.points_with_written)
+
+    def final_mark(self, points: float, days_late: int = 0) -> float:
+        """Return the points, scaled to `out_of`, less the late penalty."""
+        scale = self.full_mark / self.points_with_written
+        return rounded(points * scale * (100 - self.course.penalty(days_late)) / 100)
 
     @property
     def graded_names(self) -> list[str]:

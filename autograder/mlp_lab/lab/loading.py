@@ -17,6 +17,7 @@ from typing import Any
 import tomli
 
 from ..checks import storing
+from .course_file import read_course
 from .errors import LabError, suggestion
 from .lab import Lab
 from .paths import BUILT_IN, PACKAGE
@@ -144,6 +145,7 @@ def folder_of(name_or_path: str | Path) -> Path:
     return folder
 
 
-def load(name_or_path: str | Path) -> Lab:
-    """Return a built-in lab by its name, or any lab by its folder."""
-    return load_folder(folder_of(name_or_path))
+def load(name_or_path: str | Path, course: Path | None = None) -> Lab:
+    """Return a built-in lab by its name, or any lab by its folder, under a course's settings."""
+    lab = load_folder(folder_of(name_or_path))
+    return lab.under(read_course(course, lab)) if course else lab

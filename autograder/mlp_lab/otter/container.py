@@ -10,9 +10,10 @@ from ..checks.feedback import Block
 from ..grading.grades import Grade, faulted
 from ..grading.grading import grade
 from ..grading.scoring import run_tests
+from ..grading.transcript import on_written
 from ..intake.files import Entry
-from ..lab import course as courses
 from ..lab.catalogue import activate
+from ..lab.course_file import read_course
 from ..lab.loading import load_folder
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import Confinement, has_landlock
@@ -37,8 +38,7 @@ class Autograder:
         support = source / "files" / SUPPORT_FOLDER
         lab = load_folder(support / "lab" / self.settings["lab"], is_built=True)
         course = support / "course.toml"
-        self.course = courses.read(course, lab) if course.exists() else courses.Course()
-        self.lab = self.course.applied_to(lab)
+        self.lab = lab.under(read_course(course, lab)) if course.exists() else lab
 
     def grade(self, entries: list[Entry], fallback: Confinement | None) -> Grade:
         """Grade the upload. Without Landlock, confine it by `fallback`, or report a fault."""
@@ -73,17 +73,17 @@ def main(root: Path) -> None:
     if is_root:
         hide_from_other_users(root)
     autograder = Autograder(root / "source")
-    lab, course = autograder.lab, autograder.course
+    lab, course = autograder.lab, autograder.lab.course
     fallback = Confinement.OTHER_USER if is_root else None
     result = autograder.grade([Entry("", root / "submission")], fallback)
     days, due = lateness(root / "submission_metadata.json", course)
-    if lab.written:
-        result.notes.append(Block("text", course.on_written(lab)))
+    if lab.course.written:
+        result.notes.append(Block("text", on_written(lab)))
     if days:
         result.notes.insert(0, Block("text", course.on_lateness(days)))
     otters = autograder.otter_results(result)
     data = results.gradescope(result, autograder.settings["practice"])
-    data["score"] = course.final_mark(lab, result.total, days)
+    data["score"] = lab.final_mark(result.total, days)
     data["extra_data"]["due"] = due  # for `grade`, since Gradescope's export has no due date
     if result.fault:
         print(result.fault)

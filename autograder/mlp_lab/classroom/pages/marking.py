@@ -8,7 +8,6 @@ from typing import Any
 from ...checks.language import N_, _
 from ...grading.grades import Excerpt, Mark, PartMark
 from ...intake.answers import ELSEWHERE, prompts_of
-from ...lab.credit import shares
 from ..overrides import label_of
 from ..results import Results
 from ..rows import Row
@@ -36,9 +35,11 @@ class MarkingData:
         lab, files = self.lab, defaultdict(list)
         for line in self.results.lines:
             files[line.file].append(line.cells)
-        levels = dict(zip(map(_, LEVEL_NAMES), shares(lab.credit).values()))
+        levels = dict(zip(map(_, LEVEL_NAMES), lab.course.shares.values()))
         parts = [part for question in lab.counted_questions for part in question.parts]
-        questions = [question(id, points, QUARTERS, True) for id, points in lab.written.items()]
+        questions = [
+            question(id, points, QUARTERS, True) for id, points in lab.course.written.items()
+        ]
         questions += [question(label_of(lab, p.name), p.points, levels, False) for p in parts]
         return {
             "lab": lab.name,
@@ -58,7 +59,7 @@ class MarkingData:
         personal -= {f"{self.lab.module}.py", f"{self.lab.module}.ipynb"}
         notes = [". ".join(filter(None, in_words(status))) for status in row.statuses]
         time = row.time and _("Handed in: {time}.").format(time=row.time)
-        parts = {id: self.written(row, id) for id in self.lab.written}
+        parts = {id: self.written(row, id) for id in self.lab.course.written}
         for mark in grade.marks:
             parts |= {label_of(self.lab, p.name): self.function(row, mark, p) for p in mark.parts}
         return {
@@ -94,7 +95,7 @@ class MarkingData:
     def function(self, row: Row, mark: Mark, part: PartMark) -> dict[str, Any]:
         data = recorded(row, part.name) | {"code": [*map(self.listing, part.code)]}
         if part.name in row.by_hand:  # the grader's own score, in case that mark is taken back
-            data["score"] = part.points * shares(self.lab.credit)[part.level]
+            data["score"] = part.points * self.lab.course.shares[part.level]
         else:
             data["score"] = part.score
         if part.name not in row.by_hand and (whole := row.by_hand.get(mark.id)):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...checks.feedback import Block, as_text
 from ...checks.language import say
 from ...grading.grades import Grade
-from ...grading.transcript import as_transcript
+from ...grading.transcript import as_transcript, on_mark
 from ...lab.catalogue import activate
 from ...otter.results import gradescope
 from ...platforms.feedback import write_feedback_zip
@@ -37,7 +37,7 @@ def render(results: Results) -> None:
             notice = say("Not in feedback.zip, so send their pages by hand: {names}.", names=names)
             settings.notices.append(notice)
     activate(settings.report_lang, settings.lab)
-    write_grades(output.new("grades.csv"), settings.lab, settings.course, results.rows)
+    write_grades(output.new("grades.csv"), settings.lab, results.rows)
     if export := settings.export:
         output.new("gradebook.csv").write_bytes(export.filled(results.marks))
     write_report(output.new("report.html"), results)
@@ -75,10 +75,10 @@ def write_changed_feedback(results: Results) -> None:
 
 def feedback_to_upload(results: Results) -> Iterator[tuple[Student, str, str]]:
     """Yield each student who goes in feedback.zip, with their feedback as HTML and as text."""
-    lab, course = results.settings.lab, results.settings.course
+    lab = results.settings.lab
     for row in (row for row in results.rows if row.student.feedback):
         activate(row.language, lab)
-        mark = [] if row.total is None else [Block("text", course.on_mark(lab, row.total))]
+        mark = [] if row.total is None else [Block("text", on_mark(lab, row.total))]
         details = as_transcript(row.grade) if row.grade.marks else as_text(row.grade.notes)
         html = results.store.output.current(files_of(row)[0]).read_text(encoding="utf-8")
         yield row.student, html, f"{as_text(mark + remarks_on(row))}\n\n{details}".strip()

@@ -53,7 +53,7 @@ def write_page(path: Path, template: str, lab: Lab, *scripts: str, **values: Any
     page = TEMPLATES.get_template(template).generate(
         lab=lab,
         lang=language.active,
-        title=(lab.title or {}).get(language.active, lab.name),
+        title=lab.course.title.get(language.active, lab.name),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         **values,

@@ -172,7 +172,7 @@ def check(
         )
     activate(lang if lang in LANGUAGES else result.language or "en", set_lab)
     result.marks = [mark for mark in result.marks if mark.id not in set_lab.given]
-    told = [block for mark in result.marks for part in mark.parts for block in part.blocks]
+    told = [block for part in result.parts for block in part.blocks]
     result.notes = [block for block in result.notes if block not in told]
     click.echo(as_transcript(result, for_staff=True))
     if set_lab.course.written:

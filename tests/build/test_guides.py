@@ -9,9 +9,9 @@ import nbformat
 import pytest
 from handouts import HANDOUTS, LABS, executed, fill_in, python, unpacked
 from helpers import lost
-from mlp_lab.build.notebook import INSERT, written
+from mlp_lab.build.notebook import INSERT, guide_cells
+from mlp_lab.checks.statements import globals_used
 from mlp_lab.lab.loading import load
-from mlp_lab.selfcheck.sources import globals_read
 
 
 def bound_by(code):
@@ -20,7 +20,7 @@ def bound_by(code):
 
 
 def own_cells(lab):
-    cells = [cell.source for cell in written(lab, str) if cell.cell_type == "code"]
+    cells = [cell.source for cell in guide_cells(lab, str) if cell.cell_type == "code"]
     return [code for code in cells if not INSERT.fullmatch(code)]
 
 
@@ -40,12 +40,12 @@ def test_no_cell_needs_an_optional_one(lab):
     known = bound_by(set_up) | bound_by(lab.solution) | {"grader", *vars(builtins)}
     assert len(optional) > 10
     for code in optional:
-        assert {*globals_read(code)} <= known | bound_by(code)
+        assert {*globals_used(ast.parse(code))} <= known | bound_by(code)
 
 
 @pytest.mark.parametrize("lab", [*map(load, LABS)], ids=LABS)
 def test_each_question_for_reflection_has_a_place_for_its_answer(lab):
-    cells = [cell.source for cell in written(lab, str)]
+    cells = [cell.source for cell in guide_cells(lab, str)]
     following = [after for text, after in zip(cells, cells[1:]) if "**Think.**" in text]
     assert len(following) >= 3
     assert {line.rpartition(" ")[0] for line in following} == {"INSERT answer"}

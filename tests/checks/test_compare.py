@@ -16,8 +16,8 @@ from mlp_lab.checks.outcome import Error, Outcome, outcome_of
 from mlp_lab.checks.showing import literal
 from mlp_lab.cli import LABS
 from mlp_lab.lab.loading import load
-from mlp_lab.sandbox.running import decoded
-from mlp_lab.sandbox.trials import encoded
+from mlp_lab.sandbox.running import read_reply
+from mlp_lab.sandbox.trials import as_reply
 
 
 def check_of(result="f()", kind="agrees", **options):
@@ -128,7 +128,7 @@ forged = st.builds(
 def test_no_value_makes_the_grader_fail(lab_and_part, outcome):
     lab, part = lab_and_part
     item = part.checks[0], part.checks[0].cases[0]
-    received = decoded(json.loads(json.dumps(encoded(outcome))), item, trust_text=True)
+    received = read_reply(json.loads(json.dumps(as_reply(outcome))), item, trust_text=True)
     finding = examine(
         part, {c: dict.fromkeys(c.cases, received) for c in part.checks}, lab.mistakes
     )

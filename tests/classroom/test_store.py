@@ -47,7 +47,9 @@ def test_other_imports_run_every_upload_again_and_say_who_is_left(term):
 
 
 def test_an_edited_lab_runs_every_upload_again(term, monkeypatch):
-    monkeypatch.setattr(settings, "load", lambda name: replace(load(name), fingerprint="edited"))
+    monkeypatch.setattr(
+        settings, "load", lambda *given: replace(load(*given), fingerprint="edited")
+    )
     term.grade(CLASS)
     assert term.ran == 3
 

@@ -20,11 +20,11 @@ WITH_A_BROKEN_CASE = """
 from mlp_lab import cli
 from mlp_lab.grading import scoring
 
-def steps_of(part, credit, whole=scoring.steps_of):
+def otter_cases(part, credit, whole=scoring.otter_cases):
     *others, (title, points, assertions) = whole(part, credit)
     return [*others, (title, points, ["False"] if part.short_name == "gradients" else assertions)]
 
-scoring.steps_of = steps_of
+scoring.otter_cases = otter_cases
 cli.main()
 """
 

@@ -7,7 +7,7 @@ import zipfile
 
 import nbformat
 import pytest
-from mlp_lab.platforms.feedback import write_feedback_zip
+from mlp_lab.platforms.feedback import feedback_zip
 from sample_downloads import opened, work
 
 HTML = "<p>Très bien</p>"
@@ -16,8 +16,8 @@ TEXT = 'coding: latin-1\nTrès bien\r"""; raise SystemExit\n<script>\0'
 
 def feedback_for(tmp_path, *entries):
     students = opened(tmp_path, dict.fromkeys(entries, work("x"))).students
-    write_feedback_zip(tmp_path / "feedback.zip", ((each, HTML, TEXT) for each in students))
-    with zipfile.ZipFile(tmp_path / "feedback.zip") as archive:
+    content = feedback_zip((each.feedback, HTML, TEXT) for each in students if each.feedback)
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 

@@ -67,7 +67,7 @@ def samples(lab: Lab) -> Iterator[Sample]:
         yield Sample(name, way.source, definition=way.definition, mistake=way.id, is_sure=is_sure)
 
 
-def causes(result: Grade, ids: list[str]) -> str:
+def feedback_shown(result: Grade, ids: list[str]) -> str:
     """Return the feedback on the upload as a whole, and on the questions `ids`."""
     parts = [part for mark in result.marks if mark.id in ids for part in mark.parts]
     texts = [f"{part.name}: {as_text(part.blocks)}" for part in parts if part.blocks]
@@ -81,12 +81,12 @@ def complaint(lab: Lab, sample: Sample, result: Grade) -> str:
     """Return what is wrong with a sample's grade, with its cause, or else ""."""
     lost = [mark.id for mark in result.marks if mark.score < mark.points]
     if set(result.statuses) - {"no_work"}:
-        return f"has the status {result.status}.{causes(result, lost)}"
+        return f"has the status {result.status}.{feedback_shown(result, lost)}"
     if sample.total == 0 and result.total:
-        earners = [part.name for mark in result.marks for part in mark.parts if part.score]
+        earners = [part.name for part in result.parts if part.score]
         return f"earns {result.total:g}: too much of {', '.join(earners)} is given, or unchecked."
     if sample.total and lost:
-        return f"earns {result.total:g}, not {sample.total:g}.{causes(result, lost)}"
+        return f"earns {result.total:g}, not {sample.total:g}.{feedback_shown(result, lost)}"
     if not result.public_passed:
         return f"fails the self-checks.\n{as_text(result.public)}"
     if not sample.definition:
@@ -98,10 +98,10 @@ def complaint(lab: Lab, sample: Sample, result: Grade) -> str:
     if others := [id for id in lost if id not in own]:
         return (
             f"also loses points in {', '.join(others)}. In questions.py, does {others[0]} come "
-            f"after {own[0]}, and have it in its needs?{causes(result, others[:1])}"
+            f"after {own[0]}, and have it in its needs?{feedback_shown(result, others[:1])}"
         )
     if sample.mistake and sample.mistake not in result.diagnoses:
-        return f"{why_unnamed(lab, sample, result)}{causes(result, lost)}"
+        return f"{why_unnamed(lab, sample, result)}{feedback_shown(result, lost)}"
     return ""
 
 
@@ -109,7 +109,7 @@ def why_unnamed(lab: Lab, sample: Sample, result: Grade) -> str:
     """Return why a known mistake is not given its own name."""
     if result.diagnoses:
         return f"is diagnosed as {', '.join(result.diagnoses)}."
-    failed = {name for mark in result.marks for part in mark.parts for name in part.failed}
+    failed = {name for part in result.parts for name in part.failed}
     checks = [check for check in lab.checks if check.name in failed]
     if checks and all(check.kind == "holds" for check in checks):
         if checks[0].symptom != sample.mistake:

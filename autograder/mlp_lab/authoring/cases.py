@@ -73,7 +73,7 @@ def outcomes_of(code: str | CodeType, part: Part, title: str = "The solution") -
         return {c: {k: answer(names, c, k.inputs) for k in c.cases} for c in part.checks}
 
 
-def written(inputs: Inputs) -> str:
+def as_python_lines(inputs: Inputs) -> str:
     """Return the lines of Python that set the inputs."""
     return "\n".join(assignments(inputs))
 
@@ -82,7 +82,9 @@ def case_of(check: Check, inputs: Inputs, reference: dict[str, Any], title: str)
     """Return a case with what the reference gives on it, or raise if it cannot be graded."""
     # What only a secret check's asserts read, such as held-out labels, stays with the grader.
     used = re.findall(r"\w+", f"{check.setup} {check.result}") if check.secret else inputs
-    case = Case({name: inputs[name] for name in inputs if name in used}, size=len(written(inputs)))
+    case = Case(
+        {name: inputs[name] for name in inputs if name in used}, size=len(as_python_lines(inputs))
+    )
     case.withheld = {name: inputs[name] for name in inputs if name not in used} or None
 
     def count_line(frame: FrameType, event: str, argument: Any) -> Any:
@@ -98,7 +100,7 @@ def case_of(check: Check, inputs: Inputs, reference: dict[str, Any], title: str)
     if check.kind != "holds":
         case.expected = outcome
     if cause := why_unusable(check, case, outcome):
-        shown = f" The input:\n{written(inputs)[:1000]}" if inputs else ""
+        shown = f" The input:\n{as_python_lines(inputs)[:1000]}" if inputs else ""
         raise LabError(f"{title} {cause}.{shown}")
     return case
 
@@ -121,7 +123,7 @@ def why_unusable(check: Check, case: Case, outcome: Outcome) -> str:
     if check.kind == "agrees" and outcome.form == "none":
         return "returns None on the reference, which tells nothing"
     is_strict = check.kind == "agrees" and np.min(check.tolerance) < SINGLE_PRECISION
-    if is_strict and re.search("float(16|32)", written(case.inputs)):
+    if is_strict and re.search("float(16|32)", as_python_lines(case.inputs)):
         return f"has inputs in single precision: use float64, or tolerance={SINGLE_PRECISION}"
     if how_wrong(check, case, outcome):
         return (

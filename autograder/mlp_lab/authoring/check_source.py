@@ -14,7 +14,7 @@ from ..checks.statements import names_bound
 from ..lab.errors import LabError
 from ..lab.solution import definitions, graded_names, top_level_names
 from .declarations import plain_function, where
-from .pasting import free_names, pandas_code, parsed, preamble
+from .pasting import bare_tree, free_names, pandas_code, preamble
 
 TARGET = "function"
 """The parameter through which a check of several definitions calls each."""
@@ -96,7 +96,7 @@ def check_of(declaration: Declaration, target: str, source: str) -> Check:
     function = plain_function(declaration)
     if not (rule := " ".join((function.__doc__ or "").split())):
         raise LabError(f"{where(function)} needs a docstring: it is the rule that students read.")
-    node = parsed(function)
+    node = bare_tree(function)
     inputs = [parameter.arg for parameter in node.args.args]
     for name in ast.walk(node):
         if isinstance(name, ast.Name) and name.id == TARGET and TARGET in inputs:

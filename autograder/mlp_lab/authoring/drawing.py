@@ -14,7 +14,7 @@ from ..checks.model import Inputs, Instance, Part
 from ..checks.probe import find, fresh
 from ..lab.errors import LabError
 from ..selfcheck.local import REPEATABLE
-from .cases import FIRST_CALL_SECONDS, NeverEnds, execute, must_end, written
+from .cases import FIRST_CALL_SECONDS, NeverEnds, as_python_lines, execute, must_end
 from .check_source import TARGET
 from .declarations import PACKAGE_NAME, is_reference, plain_function, where
 
@@ -65,7 +65,7 @@ def tried_inputs(declaration: Declaration, part: Part, reference: dict[str, Any]
     return tried
 
 
-def spread(pool: list[Inputs], count: int) -> list[Inputs]:
+def spaced_draws(pool: list[Inputs], count: int) -> list[Inputs]:
     """Return `count` inputs, from all through Hypothesis's run: it starts with the simplest."""
     if len(pool) <= count:
         return pool
@@ -83,9 +83,11 @@ def inputs_of(declaration: Declaration, part: Part, source: str) -> list[Inputs]
         examples += tried[:explicit]
         groups: dict[Hashable, dict[str, Inputs]] = defaultdict(dict)
         for inputs in tried[explicit:]:
-            groups[declaration.cover and declaration.cover(inputs)][written(inputs)] = inputs
+            groups[declaration.cover and declaration.cover(inputs)][as_python_lines(inputs)] = (
+                inputs
+            )
         for group in groups.values():
-            drawn += spread([*group.values()], declaration.draws)
+            drawn += spaced_draws([*group.values()], declaration.draws)
     elif not examples and not names:
         examples = [{}]
     cases = [*examples, *drawn] or [{}]
@@ -97,5 +99,5 @@ def inputs_of(declaration: Declaration, part: Part, source: str) -> list[Inputs]
             f"{where(function)} has an input that cannot be stored, a {type(own[0]).__name__}. "
             "Pass numbers or a name, and build the object or look the function up in the check."
         )
-    drawn.sort(key=lambda inputs: len(written(inputs)))
+    drawn.sort(key=lambda inputs: len(as_python_lines(inputs)))
     return [{name: inputs[name] for name in names} for inputs in examples + drawn]

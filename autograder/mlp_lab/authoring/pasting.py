@@ -12,13 +12,12 @@ from typing import Any
 
 from ..checks.outcome import is_pandas, plain
 from ..checks.showing import literal
-from ..checks.statements import names_bound
+from ..checks.statements import globals_used, names_bound
 from ..lab.errors import LabError
-from ..selfcheck.sources import globals_read
 from .declarations import PACKAGE_NAME, is_reference
 
 
-def parsed(function: Callable[..., Any]) -> ast.FunctionDef:
+def bare_tree(function: Callable[..., Any]) -> ast.FunctionDef:
     """Return a function's syntax tree, without its decorators, annotations and docstring."""
     node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
     assert isinstance(node, ast.FunctionDef)
@@ -34,7 +33,8 @@ def parsed(function: Callable[..., Any]) -> ast.FunctionDef:
 def free_names(source: str) -> list[str]:
     """Return the names that some lines read and do not define."""
     # Outside a function, Python 3.12 and later count a comprehension's variables as global.
-    return globals_read(f"def lines():\n{textwrap.indent(source, '    ')}\n    pass")
+    function = ast.parse(f"def __lines():\n{textwrap.indent(source, '    ')}\n    pass")
+    return [name for name in globals_used(function) if name != "__lines"]
 
 
 def preamble(source: str, module: str, known: Collection[str]) -> list[str]:
@@ -45,12 +45,12 @@ def preamble(source: str, module: str, known: Collection[str]) -> list[str]:
             continue
         if name not in space:
             raise LabError(f"{space['__file__']}: a check uses {name}, which is not defined.")
-        text, home = definition_of(name, space[name], module)
+        text, home = code_for(name, space[name], module)
         lines += [*preamble(text, home, [*known, name]), text]
     return [*dict.fromkeys(lines)]
 
 
-def definition_of(name: str, value: Any, module: str) -> tuple[str, str]:
+def code_for(name: str, value: Any, module: str) -> tuple[str, str]:
     """Return code that gives `name` its value, and the module whose other names that code uses."""
     home, own_name = getattr(value, "__module__", None) or "", getattr(value, "__name__", "")
     if isinstance(value, ModuleType):
@@ -60,7 +60,7 @@ def definition_of(name: str, value: Any, module: str) -> tuple[str, str]:
         return f"import {own_name} as {name}".replace(f" {name} as", ""), module
     is_ours = is_reference(home) or home.startswith(PACKAGE_NAME)
     if is_ours and isinstance(value, FunctionType) and own_name == name:
-        return ast.unparse(parsed(value)) + "\n", home
+        return ast.unparse(bare_tree(value)) + "\n", home
     if is_reference(home) and own_name.isidentifier():
         return f"{name} = {own_name}", home
     if callable(value) and own_name.isidentifier() and not is_ours:

@@ -10,12 +10,12 @@ from otter.generate import main as otter_generate
 from ..checks.feedback import Block
 from ..grading.grades import faulted
 from ..grading.scoring import test_source
+from ..intake.archives import zipped
 from ..lab.catalogue import activate
 from ..lab.lab import Lab
-from ..lab.paths import PACKAGE
+from ..lab.paths import PACKAGE, files_under
 from ..otter.container import PLUGIN, SUPPORT_FOLDER
 from ..otter.results import gradescope
-from .archive import files_under, zipped
 from .image import requirements_for
 
 SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt")
@@ -71,4 +71,5 @@ def autograder_zip(lab: Lab, lang: str | None, practice: bool) -> bytes:
     support["fault.json"] = results_of_a_fault(lab, [lang] if lang else lab.languages, practice)
     if lab.course.text:
         support["course.toml"] = lab.course.text.encode()
-    return zipped(files | {f"files/{SUPPORT_FOLDER}/{name}": c for name, c in support.items()})
+    files |= {f"files/{SUPPORT_FOLDER}/{name}": content for name, content in support.items()}
+    return zipped(files.items())

@@ -6,17 +6,17 @@ import re
 from ..checks import language, storing
 from ..checks.language import _
 from ..checks.model import Mistake
+from ..intake.archives import zipped
 from ..lab import catalogue
 from ..lab.lab import Lab
 from ..lab.markers import for_students
 from ..lab.paths import PACKAGE, STUDENT
 from ..lab.solution import definitions
-from .archive import zipped
 from .image import requirements_for
 from .messages import in_python
 from .notebook import guide, marker, notebook
 from .skeleton import script
-from .terms import shared_text, template
+from .terms import shared_text, template_text
 from .translation import in_code
 
 
@@ -88,5 +88,6 @@ def handout_zip(lab: Lab, lang: str) -> bytes:
         "selfcheck/stored.json": stored(lab, files, folders),
     }
     for question in lab.counted_questions:
-        texts[f"tests/{question.id}.py"] = template("otter_test.txt").format(id=question.id)
-    return zipped(files | {name: text.encode() for name, text in texts.items()})
+        texts[f"tests/{question.id}.py"] = template_text("otter_test.txt").format(id=question.id)
+    files |= {name: text.encode() for name, text in texts.items()}
+    return zipped(files.items())

@@ -14,9 +14,8 @@ from typing import Any
 
 from click import ClickException
 
-from ..lab.paths import BUILT_IN, PACKAGE, ROOT
+from ..lab.paths import BUILT_IN, PACKAGE, ROOT, files_under
 from ..sandbox.libraries import providers
-from .archive import files_under
 
 ISOLATION = ["--network=none", "--read-only", "--tmpfs=/tmp:mode=711", "--tmpfs=/dev/shm:mode=700"]
 ISOLATION += ["--security-opt=no-new-privileges", "--security-opt=label=disable"]

@@ -16,7 +16,7 @@ from ..lab.lab import Lab
 from ..lab.loading import text_in
 from ..lab.markers import prose_for_students
 from ..lab.paths import PACKAGE
-from .notebook import written
+from .notebook import guide_cells
 from .translation import in_code, in_prose
 
 HEADER = b'msgid ""\nmsgstr "Content-Type: text/plain; charset=utf-8\\n"\n\n'
@@ -37,7 +37,7 @@ def texts(lab: Lab) -> list[str]:
         found.append(text)
         return text
 
-    written(lab, collect)
+    guide_cells(lab, collect)
     in_prose(prose_for_students(lab, "rules.md"), collect)
     in_code(lab.solution, collect)
     for name, path in lab.files.items():

@@ -17,7 +17,7 @@ from ..lab.errors import LabError
 from ..lab.lab import Lab
 from ..lab.markers import prose_for_students
 from .skeleton import Piece, pieces, source
-from .terms import answer_place, course_lines, quoted, rules, shared_text, template, terms
+from .terms import answer_place, course_lines, quoted, rules, shared_text, template_text, terms
 from .translation import Translate, in_code, in_prose
 
 Cell = nbformat.NotebookNode
@@ -33,7 +33,7 @@ def marker(lab: Lab) -> str:
     return f"selfcheck/{lab.module}-{language.active}"
 
 
-def written(lab: Lab, translate: Translate = _) -> list[Cell]:
+def guide_cells(lab: Lab, translate: Translate = _) -> list[Cell]:
     """Return the cells of the lab's guide.md, if it has one."""
     return [
         new_code_cell(in_code(cell.source, translate))
@@ -67,7 +67,7 @@ class ForNotebook:
     def introduction(self) -> Iterator[Cell]:
         yield new_markdown_cell(shared_text(self.lab, "introduction.md"))
         comment = _("Move to the handout's folder, if the kernel started above it.")
-        find = template("find_handout.txt").format(comment=comment, marker=marker(self.lab))
+        find = template_text("find_handout.txt").format(comment=comment, marker=marker(self.lab))
         yield new_code_cell(f"{find}\n{GRADER}")
         yield from self.place(self.imports)
 
@@ -139,7 +139,7 @@ class ForScript(ForNotebook):
 
 def assembled(lab: Lab, code: ForNotebook) -> Iterator[Cell]:
     """Yield the guide's cells, with each `INSERT` replaced by what `code` makes for it."""
-    cells, questions = written(lab), {question.id: question for question in lab.questions}
+    cells, questions = guide_cells(lab), {question.id: question for question in lab.questions}
     yield from opening(lab, cells)
     if lab.course.group_size > 1:
         yield from code.answer(PARTNERS)

@@ -36,7 +36,7 @@ def source(lab: Lab) -> str:
     return in_code(MARKER.sub("", lab.skeleton(given)), _)
 
 
-def split(lines: list[str], body: list[ast.stmt], start: int) -> list[Piece]:
+def pieces_in(lines: list[str], body: list[ast.stmt], start: int) -> list[Piece]:
     """Return a piece for each statement of `body`, which begins after line `start`."""
     found = []
     for node in body:
@@ -65,7 +65,7 @@ def class_pieces(lab: Lab, lines: list[str], whole: Piece) -> list[Piece]:
         return [whole]
     code, methods, first = whole.code, [], whole.node.body[0]
     header_end = min(node.lineno for node in [first, *getattr(first, "decorator_list", ())]) - 1
-    members = split(lines, whole.node.body, header_end)
+    members = pieces_in(lines, whole.node.body, header_end)
     for member in members:
         if (name := f"{whole.name}.{member.name}") in graded:
             code = code.replace("\n" + member.code, "")
@@ -80,7 +80,7 @@ def pieces(lab: Lab) -> list[Piece]:
     """Return all of the skeleton but its docstring."""
     text = source(lab)
     lines, module = text.split("\n"), ast.parse(text)
-    statements = split(lines, module.body, 0)[1 if ast.get_docstring(module) else 0 :]
+    statements = pieces_in(lines, module.body, 0)[1 if ast.get_docstring(module) else 0 :]
     return [piece for whole in statements for piece in class_pieces(lab, lines, whole)]
 
 

@@ -23,7 +23,7 @@ def quoted(names: list[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def template(name: str) -> str:
+def template_text(name: str) -> str:
     return (Path(__file__).with_name("templates") / name).read_text(encoding="utf-8")
 
 
@@ -39,7 +39,7 @@ def shared_text(lab: Lab, name: str) -> str:
         "output": str(MOST_OUTPUT_MB),
     }
     values |= {level: language.number(100 * share) for level, share in lab.course.shares.items()}
-    return re.sub(r"{(\w+)}", lambda m: values.get(m[1], m[0]), in_prose(template(name), _))
+    return re.sub(r"{(\w+)}", lambda m: values.get(m[1], m[0]), in_prose(template_text(name), _))
 
 
 def rules(lab: Lab) -> list[str]:

@@ -20,7 +20,7 @@ from .showing import (
     assignments,
     difference,
     factor,
-    pieces,
+    result_items,
     show,
     side_by_side,
 )
@@ -60,7 +60,7 @@ def as_html(blocks: Iterable[Block]) -> str:
 def differences(failure: Failure, expected: Outcome) -> dict[str, Difference | None]:
     """Return how each array of the result differs, by the expression that gives it."""
     check, found = failure.check, {}
-    whole = pieces(check.result, expected.value, failure.actual.value)
+    whole = result_items(check.result, expected.value, failure.actual.value)
     for piece, tolerance in zip(whole, np.resize(check.tolerance, len(whole))):
         for name, ours, theirs in arrays_by_name(*piece):
             found[name] = difference(ours, theirs, tolerance)
@@ -69,7 +69,7 @@ def differences(failure: Failure, expected: Outcome) -> dict[str, Difference | N
 
 def named_pieces(failure: Failure, expected: Outcome) -> list[tuple[str, Any, Any]]:
     """Return each array of the result: its expression, and its expected and actual values."""
-    whole = pieces(failure.check.result, expected.value, failure.actual.value)
+    whole = result_items(failure.check.result, expected.value, failure.actual.value)
     return [array for piece in whole for array in arrays_by_name(*piece)]
 
 

@@ -13,14 +13,14 @@ OFF_ROUND = 1.0471975511965976
 LEVELS = 4096
 
 
-def rounded(numbers: np.ndarray) -> bytes:
+def four_digits(numbers: np.ndarray) -> bytes:
     """Return the numbers to about four digits, so that the order of additions does not show."""
     with np.errstate(all="ignore"):
         fractions, exponents = np.frexp(np.nan_to_num(numbers * OFF_ROUND, nan=1e300))
     return (np.rint(fractions * LEVELS).astype("<i8") + 4 * LEVELS * exponents).tobytes()
 
 
-def digest(failure: Failure) -> str:
+def failure_digest(failure: Failure) -> str:
     actual, expected = failure.actual, failure.case.expected
     if actual.error:
         shown = actual.error.type_name.encode()
@@ -32,7 +32,7 @@ def digest(failure: Failure) -> str:
             right = close(expected.numbers, numbers, tolerances(failure.check, expected))
             with np.errstate(all="ignore"):
                 numbers = np.where(right, 0, numbers - expected.numbers)
-        shown = actual.form.encode(errors="replace") + rounded(numbers)
+        shown = actual.form.encode(errors="replace") + four_digits(numbers)
     else:
         shown = failure.how.encode()
     return f"{zlib.crc32(shown) % 2**16:x}"
@@ -44,7 +44,7 @@ def fingerprint(failures: Sequence[Failure]) -> Fingerprint:
         check = failure.check
         digests = found.setdefault(check.name, [""] * len(check.cases))
         if failure.case in check.cases:  # not one that a live search found
-            digests[check.cases.index(failure.case)] = digest(failure)
+            digests[check.cases.index(failure.case)] = failure_digest(failure)
     return found
 
 

@@ -107,7 +107,7 @@ def type_in_words(value: Any) -> Message | str:
     return show(value)
 
 
-def kind_of(value: Any) -> type:
+def broad_type(value: Any) -> type:
     if isinstance(value, int | float):
         return float
     return list if isinstance(value, tuple) else type(value)
@@ -129,7 +129,7 @@ def difference(expected: Any, actual: Any, tolerance: float) -> Difference | Non
     view = "np.shape({})" if is_array and isinstance(expected, np.ndarray) else "repr({})"
     by_type = Difference("", type_in_words(expected), type_in_words(actual), view)
     whole = Difference("", *side_by_side(expected, actual), ALL_DIGITS.get(type(actual), "{}"))
-    if kind_of(expected) is not kind_of(actual):
+    if broad_type(expected) is not broad_type(actual):
         return by_type
     if isinstance(expected, dict):
         if expected.keys() != actual.keys():
@@ -159,17 +159,17 @@ def difference(expected: Any, actual: Any, tolerance: float) -> Difference | Non
     return None
 
 
-def pieces(result: str, expected: Any, actual: Any) -> list[tuple[str, Any, Any]]:
+def result_items(result: str, expected: Any, actual: Any) -> list[tuple[str, Any, Any]]:
     """Return each item of a check's result, with the expression that gives it."""
     node = ast.parse(result, mode="eval").body
-    if isinstance(node, ast.Tuple) and kind_of(actual) is list and len(actual) == len(expected):
+    if isinstance(node, ast.Tuple) and broad_type(actual) is list and len(actual) == len(expected):
         return [*zip(map(ast.unparse, node.elts), expected, actual)]
     return [(result, expected, actual)]
 
 
 def arrays_by_name(name: str, expected: Any, actual: Any) -> list[tuple[str, Any, Any]]:
     """Take apart a list of arrays, such as one for each layer."""
-    alike = kind_of(expected) is kind_of(actual) is list and len(expected) == len(actual)
+    alike = broad_type(expected) is broad_type(actual) is list and len(expected) == len(actual)
     if alike and all(isinstance(item, np.ndarray) for item in expected):
         return [(f"{name}[{k}]", *pair) for k, pair in enumerate(zip(expected, actual))]
     return [(name, expected, actual)]

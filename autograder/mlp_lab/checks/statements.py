@@ -1,7 +1,10 @@
-"""What a statement binds, and whether a definition is still a stub."""
+"""What a statement binds and uses, and whether a definition is still a stub."""
 
 import ast
+import symtable
 from collections.abc import Iterator
+
+from .probe import quietly
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
@@ -73,6 +76,21 @@ def names_bound(*statements: ast.AST) -> list[str]:
             elif isinstance(node, (*DEFINITIONS, ast.ExceptHandler, ast.MatchAs)) and node.name:
                 names.append(node.name)
     return [*dict.fromkeys(names)]
+
+
+@quietly()
+def globals_used(node: ast.AST) -> list[str]:
+    """Return the global names that some code uses, in its functions too. `import *` uses "*"."""
+    if isinstance(node, ast.ImportFrom):
+        return [alias.name for alias in node.names]
+    try:
+        tables = [symtable.symtable(ast.unparse(node), "<source>", "exec")]
+    except (SyntaxError, ValueError, RecursionError):  # as for IPython's `await`: count every name
+        return [inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)]
+    for table in tables:
+        tables += table.get_children()
+    symbols = [symbol for table in tables for symbol in table.get_symbols()]
+    return [*dict.fromkeys(symbol.get_name() for symbol in symbols if symbol.is_global())]
 
 
 def definitions_made(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:

@@ -36,7 +36,7 @@ class Attempt:
         fitting = [m for m in grade.marks if names.get(m.id) == {part.name for part in m.parts}]
         self.grade = replace(grade, marks=[] if FAULT in grade.statuses else fitting)
         run_tests(self.lab, self.grade)
-        self.earned = {part.name: part.score for mark in self.grade.marks for part in mark.parts}
+        self.earned = {part.name: part.score for part in self.grade.parts}
 
     @property
     def holds_work(self) -> bool:

@@ -60,10 +60,10 @@ def record_changes(
     changes += [(name, was, imported.get(name), IMPORTED) for name, was in index.imported.items()]
     index.rows, index.imported = stored, imported
     changes.sort(key=lambda change: change[1] is None)  # a first mark is the least surprising
-    return [in_words(*change) for change in changes if change[1] != change[2]]
+    return [change_message(*change) for change in changes if change[1] != change[2]]
 
 
-def in_words(name: str, before: float | None, now: float | None, cause: str) -> Message:
+def change_message(name: str, before: float | None, now: float | None, cause: str) -> Message:
     old, new = (say("no mark") if mark is None else mark for mark in (before, now))
     return say(
         "{name}: {before} → {now} ({cause})", name=name, before=old, now=new, cause=say(cause)

@@ -40,8 +40,8 @@ def row_of(history: History) -> Row:
         disputed=hand_marks(counted.disputes, grade),
         regraded=[question.id for question in lab.questions if question.id in regraded],
         groups=counted.groups,
-        time=as_text(counted.upload.time, history.course),
-        due=as_text(counted.lateness.due, history.course),
+        time=time_shown(counted.upload.time, history.course),
+        due=time_shown(counted.lateness.due, history.course),
         days_late=counted.lateness.days,
         total=total,
         team=f"{owner.group[0].student.submission} @{counted.upload.digest[:8]}" if sharing else "",
@@ -84,7 +84,7 @@ def hand_marks(lines: dict[str, list[Override]], grade: Grade) -> dict[str, list
     }
 
 
-def as_text(time: datetime | None, course: Course) -> str:
+def time_shown(time: datetime | None, course: Course) -> str:
     if time and time.tzinfo and course.timezone:
         time = time.astimezone(ZoneInfo(course.timezone))
     return time.isoformat(" ", "seconds") if time else ""
@@ -132,7 +132,7 @@ def uploads_in_words(history: History) -> list[Message]:
         mark, penalty = history.mark(attempt), course.penalty(attempt.lateness.days or 0)
         values = {
             "number": attempt.number,
-            "time": as_text(attempt.upload.time, course)[:16] or say("time unknown"),
+            "time": time_shown(attempt.upload.time, course)[:16] or say("time unknown"),
             "mark": "–" if mark is None else mark,
             "out_of": history.lab.full_mark,
             "late": say(", after a penalty of {percent}%", percent=penalty) if penalty else "",
@@ -145,6 +145,6 @@ def reasons(grade: Grade) -> list[Message | str]:
     """Return why the grade has its statuses."""
     if not (grade.statuses or grade.has_other_attempts):
         return []
-    parts = [part for mark in grade.marks for part in mark.parts if part.stopped]
+    parts = [part for part in grade.parts if part.stopped]
     stops = [say("{function}: {reason}", function=p.name, reason=p.stopped) for p in parts]
     return [*stops, *(block.text for block in grade.notes), grade.fault.strip().rpartition("\n")[2]]

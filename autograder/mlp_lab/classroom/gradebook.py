@@ -34,7 +34,7 @@ def write_grades(path: Path, lab: Lab, rows: list[Row]) -> None:
                 " ".join(row.grade.diagnoses),
                 " | ".join(row.notes_in_words()),
                 " ".join(line for mark in row.grade.marks for line in mark.lines),
-                " ".join(p.name for m in row.grade.marks for p in m.parts if p.is_unexplained),
+                " ".join(p.name for p in row.grade.parts if p.is_unexplained),
                 as_figure(row.points),
                 row.time,
                 "late" if row.days_late is None else str(row.days_late or ""),

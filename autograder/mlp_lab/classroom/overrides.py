@@ -110,7 +110,7 @@ def is_header(row: list[str]) -> bool:
     return {"submission", "question", "score"} <= set(titles) and ";" not in titles[-1]
 
 
-def cells_of(titles: list[str], row: list[str]) -> dict[str, str]:
+def cells_by_title(titles: list[str], row: list[str]) -> dict[str, str]:
     """Return the row's cells by title. A line that was pasted in may have another separator."""
     if row[0].count(";") >= 2:
         separator, line = ";", ",".join(filter(None, row))
@@ -156,7 +156,7 @@ def read_file(path: Path, lab: Lab) -> list[Override]:
         if any(swallowed.search(folded(cell)) for cell in row):
             raise ClickException(f"{where}: a quote is left open, and takes in the next line.")
         # The marking page and spreadsheets put ' before text that looks like a formula.
-        cells = {k: re.sub(r"^'(?=[=+@-])", "", v) for k, v in cells_of(titles, row).items()}
+        cells = {k: re.sub(r"^'(?=[=+@-])", "", v) for k, v in cells_by_title(titles, row).items()}
         if folded(cells["question"]) not in targets:
             known = ", ".join([*lab.points_by_question, *filter(None, KEYWORDS)])
             problem = f"{cells['question']!r} is none of the questions or functions"

@@ -35,7 +35,7 @@ Json = dict[str, Any]
 
 def upgraded(output: Output, options: Options) -> Settings:
     """Return the settings of an older folder, with a store that holds all that the folder did."""
-    old = read(output, INDEX) if INDEX in output.written else as_format_2(output)
+    old = read_old(output, INDEX) if INDEX in output.written else as_format_2(output)
     index = index_of(old, output)
     # The copies of the last run tell whether this run's files are the same lab's.
     course, gradebook = (output.folder / "store" / name for name in ("course", "gradebook"))
@@ -46,7 +46,7 @@ def upgraded(output: Output, options: Options) -> Settings:
     settings = Settings(options, store := Store(output, index))
     files = {Path(name).stem: name for name in output.written if name.startswith("store/grades/")}
     for key in old.get("grades", files):
-        record = read(output, files[key]) if key in files else old["grades"][key]
+        record = read_old(output, files[key]) if key in files else old["grades"][key]
         marks = [mark_of(mark, settings.lab) for mark in record["grade"].pop("marks")]
         store.put(key, stored := StoredGrade(Grade(marks, **record.pop("grade")), **record))
         store.record_failures(key, stored.grade)
@@ -56,7 +56,7 @@ def upgraded(output: Output, options: Options) -> Settings:
     return settings
 
 
-def read(output: Output, name: str) -> Any:
+def read_old(output: Output, name: str) -> Any:
     """Return a file of format 2. Its marks and their parts stay plain data."""
 
     def revived(record: Json) -> Any:
@@ -68,7 +68,7 @@ def read(output: Output, name: str) -> Any:
 
 
 def index_of(old: Json, output: Output) -> Index:
-    index = Index(old["settings"], [*map(student_of, old["students"].values())])
+    index = Index(old["settings"], [*map(upgraded_student, old["students"].values())])
     index.sections = sorted({each.identity.get("folder", "") for each in index.students} - {""})
     index.failures[""] = dict.fromkeys(old.get("groups", ()), "")
     for key, (upload, points) in old.get("ties", {}).items():
@@ -111,7 +111,7 @@ def as_format_2(output: Output) -> Json:
     platform, lab = found(r"from a (\w+) download", report), found(r"<title>(\S+) ·", report)
     students, grades = {}, {}
     for name in (name for name in output.written if name.endswith("/results.json")):
-        page, results = (output.folder / name).with_name("feedback.html"), read(output, name)
+        page, results = (output.folder / name).with_name("feedback.html"), read_old(output, name)
         lab, submission = lab or found(r"<title>(\S+) ·", page), page.parent.name
         grade = grade_of_format_1(results, found(r'<html lang="(\w+)"', page))
         student: Json = {"submission": submission, "identity": dict.fromkeys(IDENTITY, "")}
@@ -166,7 +166,7 @@ def mark_of(old: Json, lab: Lab) -> Mark:
     return Mark(old["id"], old["points"], converted, old.get("stand_ins", []))
 
 
-def student_of(record: Json) -> Student:
+def upgraded_student(record: Json) -> Student:
     """Return a student of format 2, with the key by which the next download will know them."""
     old = record["student"]
     student = Student(old["submission"], platform=old.get("platform", ""), identity=old["identity"])

@@ -118,6 +118,10 @@ class Grade:
     """For staff: the student's whole code, by script or cell."""
 
     @property
+    def parts(self) -> list[PartMark]:
+        return [part for mark in self.marks for part in mark.parts]
+
+    @property
     def total(self) -> float:
         return sum(mark.score for mark in self.marks)
 
@@ -127,8 +131,7 @@ class Grade:
 
     @property
     def diagnoses(self) -> list[str]:
-        parts = [part for mark in self.marks for part in mark.parts]
-        return [*dict.fromkeys(id for part in parts for id in part.diagnoses)]
+        return [*dict.fromkeys(id for part in self.parts for id in part.diagnoses)]
 
 
 def status_of(statuses: list[str]) -> str:

@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import replace
 from functools import cache
 
 from ..checks.feedback import Block
@@ -27,7 +26,7 @@ from ..selfcheck.review import SelfCheck
 from . import reporting
 from .excerpts import excerpts
 from .grades import Grade, Mark, PartMark, faulted, ungraded
-from .levels import Level, is_misnamed, level_of
+from .levels import Level, level_of
 from .scoring import run_tests
 
 
@@ -167,8 +166,6 @@ class Marker:
             result = repair(session, finding, self.cleared, self.deadline)
             if self.deadline.was_met:
                 session.statuses.add("timed_out")
-            if is_misnamed(result):
-                result.stages[0].finding = replace(finding, mistake=None, exact=[])
         session.close()  # wrong code may have left the process in any state
         return self.wrong_mark(result)
 

@@ -14,14 +14,14 @@ ONE_VALUE = ("array ()", "list 0")
 
 
 @cache
-def written(case: Case) -> tuple[str, bytes]:
+def inputs_key(case: Case) -> tuple[str, bytes]:
     """Return a case's inputs as their text and their numbers."""
     return outcome_of([*case.inputs.values()]).form, numbers_in(case.inputs).tobytes()
 
 
 def answer_class(case: Case, answer: Outcome) -> object:
     """Return what two answers share if one constant, or handing an input back, would give both."""
-    numbers, (form, given) = answer.numbers, written(case)
+    numbers, (form, given) = answer.numbers, inputs_key(case)
     has_text = "text" in answer.form
     is_given = numbers.tobytes() in given
     if is_given and answer.form not in ONE_VALUE and (answer.form in form or not has_text):
@@ -51,9 +51,9 @@ def hidden_share(finding: Finding) -> float:
         return 0
     failed, classes = {failure.case for failure in finding.wrong_results}, defaultdict(list)
     checks = [check for check in finding.part.checks if check.kind == "agrees"]
-    public = {written(c) for k in checks for c in k.cases[: k.public]}
+    public = {inputs_key(c) for k in checks for c in k.cases[: k.public]}
     for case in (case for check in checks for case in check.cases[check.public :]):
-        if case.expected and written(case) not in public:
+        if case.expected and inputs_key(case) not in public:
             classes[answer_class(case, case.expected)].append(case not in failed)
     shares = sorted(map(fmean, classes.values()))
     # A constant passes one class of answers. Where there is no other, the check cannot tell.

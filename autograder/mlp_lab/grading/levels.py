@@ -99,32 +99,20 @@ def nearest_edit(repair: Repair) -> Stage:
     return next((s for s in repair.stages if s.count == 1 and s.earns and not s.borrows), first)
 
 
-def is_misnamed(repair: Repair) -> bool:
-    """True where a missing statement leaves a constant result, as a wrong idea happens to too."""
-    finding = repair.stages[0].finding
-    is_central = finding.mistake and finding.mistake.cost == "central"
-    only_adds = repair.fix and all(fault.is_missing for fault in repair.fix.faults)
-    return bool(is_central and only_adds) and is_constant(finding)
+def fewest_faults(repair: Repair, mistakes: dict[str, Mistake]) -> Level | None:
+    """Return the level of the lowest count: the faults that a stage mends, and those left.
 
-
-class Count(NamedTuple):
-    """A number of faults: those that a stage's edits mend, and those that are left."""
-
-    faults: int
-    is_guess: bool
-    """Whether those that are left were judged only by which checks fail."""
-    stage: Stage
-
-
-def fewest_faults(repair: Repair, mistakes: dict[str, Mistake]) -> Count | None:
-    """Return the lowest count that has a level. A proof beats a guess, and so do more edits."""
-    counts = []
+    A proof beats a guess from which checks fail, and more edits beat fewer.
+    """
+    levels = []
     for stage in (stage for stage in repair.stages if stage.earns):
         known, edge = known_faults(stage.finding), edge_faults(stage.finding, mistakes)
         for left in known, edge:
             if left is not None and stage.count + left < len(BY_FAULTS):
-                counts.append(Count(stage.count + left, left != known, stage))
-    return min(counts, key=lambda c: (c.faults, c.is_guess, -c.stage.count), default=None)
+                levels.append(Level(BY_FAULTS[stage.count + left], stage, left != known))
+    return min(
+        levels, key=lambda x: (BY_FAULTS.index(x.name), x.is_estimate, -x.stage.count), default=None
+    )
 
 
 def quiz_level(repair: Repair) -> Level:
@@ -150,4 +138,4 @@ def level_of(repair: Repair, mistakes: dict[str, Mistake]) -> Level:
         return Level(estimate(repair), shown, is_estimate=not fix)
     if count.stage.count and not fix:
         shown = count.stage
-    return Level(BY_FAULTS[count.faults], shown, count.is_guess and not (fix and fix.earns))
+    return Level(count.name, shown, count.is_estimate and not (fix and fix.earns))

@@ -120,7 +120,9 @@ def signature(finding: Finding) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
-def words(session: Session, finding: Finding, repair: Repair) -> tuple[list[Block], list[str]]:
+def explanation(
+    session: Session, finding: Finding, repair: Repair
+) -> tuple[list[Block], list[str]]:
     """Return the feedback on the failure itself, and the ids of its diagnoses."""
     found = causes(session, finding)
     blocks, diagnoses = [], []
@@ -142,7 +144,7 @@ def wrong_mark(
     """Return the mark of a wrong definition, with all that the student and the staff are told."""
     finding, program = drop_unconfirmed_diagnosis(repair, level), session.program
     part, own = finding.part, definitions_behind(finding, program, cleared)
-    blocks, diagnoses = words(session, finding, repair)
+    blocks, diagnoses = explanation(session, finding, repair)
     places: list[Place] = []
     quoted = [(each.unit, each.line) for each in program.broken if "syntax-error" in diagnoses]
     for place, sentence in faulty_lines(repair, level, program, own):

@@ -35,7 +35,7 @@ class Verdict(NamedTuple):
         return LEVELS.index(self.level) >= LEVELS.index(level)
 
 
-def steps_of(part: Part, shares: dict[str, float]) -> Iterator[tuple[str, float, list[str]]]:
+def otter_cases(part: Part, shares: dict[str, float]) -> Iterator[tuple[str, float, list[str]]]:
     """Yield the title, points and assertions of each case: one for each step of the credit table.
 
     A quiz has two steps for each of its questions.
@@ -59,7 +59,9 @@ def steps_of(part: Part, shares: dict[str, float]) -> Iterator[tuple[str, float,
 def test_source(question: Question, lab: Lab) -> str:
     """Return the question's Otter test file."""
     text = HEADER.format(id=question.id)
-    cases = [(part, *case) for part in question.parts for case in steps_of(part, lab.course.shares)]
+    cases = [
+        (part, *case) for part in question.parts for case in otter_cases(part, lab.course.shares)
+    ]
     for number, (part, title, points, assertions) in enumerate(cases, start=1):
         body = "\n".join(f"    assert {assertion}" for assertion in assertions)
         title, points = f"{part.name} {title}", round(points, 12)

@@ -1,11 +1,8 @@
 """What a statement reads and changes, as far as can be seen without running it."""
 
 import ast
-import symtable
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-
-from ..checks.probe import quietly
 
 ANYTHING = "*"
 """What is changed by a statement that reaches its target through no name."""
@@ -21,20 +18,6 @@ class Actions:
     """`a.b.f()` is ("a", "f"), and `f()` is ("", "f")."""
     passes: set[tuple[str, str]] = field(default_factory=set)
     """`f(a)` is ("a", "f")."""
-
-
-@quietly()
-def global_names(node: ast.stmt) -> set[str]:
-    """Return the global names that a statement or its functions use. `import *` uses "*"."""
-    if isinstance(node, ast.ImportFrom):
-        return {alias.name for alias in node.names}
-    try:
-        tables = [symtable.symtable(ast.unparse(node), "<upload>", "exec")]
-    except (SyntaxError, ValueError, RecursionError):  # it cannot be unparsed: count every name
-        return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
-    for table in tables:
-        tables += table.get_children()
-    return {name.get_name() for table in tables for name in table.get_symbols() if name.is_global()}
 
 
 def root(node: ast.AST) -> str:

@@ -48,7 +48,7 @@ def prompts_of(lab: Lab) -> dict[str, str]:
     return found
 
 
-def words_in(sentence: str) -> set[str]:
+def word_set(sentence: str) -> set[str]:
     return set(re.findall(r"\w+", sentence.lower()))
 
 
@@ -58,7 +58,7 @@ def questions_of(lab: Lab, id: str) -> list[set[str]]:
     prompt = prompts_of(lab)[id]
     texts = [prompt, *(translations(lang, lab).get(prompt, "") for lang in lab.languages[1:])]
     sentences = SENTENCE.findall(re.sub(r"(?m)^\*\*\w+\.\*\*", "", "\n".join(texts)))
-    return [words for words in map(words_in, sentences) if words]
+    return [words for words in map(word_set, sentences) if words]
 
 
 def asked_in(text: str, ids: list[str], lab: Lab) -> tuple[str, int] | None:
@@ -66,7 +66,7 @@ def asked_in(text: str, ids: list[str], lab: Lab) -> tuple[str, int] | None:
 
     Older handouts have no tags, and may word a prompt a little differently: half its words will do.
     """
-    sentences = [(words_in(found[0]), found.end()) for found in SENTENCE.finditer(text[:5000])]
+    sentences = [(word_set(found[0]), found.end()) for found in SENTENCE.finditer(text[:5000])]
     for id in ids:
         ends: dict[int, int] = {}
         for index, wanted in enumerate(questions_of(lab, id)):

@@ -15,7 +15,7 @@ from ..lab.paths import BUILT_IN
 from .documents import MOST_CODE_KB, Document, document_in
 from .files import Entry, Refused, UploadedFiles, read
 from .places import Unit
-from .statements import behaviour
+from .statements import bare_code
 
 MOST_PARSED_KB = 3000
 SET_ASIDE = re.compile(
@@ -179,7 +179,7 @@ class Chooser:
         if own and own.isdisjoint([*mine, *best.main.definitions]):
             best.modules = other.modules | {other.main.name: other.main} | best.modules
             best.graded_modules.append(other.main.name)
-        elif any(behaviour(node) != behaviour(mine.get(name)) for name, node in theirs.items()):
+        elif any(bare_code(node) != bare_code(mine.get(name)) for name, node in theirs.items()):
             best.other_attempts.append(other.main.name)
             best.ambiguous |= self.likelihood(other)[:3] == self.likelihood(best)[:3]
 

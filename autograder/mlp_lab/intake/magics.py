@@ -86,7 +86,7 @@ def magic_in(node: ast.expr) -> Magic | None:
     return None
 
 
-def files_in(line: str) -> list[str]:
+def arguments_in(line: str) -> list[str]:
     """Return a magic's words, less its options."""
     words = re.findall(r"\"[^\"]*\"|'[^']*'|\S+", line)
     return [word.strip("\"'").replace("\\", "/") for word in words if not word.startswith("-")]
@@ -126,7 +126,7 @@ class Parser(ast.NodeTransformer):
     def run_by(self, magic: Magic, at: ast.stmt | ast.expr) -> list[ast.stmt]:
         """Return the statements that a magic runs, and record the file that it writes."""
         name, line, body = magic
-        below, files = "\n" * at.lineno + body, files_in(line)
+        below, files = "\n" * at.lineno + body, arguments_in(line)
         if name in ("time", "capture", "prun") and body:
             is_exported = "run_cell_magic" in "".join(self.lines[at.lineno - 1 : at.lineno])
             return self.inline(body, at) if is_exported else self.parse(below)

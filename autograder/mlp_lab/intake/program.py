@@ -180,6 +180,6 @@ class Program:
     def remarks(self, name: str) -> list[Block]:
         """Return what in the layout of the work may be why that definition loses points."""
         statements = [step.statement for step in self.steps if step.module == MAIN]
-        found = [*remarks.in_prose(name.rpartition(".")[2], self.documents)]
-        found += remarks.replacements(name, statements)
+        found = [*remarks.on_markdown(name.rpartition(".")[2], self.documents)]
+        found += remarks.on_replaced(name, statements)
         return [Block("text", message) for message in found]

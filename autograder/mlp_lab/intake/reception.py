@@ -53,26 +53,28 @@ def program_of(chooser: Chooser) -> Program:
     return program
 
 
-def listed(names: list[str]) -> str:
+def first_few(names: list[str]) -> str:
     return ", ".join(names[:MOST_LISTED]) + ", ..." * (len(names) > MOST_LISTED)
 
 
 def which_files(work: Work) -> Iterator[Message]:
-    yield say("Graded: {files}", files=listed([document.name for document in work.documents]))
+    yield say("Graded: {files}", files=first_few([document.name for document in work.documents]))
     if work.ambiguous:
         yield say(
             "The upload holds different attempts that are equally likely to be the one that you "
             "meant. Not graded: {files}. Hand in only one, or tell the course staff which it is.",
-            files=listed(work.other_attempts),
+            files=first_few(work.other_attempts),
         )
     elif work.other_attempts:
-        yield say("Other attempts, not graded: {files}", files=listed(work.other_attempts))
+        yield say("Other attempts, not graded: {files}", files=first_few(work.other_attempts))
 
 
 def unread(upload: UploadedFiles) -> Iterator[Message]:
     yield from upload.problems[:MOST_NOTES]
     if upload.documents:
-        yield say("Not read, being no script or notebook: {files}", files=listed(upload.documents))
+        yield say(
+            "Not read, being no script or notebook: {files}", files=first_few(upload.documents)
+        )
 
 
 def wrong_lab(chooser: Chooser, work: Work) -> list[Message]:
@@ -93,7 +95,9 @@ def refusal(chooser: Chooser) -> Refused:
             return Refused(*reasons, status="wrong_lab")
     nothing = say(
         "No script or notebook defines this lab's functions. The upload holds: {files}",
-        files=listed(names),
+        files=first_few(names),
     )
-    hints = [h for name in sorted(chooser.names) for h in remarks.in_prose(name, chooser.documents)]
+    hints = [
+        h for name in sorted(chooser.names) for h in remarks.on_markdown(name, chooser.documents)
+    ]
     return Refused(nothing, *hints[:1], status="unreadable" if upload.documents else "no_work")

@@ -12,7 +12,7 @@ from .places import Place
 from .statements import Statement
 
 
-def in_prose(name: str, documents: list[Document]) -> Iterator[Message]:
+def on_markdown(name: str, documents: list[Document]) -> Iterator[Message]:
     """Yield a remark for each notebook that has this definition in a cell that is not code."""
     answer = re.compile(rf"^[ \t]*(def +{name} *\(|{name} *= *\{{)", re.MULTILINE)
     for document in documents:
@@ -39,7 +39,7 @@ def concerning(owner: str, name: str, statements: list[Statement]) -> list[State
     return kept[::-1]
 
 
-def replacements(full_name: str, statements: list[Statement]) -> Iterator[Message]:
+def on_replaced(full_name: str, statements: list[Statement]) -> Iterator[Message]:
     """Yield a remark on the last statement that undoes a written definition, if one does."""
     owner, _dot, name = full_name.rpartition(".")
     work, undone = None, None

@@ -36,7 +36,7 @@ def is_definition(node: ast.stmt) -> bool:
     return is_lambda or isinstance(node, (*DEFINITIONS, *IMPORTS))
 
 
-def is_constant(node: ast.stmt) -> bool:
+def is_immutable(node: ast.stmt) -> bool:
     """True if the statement makes a value that no call can change."""
     is_function = isinstance(node, ast.FunctionDef) and not node.decorator_list
     return is_function or isinstance(getattr(node, "value", None), UNCHANGEABLE)
@@ -58,7 +58,7 @@ class Slice:
             if isinstance(each.node, IMPORTS):
                 is_own = modules.intersection(re.findall(r"\w+", ast.unparse(each.node)))
                 (self.modules if is_own else self.libraries).update(each.binds)
-            elif not is_constant(each.node):
+            elif not is_immutable(each.node):
                 self.changeable |= each.binds
         self.writes = [each.binds | self.changed(each.actions) for each in statements]
         self.callers: Graph = defaultdict(set)

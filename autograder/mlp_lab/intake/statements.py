@@ -7,9 +7,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..checks.statements import FUNCTIONS, definitions_made, is_stub, names_bound, run_at_once
+from ..checks.statements import (
+    FUNCTIONS,
+    definitions_made,
+    globals_used,
+    is_stub,
+    names_bound,
+    run_at_once,
+)
 from ..checks.steps import compile_node, one_import_each
-from .actions import Actions, actions_of, global_names
+from .actions import Actions, actions_of
 from .magics import Parser
 from .places import Unit
 
@@ -34,7 +41,7 @@ class Statement:
 
     @cached_property
     def reads(self) -> set[str]:
-        return global_names(self.node)
+        return {*globals_used(self.node)}
 
     @cached_property
     def actions(self) -> Actions:
@@ -55,7 +62,7 @@ class Statement:
         return (self.binds | self.definitions.keys()) - stubs
 
 
-def behaviour(node: ast.AST | None) -> list[str]:
+def bare_code(node: ast.AST | None) -> list[str]:
     """Return a definition as text, less its docstring and annotations, which handouts reword."""
     if not isinstance(node, FUNCTIONS):
         return [ast.dump(node)] if node else []

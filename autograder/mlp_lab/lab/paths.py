@@ -11,3 +11,8 @@ BUILT_IN = {
     for links in sorted(ROOT.glob("autograder/labs/*/links.toml"))
 }
 """Each lab's folder, by the lab's name. autograder.zip has none of them."""
+
+
+def files_under(folder: Path, prefix: str) -> dict[str, bytes]:
+    paths = [p for p in sorted(folder.rglob("*")) if p.is_file() and "__pycache__" not in p.parts]
+    return {f"{prefix}/{path.relative_to(folder)}": path.read_bytes() for path in paths}

@@ -3,14 +3,13 @@
 import io
 import json
 import tarfile
-import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pathvalidate import sanitize_filename
 
+from ..intake.archives import zipped
 from .layouts import Item
-from .student import Student
 
 PAGE = "feedback.html"
 
@@ -29,13 +28,6 @@ def as_notebook(html: str, text: str) -> bytes:
     return json.dumps(notebook, indent=1).encode()
 
 
-def as_zip(html: str, text: str) -> bytes:
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(dated(PAGE), html)
-    return file.getvalue()
-
-
 def as_tar(html: str, text: str) -> bytes:
     file, member = io.BytesIO(), tarfile.TarInfo(PAGE)
     member.size = len(html.encode())
@@ -47,7 +39,7 @@ def as_tar(html: str, text: str) -> bytes:
 # Canvas shows feedback under the name of the student's own file. The best to read come first.
 FORMS: dict[str, Callable[[str, str], bytes]] = {
     ".html": lambda html, text: html.encode(),
-    ".zip": as_zip,
+    ".zip": lambda html, text: zipped([(PAGE, html.encode())]),
     ".py": as_script,
     ".ipynb": as_notebook,
     ".txt": lambda html, text: text.encode(),
@@ -74,20 +66,6 @@ def feedback_name(platform: str, upload: list[Item]) -> str:
     return ""
 
 
-def dated(name: str) -> zipfile.ZipInfo:
-    """Return a member with a fixed date, so that the same feedback makes the same zip."""
-    member = zipfile.ZipInfo(name)
-    member.compress_type = zipfile.ZIP_DEFLATED
-    member.external_attr = 0o644 << 16
-    return member
-
-
-def write_feedback_zip(file: Path, pages: Iterable[tuple[Student, str, str]]) -> None:
-    """Write the zip. `pages` has each student with their feedback as HTML and as plain text."""
-    written = {""}
-    with zipfile.ZipFile(file, "w") as archive:
-        for student, html, text in pages:
-            if student.feedback not in written:
-                written.add(student.feedback)
-                form = FORMS[Path(student.feedback).suffix]
-                archive.writestr(dated(student.feedback), form(html, text))
+def feedback_zip(pages: Iterable[tuple[str, str, str]]) -> bytes:
+    """Return the zip. `pages` has each entry's name, and its feedback as HTML and as text."""
+    return zipped((name, FORMS[Path(name).suffix](html, text)) for name, html, text in pages)

@@ -49,7 +49,7 @@ class Batch:
         self.round = round
         edits, owners = [each.edit for each in candidates], {each.definition for each in candidates}
         code = {d: with_switches(n, edits if d in owners else []) for d, n in version.code.items()}
-        self.rewrite = trials.compiled(code, version.untouched)
+        self.rewrite = trials.compiled(code)
         when_called = set().union(*(run_when_called(version.code[each]) for each in owners))
         self.at_load = {n for n, edit in enumerate(edits) if edit.site not in when_called}
         """The edits for which the upload must be loaded again."""
@@ -85,7 +85,7 @@ class Batch:
         for item in items:
             if numbers:
                 results = self.run(numbers, item)
-                numbers = [number for number in numbers if results[number].closeness == 1]
+                numbers = [number for number in numbers if results[number].passed]
         return numbers
 
     def handicap(self, number: int) -> float:

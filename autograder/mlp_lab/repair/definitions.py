@@ -11,7 +11,7 @@ from ..checks.naming import Finding
 from ..checks.statements import FUNCTIONS, definitions_made
 from ..intake.places import Place, Unit
 from ..intake.program import Program
-from ..intake.statements import behaviour
+from ..intake.statements import bare_code
 from ..lab.solution import definitions
 
 
@@ -79,7 +79,7 @@ def definition_of(part: Part, program: Program) -> Definition | None:
 def is_as_given(definition: Definition, skeleton: str) -> bool:
     """True for a definition that the handout gave whole, and that the student left alone."""
     ours = definitions(skeleton).get(definition.full_name)
-    return ours is not None and behaviour(ours) == behaviour(definition.node)
+    return ours is not None and bare_code(ours) == bare_code(definition.node)
 
 
 def reached_from(text: str, program: Program, cleared: Collection[str]) -> list[Definition]:
@@ -103,10 +103,3 @@ def definitions_behind(
     """Return the wrong definition and the helpers that its failing checks lead to."""
     lines = {f"{failure.check.setup} {failure.check.result}" for failure in finding.failures}
     return reached_from(" ".join([finding.part.name, *lines]), program, cleared)
-
-
-def untouched_methods(program: Program, edited: list[Definition]) -> list[str]:
-    """Return the lab's methods that lead to none of the edited definitions."""
-    names = [name for name in definitions(program.lab.solution) if "." in name and "__" not in name]
-    reached = {name: reached_from(name[name.index(".") :], program, ()) for name in names}
-    return [name for name in names if {*edited}.isdisjoint(reached[name])]

@@ -33,7 +33,7 @@ def body_of(definition: ast.AST) -> ast.AST:
     return ast.Module(definition.body, []) if isinstance(definition, FUNCTIONS) else definition
 
 
-def work_in(definitions: Iterable[ast.stmt]) -> Counter[type]:
+def count_work(definitions: Iterable[ast.stmt]) -> Counter[type]:
     """Return how many operations and loops of each kind some code has."""
     bodies = [*map(body_of, definitions)]
     loops = [node for body in bodies for node in ast.walk(body) if isinstance(node, LOOPS)]
@@ -93,8 +93,8 @@ def is_whole_answer(part: Part, root: Version, edited: Version, given: ast.stmt)
     if part.whole_answer:  # there, an edit may only make the code run
         raised = any(result.raised for result in root.results.values())
         return not raised or constants(root.code) != constants(edited.code)
-    before, now = (work_in(each.code.values()) for each in (root, edited))
+    before, now = (count_work(each.code.values()) for each in (root, edited))
     newly_dead = len(dead_in(edited) - dead_in(root))
-    kept = ((before & now) - work_in([given])).total() - newly_dead
+    kept = ((before & now) - count_work([given])).total() - newly_dead
     dropped, added = (before - now).total() + newly_dead, (now - before).total()
     return max(dropped + added, edited.faults + dropped / 2) > kept

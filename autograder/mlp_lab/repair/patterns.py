@@ -5,12 +5,13 @@ from functools import cache, lru_cache
 from typing import Any
 
 Holes = dict[str, Any]
-"""What each hole stands for: an expression, an attribute's name, a block or a call's arguments."""
+"""What each hole stands for: an expression, an operator, a name, a block or arguments."""
 
 NOT_CODE = {"annotation", "returns", "decorator_list", "pattern", "format_spec", "bases"}
 NOT_CODE |= {"ctx", "op", "ops", "type_params", "id", "attr", "arg", "name", "kind", "type_comment"}
 NOWHERE: dict[str, Any] = {"lineno": 0, "end_lineno": 0, "col_offset": -1, "end_col_offset": -1}
 """The position of a node that the student did not write."""
+OPERATOR_HOLES = {ast.LShift: "<<", ast.RShift: ">>"}
 ASSIGNABLE = (ast.Name, ast.Attribute, ast.Subscript)
 
 
@@ -74,6 +75,9 @@ def matches(pattern: Any, node: Any, holes: Holes) -> bool:
             return False
         bound = holes.setdefault(pattern.id, node)
         return bound is node or ast.unparse(bound) == ast.unparse(node)
+    if type(pattern) in OPERATOR_HOLES:
+        holes[OPERATOR_HOLES[type(pattern)]] = node
+        return True
     if type(pattern) is not type(node):
         return False
     if isinstance(pattern, list):
@@ -127,6 +131,8 @@ def filled(node: Any, holes: Holes) -> Any:
         copy.keywords = [*{each.arg: each for each in rest[1] + copy.keywords}.values()]
     elif kind is ast.Attribute and copy.attr in ("a", "m") and copy.attr in holes:
         copy.attr = getattr(holes[copy.attr], "id", holes[copy.attr])
+    elif kind is ast.BinOp and type(copy.op) in OPERATOR_HOLES:
+        copy.op = holes.get(OPERATOR_HOLES[type(copy.op)], copy.op)
     elif kind is ast.AugAssign and not isinstance(copy.target, ASSIGNABLE):
         raise NotAssignable
     return copy

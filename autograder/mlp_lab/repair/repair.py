@@ -13,7 +13,7 @@ from ..sandbox.running import cases_of
 from ..sandbox.session import Session
 from .deadline import Deadline
 from .definitions import definitions_behind
-from .merit import holds_several_answers, is_whole_answer, usage_of, work_in
+from .merit import count_work, holds_several_answers, is_whole_answer, usage_of
 from .progress import departure, shared_words, steps_reached, traced_cases
 from .result import Fault, Repair, Stage
 from .search import Search
@@ -89,7 +89,7 @@ def search_edits(result: Repair, trials: Trials, cleared: Collection[str]) -> No
     in_question = definitions_behind(start.finding, program, cleared)
     if not 0 < sum(len(each.nodes) for each in in_question) <= MOST_NODES:
         return
-    work = work_in(each.node for each in in_question).total()
+    work = count_work(each.node for each in in_question).total()
     most = min(MOST_FAULTS - start.count, 1 if part.whole_answer else max(work, 1))
     search = Search(trials, start.finding, in_question, most)
 

@@ -7,16 +7,16 @@ step's versions. Counts bound the search, so that every machine finds the same f
 
 import ast
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product, zip_longest
 
 from ..checks.naming import Finding
 from ..lab.solution import definitions
 from ..sandbox.running import CheckCase, cases_of
 from .batch import Batch, cost_of
-from .beam import alternating, furthest
+from .beam import furthest
 from .borrowing import borrowings
 from .candidates import Editor
-from .definitions import Definition, untouched_methods
+from .definitions import Definition
 from .ingredients import Ingredients
 from .merit import is_whole_answer, most_borrowed
 from .progress import traced_cases
@@ -40,6 +40,11 @@ def cheapest_first(items: list[CheckCase]) -> list[CheckCase]:
 def spread(items: list[CheckCase], count: int) -> list[CheckCase]:
     """Return `count` cases at even intervals."""
     return [items[k * len(items) // count] for k in range(count) if items]
+
+
+def alternating(*lists: list) -> list:
+    """Return the first item of each list, then the second of each, and so on."""
+    return [item for item in chain(*zip_longest(*lists)) if item is not None]
 
 
 def by_turns(items: list[CheckCase]) -> list[CheckCase]:
@@ -79,8 +84,7 @@ class Search:
     ) -> None:
         self.trials, self.part, self.most_faults = trials, finding.part, most_faults
         self.program = trials.session.program
-        code = {definition: definition.node for definition in in_question}
-        self.root = Version(code, untouched=untouched_methods(self.program, in_question))
+        self.root = Version({definition: definition.node for definition in in_question})
         self.reference = definitions(self.program.lab.solution)[self.part.name]
         self.given = definitions(self.program.lab.skeleton())[self.part.name]
         self.most_borrowed = most_borrowed(self.reference) - most_borrowed(self.given)
@@ -103,11 +107,10 @@ class Search:
                 if is_due and (batch := self.batch(version, round, next(rounds[version]), work)):
                     batches.append(batch)
                     self.confirm(batch)
-                if self.fixes and self.fixes[0].faults <= step + 1 and not self.is_in_doubt:
+                is_mended = bool(self.fixes) and self.fixes[0].faults <= step + 1
+                if is_mended and not self.is_in_doubt:
                     return
-            if self.fixes and self.fixes[0].faults <= step + 1:
-                return
-            if not batches or step + 1 == self.most_faults:
+            if is_mended or not batches or step + 1 == self.most_faults:
                 return
             for version in beam:
                 self.order(version)  # the sample may have grown
@@ -128,7 +131,7 @@ class Search:
             batch = Batch(self.trials, version, [])
             for item in self.sample:
                 batch.unedited(item)
-        failing = [item for item in self.sample if version.results[item].closeness < 1]
+        failing = [item for item in self.sample if not version.results[item].passed]
         # The case to mend is a cheap one of an early check. An exception is the plainest lead.
         usual = min(case.effort for case in self.part.checks[0].cases)
         failing.sort(key=lambda item: item[1].effort > 2 * usual)

@@ -1,10 +1,8 @@
 """Small repairs of the text, for a definition that does not parse or is not found."""
 
-import ast
 import difflib
 import keyword
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,8 +11,8 @@ from ..checks.model import Part
 from ..checks.naming import Finding
 from ..intake.places import Unit
 from ..intake.program import Program
-from ..intake.syntax import enclosing, indent_of
-from .variations import spellings
+from ..intake.syntax import attempt, enclosing, indent_of
+from .variations import near_words
 
 MOST_PARSED_LINES = 75_000
 MOST_EARLIER = 30
@@ -43,13 +41,8 @@ class TextEdit:
 def error_line(lines: list[str], span: range) -> int | None:
     """Return the number of the line at which the lines of `span` stop parsing, if they do."""
     opening = "if 1:" if lines[span.start][:1].isspace() else ""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ast.parse("\n".join([opening, *lines[span.start : span.stop], ""]))
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return span.start + (getattr(error, "lineno", None) or 2) - 1
-    return None
+    error = attempt([opening, *lines[span.start : span.stop]])
+    return span.start + (error.lineno or 2) - 1 if isinstance(error, SyntaxError) else None
 
 
 def common_repairs(line: str, indents: list[int]) -> Iterator[str]:
@@ -136,7 +129,7 @@ def definition_repairs(program: Program, part: Part) -> Iterator[TextEdit]:
     """Yield the edits for a definition that is misnamed, has no self, or is not attached."""
     name = part.short_name
     for unit, text in reversed(program.sources.items()):
-        for other in spellings(name, re.findall(r"def +(\w+)", text), 1)[:1]:
+        for other in near_words(name, re.findall(r"def +(\w+)", text), 1)[:1]:
             if not line_with(text, rf"def +{name}\b"):
                 line = line_with(text, rf"def +{other}\b")
                 yield TextEdit(unit, line, re.sub(rf"(?<=def ){other}\b", name, text))

@@ -1,7 +1,7 @@
 """The grader's side of a search: have the student's process watch or try edited code."""
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ from ..checks.naming import Finding, examine
 from ..checks.outcome import Outcome
 from ..intake.program import Program
 from ..sandbox.client import Stopped, Worker
-from ..sandbox.running import CheckCase, call_of, cases_of, decoded, results
+from ..sandbox.running import CheckCase, call_of, cases_of, read_reply, results
 from ..sandbox.session import Session
 from ..sandbox.trials import Rewrite, Try, Watch
 from .closeness import behaviour, closeness
@@ -68,9 +68,9 @@ class Trials:
             self.deadline.was_met |= stop.status == "timed_out"
             raise Abandoned from None
 
-    def compiled(self, code: Code, untouched: Sequence[str] = ()) -> Rewrite:
+    def compiled(self, code: Code) -> Rewrite:
         steps = program_with(self.session.program, code).steps
-        return Rewrite({each.step: steps[each.step].code for each in code}, untouched)
+        return Rewrite({each.step: steps[each.step].code for each in code})
 
     def ask(self, rewrite: Rewrite, request: Any, read: Callable[[Any], Any]) -> Any:
         """Have the rewritten upload answer a request. `read` may meet forged data."""
@@ -95,7 +95,7 @@ class Trials:
                 Observation(
                     inputs=case[1].inputs,
                     sites=sites,
-                    outcome=decoded(data, case, trust_text=True),
+                    outcome=read_reply(data, case, trust_text=True),
                     kinds={sites[site]: str(kind) for site, kind in kinds},
                     values={sites[site]: [*map(float, each)] for site, each in seen},
                 )
@@ -117,7 +117,7 @@ class Trials:
         def read(groups: Any) -> None:
             for data, used, statements, lines, numbers in groups:
                 if (text := str(data)) not in known:
-                    outcome = decoded(data, item, trust_text=True)
+                    outcome = read_reply(data, item, trust_text=True)
                     near = closeness(check, case, outcome)
                     known[text] = near, behaviour(outcome, near)
                 result = Result(*known[text], int(used), int(statements), frozenset(lines))

@@ -61,8 +61,8 @@ def censored(form: str, item: CheckCase) -> str:
     return "\n".join(line if is_harmless(line) else "other object" for line in form.split("\n"))
 
 
-def decoded(data: Any, item: CheckCase, trust_text: bool) -> Outcome:
-    """Undo `trials.encoded`, on data that may be forged: the result is well typed, or it raises."""
+def read_reply(data: Any, item: CheckCase, trust_text: bool) -> Outcome:
+    """Undo `trials.as_reply`, on data that may be forged. The result is well typed."""
     form, types, numbers, lines, changed, error = data
     if error:
         name, message, function, file = (printable(str(text)) for text in error[:4])
@@ -88,7 +88,7 @@ def decoded(data: Any, item: CheckCase, trust_text: bool) -> Outcome:
 
 def outcome_from(data: Any, item: CheckCase, session: Session, worker: Worker) -> Outcome:
     try:
-        outcome = decoded(data, item, trust_text=not session.stand_ins.names)
+        outcome = read_reply(data, item, trust_text=not session.stand_ins.names)
     except Exception:  # whatever is wrong with it, the student's process wrote it
         raise worker.garbled() from None
     match outcome.error:

@@ -11,7 +11,6 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,6 @@ from ..checks.model import Inputs
 from ..checks.outcome import Error, Outcome
 from ..checks.probe import find, probe, quietly
 from .loader import Loader
-from .memory import remembering
 from .protocol import Load
 
 # The names through which rewritten code reaches a `Meter`.
@@ -108,7 +106,6 @@ class LoadedUpload:
         self.original = self.load = load
         self.meter = Meter()
         self.hooks: dict[str, Any] = {}
-        self.untouched: Sequence[str] = ()
         self.is_edited = False
         """Whether an edit took effect when it was last loaded."""
         self.reload(send=send)
@@ -119,10 +116,6 @@ class LoadedUpload:
         self.hooks.update({EDIT: edit, TICK: self.meter.tick, SEEN: self.meter.seen})
         self.hooks[RAN], self.meter.ticks = self.meter.ran.append, 0
         self.namespace = loader.run()
-        for name in self.untouched:
-            owner, _dot, member = name.partition(".")
-            if isinstance(method := find(self.namespace, name), FunctionType):
-                setattr(self.namespace[owner], member, remembering(method))
 
     def others(self, name: str) -> set[str]:
         """Return the other graded functions. What they print is their own business."""
@@ -140,7 +133,7 @@ class LoadedUpload:
             return Outcome(error=Error("RuntimeError"))
 
 
-def encoded(outcome: Outcome) -> tuple:
+def as_reply(outcome: Outcome) -> tuple:
     numbers = base64.b64encode(outcome.numbers.tobytes()).decode()
     error = outcome.error and tuple(vars(outcome.error).values())
     return outcome.form, outcome.types, numbers, outcome.lines, outcome.changed, error
@@ -162,7 +155,7 @@ class Run:
         limits = iter(self.most_ticks)
         with quietly():
             for code, inputs in pickle.loads(self.calls) if defined else ():
-                yield encoded(
+                yield as_reply(
                     upload.attempt(self.name, marshal.loads(code), inputs, next(limits, 0))
                 )
 
@@ -172,15 +165,13 @@ class Rewrite:
     """Load the upload again, with other code for some of its statements. It has no answer."""
 
     steps: dict[int, bytes]
-    untouched: Sequence[str] = ()
-    """The methods that no edit changes, whose results may be remembered."""
 
     def answer(self, upload: LoadedUpload) -> Iterator[Any]:
         steps = upload.original.steps
         new = {n: steps[n]._replace(code=code) for n, code in self.steps.items() if n in steps}
         upload.load = replace(upload.original, steps=steps | new)
         upload.meter.kinds.clear()
-        upload.is_edited, upload.untouched = False, self.untouched
+        upload.is_edited = False
         with quietly():
             upload.reload()
         yield from ()
@@ -202,7 +193,7 @@ class Watch:
                 meter.kinds, meter.values = dict(at_load), {} if self.with_values else None
                 outcome = upload.attempt(self.name, marshal.loads(code), inputs, most_ticks)
                 values = [(site, [*seen]) for site, seen in (meter.values or {}).items()]
-                replies.append([encoded(outcome), [*meter.kinds.items()], values])
+                replies.append([as_reply(outcome), [*meter.kinds.items()], values])
         meter.kinds, meter.values = at_load, None
         yield replies
 
@@ -235,6 +226,6 @@ class Try:
                 elif error := outcome.error:  # fewer kinds of reply
                     outcome = Outcome(error=Error(error.type_name, line=error.line))
                 ran = upload.meter.ran
-                key = encoded(outcome), upload.meter.ticks, len(ran), (*{*ran},)
+                key = as_reply(outcome), upload.meter.ticks, len(ran), (*{*ran},)
                 groups.setdefault(key, []).append(edit)
         yield [(*key, edits) for key, edits in groups.items()]

@@ -7,7 +7,7 @@ from ..checks.language import Message, say
 from ..checks.model import Part
 from ..checks.probe import find
 from ..checks.statements import definitions_made, is_stub
-from .sources import Namespace, parsed, statements, texts
+from .sources import Namespace, parsed, statements, texts_run
 
 
 def versions(part: Part, namespace: Namespace) -> list[ast.AST]:
@@ -21,7 +21,7 @@ def versions(part: Part, namespace: Namespace) -> list[ast.AST]:
 def syntax_error(part: Part, namespace: Namespace) -> Message | None:
     """Return what to say if the latest cell that defines a part could not run."""
     name, is_broken = part.short_name, False
-    for file, text in texts(namespace).items():
+    for file, text in texts_run(namespace).items():
         body = parsed(file, text)
         if re.search(rf"(?m)^[^#\n]*def {name}\b|^{name} *=", text):
             is_broken = not body

@@ -21,7 +21,7 @@ from .definitions import not_in_use, versions, why_absent
 from .hints import hint_on, hint_on_notation
 from .importing import ImportRule
 from .sources import Namespace, is_own, place_of
-from .stopping import OutOfTime, running, time_limit, where
+from .stopping import OutOfTime, running, time_limit, where_it_was
 
 if TYPE_CHECKING:
     from .local import Handout
@@ -36,7 +36,7 @@ class CutShort(BaseException):
 
     def __init__(self, check: Check, case: Case, reason: Message, frames: list[FrameSummary]):
         self.frames = frames
-        self.outcomes = {check: {case: Outcome(stopped=f"{reason} {where(frames)}".strip())}}
+        self.outcomes = {check: {case: Outcome(stopped=f"{reason} {where_it_was(frames)}".strip())}}
 
 
 def source_of(error: Error | None) -> list[Block]:

@@ -3,7 +3,6 @@
 import ast
 import linecache
 import os
-import symtable
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,7 +12,7 @@ from typing import Any
 
 from ..checks.language import Message, say
 from ..checks.probe import quietly
-from ..checks.statements import IMPORTS, names_bound, run_at_once
+from ..checks.statements import IMPORTS, globals_used, names_bound, run_at_once
 from ..checks.steps import one_import_each
 
 PACKAGE = Path(__file__).absolute().parent
@@ -32,15 +31,6 @@ def place_of(file: str, line: int) -> Message:
     if not file.startswith("<") and Path(file).exists():
         return say("{file}, line {line}", file=Path(file).name, line=line)
     return say("line {line} of its cell", line=line)
-
-
-def globals_read(source: str) -> list[str]:
-    """Return the global names that some code reads, in its functions too."""
-    tables = [symtable.symtable(source, "<source>", "exec")]
-    for table in tables:
-        tables += table.get_children()
-    symbols = [symbol for table in tables for symbol in table.get_symbols()]
-    return [*dict.fromkeys(s.get_name() for s in symbols if s.is_global() and s.is_referenced())]
 
 
 def modules_in(nodes: Iterable[ast.AST]) -> set[str]:
@@ -65,9 +55,7 @@ class TopLevel:
                     self.writes.add(f"{name}.{attribute}")
                 case ast.ImportFrom(str(module), [ast.alias("*")]):
                     self.writes |= {n for n in dir(sys.modules.get(module)) if n[0] != "_"}
-        self.uses = set(self.reads)
-        with suppress(SyntaxError):  # IPython allows `await` outside a function
-            self.uses.update(globals_read(ast.unparse(node)))
+        self.uses = self.reads | {*globals_used(node)} - self.writes
 
 
 @cache
@@ -79,7 +67,7 @@ def parsed(file: str, text: str) -> list[TopLevel]:
     return []
 
 
-def texts(namespace: Namespace) -> dict[str, str]:
+def texts_run(namespace: Namespace) -> dict[str, str]:
     """Return the cells or the file that filled a namespace, oldest first, by their file names."""
     cells = {f"<cell {n}>": text for n, text in enumerate(namespace.get("_ih", ()))}  # IPython's
     for file, text in cells.items():  # so that their lines can be quoted
@@ -89,4 +77,4 @@ def texts(namespace: Namespace) -> dict[str, str]:
 
 
 def statements(namespace: Namespace) -> list[TopLevel]:
-    return [each for file, text in texts(namespace).items() for each in parsed(file, text)]
+    return [each for file, text in texts_run(namespace).items() for each in parsed(file, text)]

@@ -51,7 +51,7 @@ def running(error: BaseException) -> list[traceback.FrameSummary]:
     return [frame for frame in called if is_own(frame.filename)]
 
 
-def where(frames: list[traceback.FrameSummary]) -> Message | str:
+def where_it_was(frames: list[traceback.FrameSummary]) -> Message | str:
     """Return words that name all these calls: the loop is seldom in the innermost one."""
     if not frames:
         return ""
@@ -69,4 +69,4 @@ def interruptible() -> Iterator[None]:
         yield
     except KeyboardInterrupt as interrupt:
         words = _("The check was interrupted.")
-        raise Interrupted(f"{words} {where(running(interrupt))}".strip()) from None
+        raise Interrupted(f"{words} {where_it_was(running(interrupt))}".strip()) from None

@@ -53,7 +53,7 @@ class MarkingData:
         row = min(team, key=lambda row: len(row.by_hand))  # not a member with marks of their own
         grade, submissions = row.grade, [member.student.submission for member in team]
         ids = [value for member in team for value in member.student.identity.values()]
-        code = [excerpt for mark in grade.marks for part in mark.parts for excerpt in part.code]
+        code = [excerpt for part in grade.parts for excerpt in part.code]
         files = {excerpt.file for excerpt in grade.sources + code} | {*grade.documents}
         personal = {*files, *ids, *row.members, *grade.partners}
         personal -= {f"{self.lab.module}.py", f"{self.lab.module}.ipynb"}

@@ -10,8 +10,7 @@ from ...grading.grades import Grade
 from ...grading.transcript import as_transcript, on_mark
 from ...lab.catalogue import activate
 from ...otter.results import gradescope
-from ...platforms.feedback import write_feedback_zip
-from ...platforms.student import Student
+from ...platforms.feedback import feedback_zip
 from ..gradebook import write_grades
 from ..results import Results, listed
 from ..rows import Row
@@ -31,7 +30,7 @@ def render(results: Results) -> None:
     if not reached:
         output.discard("feedback.zip")
     else:
-        write_feedback_zip(output.new("feedback.zip"), feedback_to_upload(results))
+        output.new("feedback.zip").write_bytes(feedback_zip(feedback_to_upload(results)))
         if left_out:
             names = listed(left_out, 100)
             notice = say("Not in feedback.zip, so send their pages by hand: {names}.", names=names)
@@ -44,11 +43,11 @@ def render(results: Results) -> None:
     write_marking_page(output.new("marking.html"), results)
 
 
-def files_of(row: Row) -> list[str]:
+def feedback_files(row: Row) -> list[str]:
     return [f"feedback/{row.student.submission}/{n}" for n in ("feedback.html", "results.json")]
 
 
-def remarks_on(row: Row) -> list[Block]:
+def remark_blocks(row: Row) -> list[Block]:
     return [Block("text", remark) for remark in [*row.remarks, *row.uploads]]
 
 
@@ -61,24 +60,25 @@ def write_changed_feedback(results: Results) -> None:
         # The grade is long, and follows from the rest.
         stamp = digest(shared, replace(row, grade=Grade([], [], [])))
         index.stamps[row.student.submission] = stamp
-        is_whole = all((output.folder / name).exists() for name in files_of(row))
+        is_whole = all((output.folder / name).exists() for name in feedback_files(row))
         if stamp != earlier.get(row.student.submission) or not is_whole:
             activate(row.language, lab)
-            page, data = map(output.new, files_of(row))
+            page, data = map(output.new, feedback_files(row))
             write_page(page, "feedback.html", lab, row=row, out_of=results.out_of)
-            content = gradescope(replace(row.grade, notes=remarks_on(row) + row.grade.notes))
+            content = gradescope(replace(row.grade, notes=remark_blocks(row) + row.grade.notes))
             data.write_text(json.dumps(content | {"score": row.total}), encoding="utf-8")
-    current = {name for row in results.rows for name in files_of(row)}
+    current = {name for row in results.rows for name in feedback_files(row)}
     pages = [name for name in output.written if name.startswith(("feedback/", "staff/"))]
     output.discard(*(name for name in pages if name not in current))  # format 2 had staff/
 
 
-def feedback_to_upload(results: Results) -> Iterator[tuple[Student, str, str]]:
-    """Yield each student who goes in feedback.zip, with their feedback as HTML and as text."""
+def feedback_to_upload(results: Results) -> Iterator[tuple[str, str, str]]:
+    """Yield the name of each entry of feedback.zip, with its feedback as HTML and as text."""
     lab = results.settings.lab
-    for row in (row for row in results.rows if row.student.feedback):
+    first_rows = {row.student.feedback: row for row in results.rows[::-1] if row.student.feedback}
+    for name, row in reversed(first_rows.items()):
         activate(row.language, lab)
         mark = [] if row.total is None else [Block("text", on_mark(lab, row.total))]
         details = as_transcript(row.grade) if row.grade.marks else as_text(row.grade.notes)
-        html = results.store.output.current(files_of(row)[0]).read_text(encoding="utf-8")
-        yield row.student, html, f"{as_text(mark + remarks_on(row))}\n\n{details}".strip()
+        html = results.store.output.current(feedback_files(row)[0]).read_text(encoding="utf-8")
+        yield name, html, f"{as_text(mark + remark_blocks(row))}\n\n{details}".strip()

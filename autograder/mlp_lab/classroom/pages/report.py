@@ -25,7 +25,7 @@ GENERAL = {mistake.id: mistake.name for mistake in GENERAL_MISTAKES} | {
 ABSENT = ("not-written", "not-defined")
 
 
-def grouped(
+def rows_by(
     rows: list[Row], keys_of: Callable[[Row], Iterable[Key]]
 ) -> list[tuple[Key, list[Row]]]:
     """Return the rows that have each key, commonest key first."""
@@ -41,7 +41,7 @@ def mistakes_in(lab: Lab, row: Row) -> Iterator[tuple[str, str, bool]]:
     quizzes = {
         part.name: [check.name for check in part.checks] for part in lab.parts if part.is_quiz
     }
-    for part in (part for mark in row.grade.marks for part in mark.parts):
+    for part in row.grade.parts:
         for id in part.diagnoses:
             name = lab.mistakes[id].name if id in lab.mistakes else GENERAL.get(id, id)
             yield part.name, _(name), id in ABSENT
@@ -59,7 +59,7 @@ def alike(lab: Lab, rows: list[Row]) -> list[tuple[str, list[Row]]]:
     graded = {part.name for q in lab.counted_questions for part in q.parts}
     return [
         (function, same)
-        for (function, _likeness), same in grouped(rows, lambda row: row.likenesses.items())
+        for (function, _likeness), same in rows_by(rows, lambda row: row.likenesses.items())
         if function in graded and len({row.address for row in same}) > 1
     ]
 
@@ -75,9 +75,9 @@ def write_report(path: Path, results: Results) -> None:
     lab, rows, out_of = results.settings.lab, results.rows, results.out_of
     totals = [row.total for row in rows if row.total is not None]
     bands = Counter(int(10 * total / out_of + 1e-9) for total in totals)
-    statuses = dict(grouped(rows, lambda row: row.statuses))
+    statuses = dict(rows_by(rows, lambda row: row.statuses))
     waiting = statuses.pop("unmarked", [])  # it may be the whole class, so it is only counted
-    mistakes = grouped(rows, partial(mistakes_in, lab))
+    mistakes = rows_by(rows, partial(mistakes_in, lab))
     write_page(
         path,
         "report.html",
@@ -95,7 +95,7 @@ def write_report(path: Path, results: Results) -> None:
         waiting=len(waiting),
         estimates=on_estimates(rows),
         to_mark={group for row in rows for group in row.to_mark},
-        failures=grouped(rows, lambda row: row.groups.items()),
+        failures=rows_by(rows, lambda row: row.groups.items()),
         mistakes=sorted(mistakes, key=lambda mistake: mistake[0][2]),  # unwritten parts come last
         alike=alike(lab, rows),
     )

@@ -31,7 +31,7 @@ def add_writing(grade: Grade, upload: files.UploadedFiles, lab: Lab) -> None:
     if any(name.endswith("test_my_work.py") for name in upload.code):
         given += ("/README.md",)  # without the rest of the handout, it is the student's own
     names = [name for name in names if not f"/{name}".endswith(given)]
-    graded = {excerpt.file for mark in grade.marks for part in mark.parts for excerpt in part.code}
+    graded = {excerpt.file for part in grade.parts for excerpt in part.code}
     reports = [found[0] for name in names if name not in graded and (found := REPORT.match(name))]
     grade.documents = [name for name in dict.fromkeys(reports) if "GUIDE" not in name][:MOST_FILES]
     texts = [n for n in names if n in graded or n.lower().endswith(SHOWN)]

@@ -30,3 +30,13 @@ def test_the_wheel_carries_all_that_it_needs_and_hides_it_from_students(tmp_path
     assert reference.exists()
     write(tmp_path, {"spy.py": starting("sigmoid", f"open('{reference}')")})
     assert "PermissionError" in mlp_lab("check", "spy.py")
+
+
+def test_the_contributors_page_names_every_file_of_the_engine_under_its_folder():
+    page = (ROOT / "docs/contributor.md").read_text(encoding="utf-8")
+    top, *entries = page.partition("## Every file")[2].partition("\nOutside")[0].split("\n- **`")
+    named = {entry.partition("/")[0]: entry for entry in entries}
+    engine = ROOT / "autograder/mlp_lab"
+    for path in engine.rglob("[a-z]*.py"):
+        folder = path.relative_to(engine).parts[0]
+        assert f"`{path.stem}`" in named.get(folder, top) or "gradescope" in path.parts, path

@@ -220,3 +220,14 @@ def test_the_report_of_3000_students_opens_and_sorts_quickly(term, browser):
     page.locator("#everyone th button").nth(1).click()
     assert page.locator("#everyone tbody tr").first.locator("td").nth(1).inner_text() == "80"
     assert time.monotonic() - start < 20  # a tenth of this on an idle machine
+
+
+def test_long_functions_that_differ_only_in_names_and_comments_are_listed(term):
+    renamed = TRAIN.replace("best_loss", "lowest").replace("# END", "# my own\n        # END")
+    changed = TRAIN.replace("trial < ", "not trial >= ")
+    texts = {"ann.py": TRAIN, "bob.py": renamed, "cy.py": changed}
+    assert len({*texts.values()}) == 3
+    term.grade({name: work(code=text.split("\n")) for name, text in texts.items()})
+    listed = term.text("report.html").partition("Long functions")[2].partition("Everyone")[0]
+    assert "2 train ann ; bob" in listed
+    assert "cy" not in listed.split()

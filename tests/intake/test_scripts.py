@@ -79,3 +79,14 @@ RIGHT_WORK = SCRIPTS | FILES
 def test_full_marks(grade, kind):
     result = grade(RIGHT_WORK[kind])
     assert (lost(result), result.status) == ({}, "ok"), words(result)
+
+
+@pytest.mark.parametrize("wrapper", ["import marimo\n@marimo.App().cell\ndef _():", "if False:"])
+def test_work_that_running_the_file_never_defines_is_flagged(grade, wrapper):
+    result = grade(f"{wrapper}\n    def sigmoid(z):\n        return 1 / (1 + np.exp(-z))\n")
+    assert (result.total, result.status) == (0, "no_work")
+
+
+def test_wrong_work_that_earns_nothing_is_not_flagged(grade):
+    result = grade("def sigmoid(z):\n    return z * 0 + 7\n")
+    assert (result.total, result.status) == (0, "ok")

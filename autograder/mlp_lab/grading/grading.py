@@ -75,6 +75,8 @@ def grade_program(
         language=program.language,
     )
     run_tests(lab, result)
+    if not (result.total or result.statuses or program.broken or marker.has_found_work):
+        result.statuses.append("no_work")  # it is in the text, but running that defines none
     return result
 
 
@@ -89,12 +91,14 @@ class Marker:
     def __init__(self, session: Session, deadline: Deadline | None) -> None:
         self.session, self.lab, self.deadline = session, session.lab, deadline
         self.marked: dict[str, PartMark] = {}
+        self.has_found_work = False
 
     def examine(self, part: Part) -> Finding:
         finding = examine(part, run(self.session, part), self.lab.mistakes)
         if finding.failures and (own := definition_of(part, self.session.program)):
             given = definitions(self.lab.skeleton())[part.name]
             finding.mistake = stub_mistake(finding, own.node, given)
+        self.has_found_work |= bool(part.points and part.checks) and not finding.is_absent
         return finding
 
     def self_check(self) -> list[tuple[bool, list[Block]]]:

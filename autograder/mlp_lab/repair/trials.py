@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ..checks.compare import Outcomes, how_wrong
@@ -124,9 +125,9 @@ class Trials:
                 found.update(dict.fromkeys(numbers, result))
 
         size = max(1, MOST_NUMBERS // most)
+        request = partial(Try, self.part.name, call_of(item), most_ticks=ticks, most_numbers=most)
         for first in range(0, len(edits), size):
-            some = edits[first : first + size]
-            self.ask(rewrite, Try(self.part.name, call_of(item), some, at_load, ticks, most), read)
+            self.ask(rewrite, request(edits[first : first + size], at_load), read)
         if not found.keys() >= {*edits}:
             raise Abandoned
         return found

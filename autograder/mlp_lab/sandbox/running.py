@@ -72,9 +72,8 @@ def read_reply(data: Any, item: CheckCase, trust_text: bool) -> Outcome:
         if not trust_text:
             name, message = name if name in KNOWN_NAMES else "Exception", ""
         callers = tuple((str(file), int(line)) for file, line in error[6])
-        return Outcome(
-            error=Error(name, message, function, file, int(error[4]), subject[0], callers)
-        )
+        at: Any = {"function": function, "file": file, "line": int(error[4]), "callers": callers}
+        return Outcome(error=Error(name, message, subject=subject[0], **at))
     values = np.frombuffer(base64.b64decode(numbers), "<f8")
     changed = changed if changed in item[1].inputs else ""
     outcome = Outcome(str(form), str(types), values, int(lines), changed)

@@ -91,7 +91,7 @@ def test_an_endless_loop_is_mended(grade):
 
 
 def test_an_upload_past_its_time_is_still_checked_but_not_searched(grade, monkeypatch):
-    monkeypatch.setattr("mlp_lab.repair.deadline.UPLOAD_SECONDS", 0)
+    monkeypatch.setattr("mlp_lab.repair.time_limit.UPLOAD_SECONDS", 0)
     result = grade(naive(train={"trial < best_loss": "trial > best_loss"}))
     assert ([*lost(result)], marked(result), result.status) == (["train"], [], "timed_out")
 

@@ -14,9 +14,9 @@ from ..intake.reception import take_in
 from ..lab.credit import NOTHING, RIGHT
 from ..lab.lab import Lab
 from ..lab.solution import definitions
-from ..repair.deadline import Deadline
 from ..repair.definitions import definition_of
 from ..repair.result import Repair, Stage
+from ..repair.time_limit import Deadline
 from ..sandbox.client import Sandbox
 from ..sandbox.confine import NotConfined
 from ..sandbox.protocol import StandIns

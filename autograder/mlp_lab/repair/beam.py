@@ -31,12 +31,14 @@ class Entrant(NamedTuple):
         return [self.batch.results[item][self.number] for item in items]
 
     def merit(self, items: list[CheckCase], statements: int) -> float:
-        """Return how far it got, which is less if it gets near by skipping the student's work."""
+        """Return how near it got and, in code that stopped short, how many lines it reaches."""
         results, lines = self.results(items), set[int]()
         for item, result in zip(items, results):
             lines |= result.lines | (self.batch.unedited(item).lines if result.passed else set())
         nearness = sum(result.closeness for result in results) / len(items)
-        return nearness + COVERAGE * len(lines) / statements - self.handicap
+        before = self.batch.unedited(self.batch.version.order[0])
+        stops_short = before.raised or 3 * len(before.lines) < statements
+        return nearness + COVERAGE * (len(lines) / statements if stops_short else 1) - self.handicap
 
 
 def distinct(entrants: list[Entrant], items: list[CheckCase]) -> list[Entrant]:

@@ -11,13 +11,13 @@ from ..intake.program import Program
 from ..lab.credit import BY_FAULTS
 from ..sandbox.running import cases_of
 from ..sandbox.session import Session
-from .deadline import Deadline
 from .definitions import definitions_behind
 from .merit import count_work, holds_several_answers, is_whole_answer, usage_of
 from .progress import departure, shared_words, steps_reached, traced_cases
 from .result import Fault, Repair, Stage
 from .search import Search
 from .text_edits import TextEdit, text_edits
+from .time_limit import Deadline
 from .trials import Abandoned, Trials
 from .version import Version, diff
 

@@ -17,8 +17,8 @@ from ..sandbox.running import CheckCase, call_of, cases_of, read_reply, results
 from ..sandbox.session import Session
 from ..sandbox.trials import Rewrite, Try, Watch
 from .closeness import behaviour, closeness
-from .deadline import Deadline
 from .rewriting import ticking, watched
+from .time_limit import Deadline
 from .version import Code, Result, program_with
 
 MOST_NUMBERS = 40_000

@@ -49,7 +49,7 @@ class Batch:
         self.round = round
         edits, owners = [each.edit for each in candidates], {each.definition for each in candidates}
         code = {d: with_switches(n, edits if d in owners else []) for d, n in version.code.items()}
-        self.rewrite = trials.compiled(code)
+        self.rewrite = trials.compiled(code, version.untouched)
         when_called = set().union(*(run_when_called(version.code[each]) for each in owners))
         self.at_load = {n for n, edit in enumerate(edits) if edit.site not in when_called}
         """The edits for which the upload must be loaded again."""

@@ -103,3 +103,10 @@ def definitions_behind(
     """Return the wrong definition and the helpers that its failing checks lead to."""
     lines = {f"{failure.check.setup} {failure.check.result}" for failure in finding.failures}
     return reached_from(" ".join([finding.part.name, *lines]), program, cleared)
+
+
+def untouched_methods(program: Program, edited: list[Definition]) -> list[str]:
+    """Return the lab's methods that lead to none of the edited definitions."""
+    names = [name for name in definitions(program.lab.solution) if "." in name and "__" not in name]
+    reached = {name: reached_from(name[name.index(".") :], program, ()) for name in names}
+    return [name for name in names if {*edited}.isdisjoint(reached[name])]

@@ -16,7 +16,7 @@ from .batch import Batch, cost_of
 from .beam import furthest
 from .borrowing import borrowings
 from .candidates import Editor
-from .definitions import Definition
+from .definitions import Definition, untouched_methods
 from .ingredients import Ingredients
 from .merit import is_whole_answer, most_borrowed
 from .progress import traced_cases
@@ -84,7 +84,8 @@ class Search:
     ) -> None:
         self.trials, self.part, self.most_faults = trials, finding.part, most_faults
         self.program = trials.session.program
-        self.root = Version({definition: definition.node for definition in in_question})
+        code = {definition: definition.node for definition in in_question}
+        self.root = Version(code, untouched=untouched_methods(self.program, in_question))
         self.reference = definitions(self.program.lab.solution)[self.part.name]
         self.given = definitions(self.program.lab.skeleton())[self.part.name]
         self.most_borrowed = most_borrowed(self.reference) - most_borrowed(self.given)

@@ -1,7 +1,7 @@
 """The grader's side of a search: have the student's process watch or try edited code."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -69,9 +69,9 @@ class Trials:
             self.deadline.was_met |= stop.status == "timed_out"
             raise Abandoned from None
 
-    def compiled(self, code: Code) -> Rewrite:
+    def compiled(self, code: Code, untouched: Sequence[str] = ()) -> Rewrite:
         steps = program_with(self.session.program, code).steps
-        return Rewrite({each.step: steps[each.step].code for each in code})
+        return Rewrite({each.step: steps[each.step].code for each in code}, untouched)
 
     def ask(self, rewrite: Rewrite, request: Any, read: Callable[[Any], Any]) -> Any:
         """Have the rewritten upload answer a request. `read` may meet forged data."""

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -65,6 +66,8 @@ class Version:
 
     code: Code
     edits: tuple[Candidate, ...] = ()
+    untouched: Sequence[str] = ()
+    """The lab's methods that lead to none of this code, so that no edit changes what they give."""
     results: dict[CheckCase, Result] = field(default_factory=dict)
     raising: set[int] = field(default_factory=set)
     """The lines that an exception on the case to mend came through."""
@@ -78,7 +81,7 @@ class Version:
     def edited(self, candidate: Candidate) -> "Version":
         definition, edit = candidate
         node = with_edit(self.code[definition], edit)
-        return Version(self.code | {definition: node}, (*self.edits, candidate))
+        return Version(self.code | {definition: node}, (*self.edits, candidate), self.untouched)
 
     def without(self, left_out: Candidate) -> Code:
         """Return the code with every edit but one, so that its fault can be seen alone."""

@@ -11,6 +11,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from ..checks.model import Inputs
 from ..checks.outcome import Error, Outcome
 from ..checks.probe import find, probe, quietly
 from .loader import Loader
+from .memory import remembering
 from .protocol import Load
 
 # The names through which rewritten code reaches a `Meter`.
@@ -106,6 +108,7 @@ class LoadedUpload:
         self.original = self.load = load
         self.meter = Meter()
         self.hooks: dict[str, Any] = {}
+        self.untouched: Sequence[str] = ()
         self.is_edited = False
         """Whether an edit took effect when it was last loaded."""
         self.reload(send=send)
@@ -116,6 +119,10 @@ class LoadedUpload:
         self.hooks.update({EDIT: edit, TICK: self.meter.tick, SEEN: self.meter.seen})
         self.hooks[RAN], self.meter.ticks = self.meter.ran.append, 0
         self.namespace = loader.run()
+        for name in self.untouched:
+            owner, _dot, member = name.partition(".")
+            if isinstance(method := find(self.namespace, name), FunctionType):
+                setattr(self.namespace[owner], member, remembering(method))
 
     def others(self, name: str) -> set[str]:
         """Return the other graded functions. What they print is their own business."""
@@ -165,13 +172,15 @@ class Rewrite:
     """Load the upload again, with other code for some of its statements. It has no answer."""
 
     steps: dict[int, bytes]
+    untouched: Sequence[str] = ()
+    """The methods that no edit changes, whose results may be remembered."""
 
     def answer(self, upload: LoadedUpload) -> Iterator[Any]:
         steps = upload.original.steps
         new = {n: steps[n]._replace(code=code) for n, code in self.steps.items() if n in steps}
         upload.load = replace(upload.original, steps=steps | new)
         upload.meter.kinds.clear()
-        upload.is_edited = False
+        upload.is_edited, upload.untouched = False, self.untouched
         with quietly():
             upload.reload()
         yield from ()

@@ -121,3 +121,12 @@ def test_each_share_of_format_2_keeps_its_points_even_in_a_quiz(kept):
     run_tests(lab, grade := Grade(marks, [], []))
     assert grade.total == pytest.approx(100 * kept)
     assert {mark.is_right for mark in marks} == {kept == 1}
+
+
+def test_a_late_copy_of_a_function_that_an_earlier_release_graded_is_listed(format_2):
+    record = next((format_2.out / "store/grades").glob("277e8b*.json"))
+    (train,) = json.loads(record.read_text())["grade"]["marks"][-1]["parts"][0]["code"]
+    upload = brightspace(51004, "Student Four", "Feb 12, 2027 1030 AM")
+    format_2.grade({upload: work(code=train["lines"])})
+    listed = format_2.text("report.html").partition("Long functions")[2].partition("Everyone")[0]
+    assert "3 train Student Four ; Student Three ; Student Two" in listed

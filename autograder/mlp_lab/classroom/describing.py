@@ -9,8 +9,10 @@ from ..grading.grades import IS_ESTIMATE, Grade, Mark
 from ..lab.course import Course
 from .history import History
 from .overrides import LATE, REMOVE, Override
+from .pages.likeness import likenesses
 from .rows import HandMark, Row
 from .statuses import flags_of
+from .store import basis_of
 
 WORTH_MOST = N_("Upload {number} counts: it is worth most after any late penalty.")
 LATEST = N_("Upload {number} counts: it is the latest that holds any work.")
@@ -56,6 +58,8 @@ def row_of(history: History) -> Row:
         uploads=uploads_in_words(history),
     )
     row.notes += [reason for _status, reason in flags if reason]
+    if row.basis != basis_of(lab):  # another release's digests may not compare with this one's
+        row.likenesses = likenesses(lab, grade)
     if total is not None:
         row.points = round(sum(row.scores.values()), 9)
         row.before_penalty = lab.final_mark(row.points)

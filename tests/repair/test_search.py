@@ -78,6 +78,21 @@ def test_a_missing_statement_is_shown_beside_its_gap(grade):
     assert "best_value, best_loss = value, trial" in marked(result)
 
 
+def test_an_update_that_is_made_for_the_biases_alone_is_one_fault(grade):
+    update = "self.W = [W - lr * gradient for W, gradient in zip(self.W, dW)]\n"
+    update += " " * 16 + "self.b = [b - lr * gradient for b, gradient in zip(self.b, db)]"
+    loop = "for k in range(len(self.W)):\n" + " " * 20 + "self.b[k] = self.b[k] - lr * db[k]"
+    result = grade(BACKPROP.replace(update, loop), "backprop")
+    assert (lost(result), marked(result)) == ({"fit": 5}, ["self.b[k] = self.b[k] - lr * db[k]"])
+
+
+def test_a_generator_that_is_made_anew_in_each_epoch_is_shown_at_its_line(grade):
+    source = BACKPROP.replace("rng.permutation(len", "np.random.default_rng(seed).permutation(len")
+    source = source.replace("rng = np.random.default_rng(seed)\n        size", "size")
+    (line,) = marked(grade(source, "backprop"))
+    assert "default_rng(seed).permutation" in line
+
+
 def test_a_helper_and_a_constant_are_searched(grade):
     source = naive(sigmoid="return squash(-z)", train={"1e-12": "TOLERANCE"})
     result = grade(source + "TOLERANCE = 1e-3\ndef squash(t):\n    return 1 / (1 - np.exp(t))\n")

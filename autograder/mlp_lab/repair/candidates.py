@@ -91,6 +91,11 @@ class Editor:
         if "self" in own.words:
             tags.add("in-method")
 
+        def options(word: str, variable: ast.expr) -> list[Any]:
+            if word == "TWIN":
+                return [*own.counterparts(gap.neighbour)]
+            return own.repeated if word == "REPEATED" else own.options(word, variable)
+
         general = rules_for(round, frozenset(tags), ast.Name, inserting=True)
         names = [*own.parameters, *own.assigned]
         for name in ["None", *names]:
@@ -100,10 +105,17 @@ class Editor:
                 rules = [r for r in rules_for(round, its, ast.Name, True) if r not in general]
             for rule in rules:
                 for _key, new in instances(
-                    rule, {"a": code(name)}, partial(own.options, site=code(name))
+                    rule, {"a": code(name)}, partial(options, variable=code(name))
                 ):
                     if gap.in_loop or not needs_a_loop(new[0]):
                         yield gap.adding(new)
+
+    def hoists(self) -> Iterator[Edit]:
+        """Yield each object, such as a random generator, made once at the start instead."""
+        for site, tags in self.sites.items():
+            if tags >= {"call", "other"} and self.gaps:
+                once = self.gaps[0].adding([code("made_once = a", a=site)])
+                yield Edit(site, {site: code("made_once")}, before=once.before)
 
     def is_safe(self, edit: Edit) -> bool:
         """False for an edit that would spoil the others that it is compiled with.
@@ -126,5 +138,6 @@ class Editor:
         yield from filter(self.is_safe, self.of_sites(round))
         for by_round in self.moves:
             yield from by_round.get(round, ())
+        yield from self.hoists() if round == "plausible" else ()
         for gap in self.gaps:
             yield from filter(self.is_safe, self.of_gap(gap, round))

@@ -1,14 +1,16 @@
 """The raw material for edits of one definition: its own names, pieces and constants."""
 
 import ast
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from ..checks.statements import FUNCTIONS
 from ..intake.program import Program
 from .definitions import Definition, definitions_in
-from .patterns import code, names_in
+from .patterns import code, copy_of, names_in, template
 from .trials import Observation
 
 FAMILIES = {"matrix": "vector", "tuple": "list", "range": "list", "bool": "int"}
@@ -121,6 +123,14 @@ class Ingredients:
             n for n, seen in self.variables.items() if not seen or wanted & {*map(family, seen)}
         ]
 
+    def twins(self, node: Any) -> Iterator[str]:
+        """Yield the same code for another attribute: what is done for weights, done for biases."""
+        mine = [n for n in ast.walk(node) if getattr(n, "attr", "") in self.attributes]
+        if mine and self.kinds.get(mine[0]) == "list" and node is not mine[0]:
+            old = mine[0].attr  # type: ignore[attr-defined]
+            for new in (name for name in self.attributes if name != old):
+                yield re.sub(rf"\.{old}\b", f".{new}", ast.unparse(node))
+
     @cached_property
     def pieces(self) -> dict[str, dict[str, Any]]:
         """By kind, the short expressions that the student wrote."""
@@ -128,8 +138,9 @@ class Ingredients:
         for node in self.nodes:
             is_compound = isinstance(node, ast.Subscript | ast.Call | ast.BinOp | ast.Compare)
             if is_compound and node in self.kinds and len([*ast.walk(node)]) <= MOST_PIECE_NODES:
-                kind, text = self.kinds[node], ast.unparse(node)
-                found[kind if kind == "bool" else family(kind)][text] = code(text)
+                kind = self.kinds[node]
+                for text in [ast.unparse(node), *self.twins(node)]:
+                    found[kind if kind == "bool" else family(kind)][text] = code(text)
         return found
 
     @cached_property
@@ -155,7 +166,6 @@ class Ingredients:
             "ROWS": [f"len({name})" for name in sized if "array" in seen[name]][:1],
             "POSITION": [*self.pieces["int"]],
             "TEST": [*self.pieces["bool"]],
-            "EFFECT": [*self.pieces["none"]],
         }
 
     def options(self, word: str, site: Any) -> list[Any]:
@@ -176,3 +186,28 @@ class Ingredients:
             unset = [self.misspelt] if self.misspelt.isidentifier() else []
             return [*map(code, unset + names)]
         return [code(name) for name in self.of_kind(*kinds) if name != own]
+
+    @cached_property
+    def repeated(self) -> list[list[ast.stmt]]:
+        """The calls that may be missing once more: a last `append`, or a setter that restores."""
+        found: list[list[ast.stmt]] = []
+        for node in self.nodes:
+            match node:
+                case ast.Expr(ast.Call(ast.Attribute(attr="append"))):  # for the last item
+                    found.append([node])
+                case ast.Expr(ast.Call(args=[*first, last]) as call) if (
+                    first and last in self.kinds
+                ):
+                    for name in self.of_kind(self.kinds[last]):
+                        found.append(
+                            [copy_of(node, value=copy_of(call, args=[*first, code(name)]))]
+                        )
+        return found
+
+    def counterparts(self, statement: ast.stmt) -> Iterator[list[ast.stmt]]:
+        """Yield a statement's twins, also with an unread variable in place of another."""
+        for text in self.twins(statement):
+            yield template(text)
+            for old in dict.fromkeys(names_in(statement, ast.Load)):
+                for new in self.names["UNREAD"]:
+                    yield template(re.sub(rf"(?<![.\w]){old}\b", new, text))

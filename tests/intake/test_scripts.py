@@ -85,6 +85,7 @@ def test_full_marks(grade, kind):
 def test_work_that_running_the_file_never_defines_is_flagged(grade, wrapper):
     result = grade(f"{wrapper}\n    def sigmoid(z):\n        return 1 / (1 + np.exp(-z))\n")
     assert (result.total, result.status) == (0, "no_work")
+    assert "missing or still a stub" in str(result.notes[-1].text)
 
 
 def test_wrong_work_that_earns_nothing_is_not_flagged(grade):

@@ -6,6 +6,7 @@ from contextlib import closing
 from functools import cache
 
 from ..checks.feedback import Block
+from ..checks.language import say
 from ..checks.model import Part, Question
 from ..checks.naming import Finding, examine, stub_mistake
 from ..intake.files import Entry, Refused, UploadedFiles
@@ -77,6 +78,9 @@ def grade_program(
     run_tests(lab, result)
     if not (result.total or result.statuses or program.broken or marker.has_found_work):
         result.statuses.append("no_work")  # it is in the text, but running that defines none
+    if "no_work" in result.statuses and not result.total:
+        reason = say("When this code runs, every graded function is missing or still a stub.")
+        result.notes.append(Block("text", reason))
     return result
 
 
